@@ -1,0 +1,1 @@
+"""sketchd turns a pen into a stream of recognised symbols."""

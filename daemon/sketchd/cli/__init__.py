@@ -1,0 +1,25 @@
+"""The `sketchd` command. Each command imports what it needs when it runs, so that start-up is quick."""
+
+import os
+import sys
+
+import typer
+
+from sketchd.errors import SketchdError
+
+app = typer.Typer(
+    help="Turn a pen into a stream of recognised symbols.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # they would print local variables, which hold ink
+)
+
+
+def main() -> None:
+    # Our matrices are small: BLAS threads would only spin. Training spreads over cores by process.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="sketchd")
+    except SketchdError as error:
+        sys.exit(f"sketchd: {error}")

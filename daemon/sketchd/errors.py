@@ -1,0 +1,17 @@
+"""Faults in what a user gave us. Any other exception is a bug of ours."""
+
+
+class SketchdError(Exception):
+    """Its message is one line that names the cause, fit to show as it is."""
+
+
+class InkError(SketchdError):
+    """A stroke, an ink file or a pen recording cannot be read."""
+
+
+class ModelError(SketchdError):
+    """A model folder or checkpoint cannot be read or written."""
+
+
+class TrainingError(SketchdError):
+    """The examples cannot give a model."""

@@ -1,0 +1,1 @@
+"""From ink to numbers: primitives, observations, images and layout."""

@@ -1,0 +1,1 @@
+"""Strokes, drawings and the files that hold them."""

@@ -1,0 +1,1 @@
+"""From a stream of strokes to the symbols on a page."""

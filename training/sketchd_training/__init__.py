@@ -1,0 +1,1 @@
+"""Offline work: synthetic ink, fitting and evaluation."""
