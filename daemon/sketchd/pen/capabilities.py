@@ -1,0 +1,27 @@
+"""What kind of input device something is, judged by what it can report."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from sketchd.pen import codes
+
+Kind = Literal["pen", "touch", "pad", "other"]
+
+WHY_NOT_A_PEN: dict[Kind, str] = {
+    "touch": "a touch surface, read only if it is named with --device",
+    "pad": "the buttons of a tablet",
+    "other": "has no absolute position with a tip",
+}
+
+
+def kind_of(keys: Collection[int], axes: Collection[int]) -> Kind:
+    senses_contact = codes.BTN_TOUCH in keys or codes.ABS_PRESSURE in axes
+    has_position = codes.ABS_X in axes and codes.ABS_Y in axes
+    if has_position and codes.BTN_TOOL_PEN in keys and senses_contact:
+        return "pen"
+    # Pads claim BTN_STYLUS and a position as well, so that udev files them with their tablet.
+    if has_position and codes.BTN_0 in keys and codes.ABS_PRESSURE not in axes:
+        return "pad"
+    if not (has_position and senses_contact):
+        return "other"
+    return "pen" if codes.BTN_STYLUS in keys and codes.BTN_TOOL_FINGER not in keys else "touch"

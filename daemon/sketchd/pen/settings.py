@@ -1,0 +1,28 @@
+"""What a user may say about how pens are read."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+_Positive = Annotated[float, msgspec.Meta(ge=1e-2, le=1e6)]
+
+
+class PenOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Pairs are along the device's own X and Y, before any rotation."""
+
+    size_mm: tuple[_Positive, _Positive] | None = None  # for a device that reports no size, or nonsense
+    units_per_mm: tuple[_Positive, _Positive] | None = None  # the same for raw events, which have no bounds
+    rotation: Literal[0, 90, 180, 270] = 0  # turns the ink clockwise, in degrees
+    mirror: bool = False  # swaps left and right, after the rotation
+    contact: Literal["touch", "pressure"] = "touch"
+    tap_mm: Annotated[float, msgspec.Meta(ge=0)] = 1.0  # a stroke that fits in such a square is a tap
+    grab: bool = False  # takes the pen away from the desktop
+
+
+class PenSettings(PenOptions, frozen=True):
+    """Options for every pen, except those that have their own under their id."""
+
+    by_id: dict[str, PenOptions] = {}  # noqa: RUF012 (msgspec copies it)
+
+    def for_pen(self, pen_id: str) -> PenOptions:
+        return self.by_id.get(pen_id, self)
