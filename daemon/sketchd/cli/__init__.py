@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from sketchd.cli import pens
 from sketchd.errors import SketchdError
 
 app = typer.Typer(
@@ -14,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they would print local variables, which hold ink
 )
+app.add_typer(pens.commands)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ Kind = Literal["pen", "touch", "pad", "other"]
 WHY_NOT_A_PEN: dict[Kind, str] = {
     "touch": "a touch surface, read only if it is named with --device",
     "pad": "the buttons of a tablet",
-    "other": "has no absolute position with a tip",
+    "other": "it reports no position and contact",
 }
 
 

@@ -5,8 +5,8 @@ They are fixed by the kernel's ABI. Having them here lets a recording be read wi
 
 from typing import Final
 
-# (seconds, microseconds, type, code, value), as in the kernel's struct input_event.
-InputEvent = tuple[int, int, int, int, int]
+# (seconds, type, code, value). A plain tuple, since a pen sends thousands a second.
+InputEvent = tuple[float, int, int, int]
 
 EV_SYN: Final = 0x00
 EV_KEY: Final = 0x01
@@ -18,6 +18,8 @@ SYN_DROPPED: Final = 3
 ABS_X: Final = 0x00
 ABS_Y: Final = 0x01
 ABS_PRESSURE: Final = 0x18
+ABS_MT_SLOT: Final = 0x2F
+ABS_MT_TRACKING_ID: Final = 0x39
 
 BTN_0: Final = 0x100
 BTN_TOOL_PEN: Final = 0x140
@@ -36,3 +38,7 @@ BTN_STYLUS2: Final = 0x14C
 PEN_TOOLS: Final = frozenset(
     {BTN_TOOL_PEN, BTN_TOOL_RUBBER, BTN_TOOL_BRUSH, BTN_TOOL_PENCIL, BTN_TOOL_AIRBRUSH}
 )
+OTHER_TOOLS: Final = frozenset({BTN_TOOL_FINGER, BTN_TOOL_MOUSE, BTN_TOOL_LENS})
+DIGITIZER_KEYS: Final = range(0x140, 0x150)
+
+KEY_HELD: Final = 2  # a key's value when it is down, but did not go down just now

@@ -11,6 +11,7 @@ from typing import Literal
 from sketchd.ink.drawing import Stroke
 
 Button = Literal["stylus", "stylus2", "stylus3"]
+CancelReason = Literal["events_dropped", "detached", "reconfigured"]
 ProblemCode = Literal[
     "no_position", "events_dropped", "size_guessed", "no_pressure", "cannot_open", "cannot_grab"
 ]
@@ -41,10 +42,11 @@ class PenUp:
 
 @dataclass(frozen=True, slots=True)
 class StrokeCancelled:
-    """The stroke in progress will never be finished, and its ink is discarded."""
+    """The stroke lacks its start or its end, so it must not be taken for a shape."""
 
     t_ms: float
-    reason: Literal["events_dropped", "detached", "reconfigured"]
+    reason: CancelReason
+    fragment: Stroke | None = None  # the part that was seen
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,47 @@
 """The one way in for commands that take any ink file or pen recording."""
 
+import logging
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-from sketchd.ink.drawing import Drawing
+from sketchd.errors import InkError
+from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.ink.lines import read_lines
+from sketchd.pen.assembler import StrokeAssembler
+from sketchd.pen.events import PenProblem, PenUp, ProblemCode, StrokeCancelled
+from sketchd.pen.recordings.opening import is_recording, open_recording
+from sketchd.pen.settings import PenOptions
+
+log = logging.getLogger(__name__)
 
 
-def read_drawings(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
-    """Stream the drawings of a file. Without `labels`, only the ink is looked at."""
-    return read_lines(path, labels=labels)
+def read_drawings(
+    path: Path, *, labels: bool = True, options: PenOptions | None = None, raw_bytes: int | None = None
+) -> Iterator[Drawing]:
+    """Stream the drawings of a file. Without `labels`, only the ink is looked at.
+
+    A recording is one drawing of all that the tip drew, whether or not it was later erased.
+    """
+    if raw_bytes is None and not is_recording(path):
+        yield from read_lines(path, labels=labels)
+    else:
+        yield _read_recording(path, options or PenOptions(), raw_bytes)
+
+
+def _read_recording(path: Path, options: PenOptions, raw_bytes: int | None) -> Drawing:
+    strokes: list[Stroke] = []
+    problems: dict[ProblemCode, str] = {}
+    with open_recording(path, raw_bytes) as recording:
+        assembler = StrokeAssembler(recording.description, options)
+        for event in chain(assembler.feed(recording.events), assembler.finish()):
+            match event:
+                case PenUp(stroke=stroke) | StrokeCancelled(fragment=stroke) if stroke:
+                    strokes.append(stroke)
+                case PenProblem(code=code, message=message):
+                    problems[code] = message
+        if "no_position" in problems and not strokes:
+            raise InkError(problems["no_position"])
+    for message in problems.values():
+        log.warning("%s: %s", path, message)
+    return Drawing(strokes)

@@ -8,7 +8,7 @@ import os
 import threading
 from collections import deque
 
-from sketchd.pen.events import Erased, PenMoved, PenUp, SourceEvent
+from sketchd.pen.events import Erased, PenMoved, PenUp, SourceEvent, StrokeCancelled
 
 MAX_BACKLOG = 1_000_000  # 24 MB, or half an hour of drawing at 540 Hz while the main loop takes nothing
 SHORT_BACKLOG = 4_000  # the consumer is keeping up
@@ -32,7 +32,7 @@ class Handover:
         return self._fd
 
     def put(self, pen_id: str, event: SourceEvent, *, limit: int = MAX_BACKLOG) -> None:
-        """Queue an event, first waiting for the backlog to fall below `limit`. Only moves are ever skipped."""
+        """Queue an event once the backlog is below `limit`. Only moves are ever skipped."""
         with self._changed:
             self._changed.wait_for(lambda: self._backlog < limit or self._closed)
             if self._closed:
@@ -73,6 +73,6 @@ class Handover:
 
 def _weight(event: SourceEvent) -> int:
     match event:
-        case PenUp(stroke=ink) | Erased(path=ink):
+        case PenUp(stroke=ink) | Erased(path=ink) | StrokeCancelled(fragment=ink) if ink:
             return _EVENT_WEIGHT + len(ink.xy)
     return _EVENT_WEIGHT

@@ -22,7 +22,7 @@ class PenOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class PenSettings(PenOptions, frozen=True):
     """Options for every pen, except those that have their own under their id."""
 
-    by_id: dict[str, PenOptions] = {}  # noqa: RUF012 (msgspec copies it)
+    by_id: dict[str, PenOptions] = {}
 
     def for_pen(self, pen_id: str) -> PenOptions:
         return self.by_id.get(pen_id, self)

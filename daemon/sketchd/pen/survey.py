@@ -29,6 +29,11 @@ class InputNode:
         return self.kind == "pen"
 
     @property
+    def can_draw(self) -> bool:
+        """Whether it may be opened at all."""
+        return self.kind in ("pen", "touch")
+
+    @property
     def why_not(self) -> str | None:
         """Why it is not taken for a pen."""
         return WHY_NOT_A_PEN.get(self.kind)

@@ -1,0 +1,81 @@
+"""Commands about pens and their recordings."""
+
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sketchd.errors import SketchdError
+
+commands = typer.Typer()
+
+_Pair = tuple[float, float] | None
+
+
+@commands.command()
+def convert(
+    files: Annotated[list[Path], typer.Argument(help="Ink files or pen recordings; - is a piped recording.")],
+    raw: Annotated[
+        int | None, typer.Option(metavar="16|24", help="Read raw events of this many bytes.")
+    ] = None,
+    size_mm: Annotated[_Pair, typer.Option(metavar="X Y", help="The true size of the surface.")] = None,
+    units_per_mm: Annotated[_Pair, typer.Option(metavar="X Y", help="The resolution of raw events.")] = None,
+    rotation: Annotated[int, typer.Option(metavar="0|90|180|270", help="Turn the ink clockwise.")] = 0,
+    mirror: Annotated[bool, typer.Option("--mirror", help="Swap left and right, after turning.")] = False,
+    contact: Annotated[str, typer.Option(metavar="touch|pressure", help="What shows contact.")] = "touch",
+) -> None:
+    """Print ink files and pen recordings as ink lines. The options apply to recordings."""
+    import msgspec
+
+    from sketchd.ink.lines import format_line
+    from sketchd.pen.files import read_drawings
+    from sketchd.pen.settings import PenOptions
+
+    given = {
+        "size_mm": size_mm,
+        "units_per_mm": units_per_mm,
+        "rotation": rotation,
+        "mirror": mirror,
+        "contact": contact,
+    }
+    try:
+        options = msgspec.convert(given, PenOptions)
+    except msgspec.ValidationError as error:
+        raise SketchdError(f"bad option: {error}") from None
+    for path in files:
+        for drawing in read_drawings(path, options=options, raw_bytes=raw):
+            print(format_line(drawing))
+
+
+@commands.command()
+def devices() -> None:
+    """List the input devices, and say which are pens. None is opened."""
+    from sketchd.pen.survey import survey
+
+    nodes = survey()
+    for node in nodes:
+        print(f"{node.path}  {node.name}")
+        print(f"    not a pen: {node.why_not}" if node.why_not else "    a pen")
+        if node.can_draw:
+            print(f"    id: {node.id}")
+            if not node.readable:
+                print("    you may not read it: `sketchd doctor` gives the fix")
+    if not any(node.is_pen for node in nodes):
+        print("No pen is plugged in.", file=sys.stderr)
+
+
+@commands.command()
+def record(
+    out: Annotated[Path | None, typer.Argument(help="A new file. By default, standard output.")] = None,
+    device: Annotated[Path | None, typer.Option(help="By default, the only pen.")] = None,
+) -> None:
+    """Record a pen in evemu's format, until Ctrl-C or until it is unplugged."""
+    from sketchd.pen import recorder
+    from sketchd.pen.device import LiveDevice
+
+    node = recorder.choose_node(device)
+    with closing(LiveDevice(node)) as pen, recorder.private_output(out) as file, suppress(KeyboardInterrupt):
+        print(f"Recording {node.name}. Press Ctrl-C to stop.", file=sys.stderr)
+        recorder.record(pen, file)

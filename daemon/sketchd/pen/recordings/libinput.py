@@ -1,0 +1,128 @@
+"""The YAML of `libinput record`.
+
+It is walked as the parser's stream of tokens: a loaded document would take kilobytes for each event,
+and would not know its line numbers.
+"""
+
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import yaml
+
+from sketchd.errors import InkError
+from sketchd.pen.codes import EV_KEY, InputEvent
+from sketchd.pen.description import Axis, Description
+from sketchd.pen.recordings.recording import INTEGER, BadLineError, NumberedLines, Recording
+
+MAX_DEPTH = 16  # the format needs 7
+_FIVE_INTEGERS = re.compile(rf"{INTEGER}( {INTEGER}){{4}}")
+
+_Place = tuple[str | int, ...]  # keys and list indices, from the top of the document
+_Leaf = tuple[int, _Place, list[str]]  # line number, place, values
+
+
+@dataclass(slots=True)
+class _Device:
+    description: Description = field(default_factory=Description)
+    rows: "array[int]" = field(default_factory=lambda: array("q"))  # five numbers for each event
+
+    def events(self) -> Iterator[InputEvent]:
+        for seconds, microseconds, kind, code, value in zip(*[iter(self.rows)] * 5, strict=True):
+            yield seconds + microseconds / 1e6, kind, code, value
+
+
+def read(lines: NumberedLines) -> Recording:
+    """Of several devices, take the busiest pen, or else the busiest touch surface."""
+    devices: dict[int, _Device] = {}
+    for number, place, values in _leaves(lines):
+        try:
+            match place:
+                case ("version",) if values != ["1"]:
+                    raise BadLineError(number, "only version 1 of libinput's format is known")
+                case ("devices", int(index), *inner):
+                    if index not in devices:
+                        devices[index] = _Device()
+                    _store(devices[index], inner, values)
+        except ValueError:
+            raise BadLineError(
+                number, "expected a list of whole numbers, five for an event or an axis"
+            ) from None
+    if not devices:
+        raise InkError("the libinput recording lists no device")
+
+    def merit(device: _Device) -> tuple[bool, bool, int]:
+        kind = device.description.kind if device.rows else None
+        return kind == "pen", kind == "touch", len(device.rows)
+
+    chosen = max(devices.values(), key=merit)
+    return Recording(chosen.description, chosen.events())
+
+
+def _store(device: _Device, place: list[str | int], values: list[str]) -> None:
+    match place:
+        case ["events", _, "evdev", *_]:
+            device.rows.extend(_five_integers(values))
+        case ["evdev", "name"]:
+            device.description.name = values[0]
+        case ["evdev", "codes", kind] if kind == str(EV_KEY):
+            device.description.keys = set(map(int, values))
+        case ["evdev", "absinfo", code]:
+            device.description.axes[int(code)] = Axis(*_five_integers(values))
+
+
+def _five_integers(values: list[str]) -> Iterator[int]:
+    if not _FIVE_INTEGERS.fullmatch(" ".join(values)):
+        raise ValueError
+    return map(int, values)
+
+
+def _leaves(lines: NumberedLines) -> Iterator[_Leaf]:
+    tokens = yaml.parse(_Stream(lines), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    try:
+        for token in tokens:
+            if isinstance(token, yaml.MappingStartEvent):
+                yield from _walk(token, tokens, ())
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        raise BadLineError(mark.line + 1 if mark else 1, f"not YAML: {error.problem}") from None
+    except yaml.YAMLError:
+        raise InkError("not YAML: it holds control characters") from None
+
+
+def _walk(first: yaml.Event, rest: Iterator[yaml.Event], place: _Place) -> Iterator[_Leaf]:
+    """Consume the value that begins with `first`. Its leaves are lists of scalars, and scalars under keys."""
+    number = first.start_mark.line + 1 if first.start_mark else 1
+    if len(place) > MAX_DEPTH:
+        raise BadLineError(number, "nested too deeply for a libinput recording")
+    if isinstance(first, yaml.SequenceStartEvent):
+        scalars = []
+        for index, item in enumerate(rest):
+            if isinstance(item, yaml.ScalarEvent):
+                scalars.append(item.value)
+            elif isinstance(item, yaml.SequenceEndEvent):
+                break
+            else:
+                yield from _walk(item, rest, (*place, index))
+        if scalars:
+            yield number, place, scalars
+    elif isinstance(first, yaml.MappingStartEvent):
+        while isinstance(key := next(rest), yaml.ScalarEvent):
+            yield from _walk(next(rest), rest, (*place, key.value))
+        if not isinstance(key, yaml.MappingEndEvent):
+            raise BadLineError(number, "a libinput recording has only plain keys")
+    elif not isinstance(first, yaml.ScalarEvent):
+        raise BadLineError(number, "a libinput recording has no YAML aliases")
+    elif first.value:
+        yield number, place, [first.value]
+
+
+class _Stream:
+    """Lines, as the file that the YAML parser wants."""
+
+    def __init__(self, lines: NumberedLines) -> None:
+        self._lines = lines
+
+    def read(self, _size: int = -1, /) -> str:
+        return next(self._lines, (0, ""))[1]

@@ -1,0 +1,82 @@
+"""Open a recording, whose format is known by its first lines rather than by its name."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from itertools import chain, islice
+from pathlib import Path
+
+from sketchd.errors import InkError
+from sketchd.pen.recordings import raw
+from sketchd.pen.recordings.recording import BadLineError, NumberedLines, Recording
+
+STANDARD_INPUT = Path("-")
+MAX_LINE_CHARACTERS = 65_536
+MAX_PREAMBLE_LINES = 1000  # a shell prompt, evtest's menu of devices, or evemu's comments
+
+_SUFFIXES = {".evemu", ".evtest", ".yml", ".yaml"}
+# By the name of the format's module, which is imported only when needed: libinput's brings in YAML.
+_SIGNATURES = {
+    "evemu": re.compile(r"\s*(# EVEMU|[NIAE]:\s)"),
+    "evtest": re.compile(r"\s*(Input driver version|Input device (ID|name):|Event: time)"),
+    "libinput": re.compile(r"# libinput record|version: \d|ndevices:|devices:\s*$"),
+}
+
+
+def is_recording(path: Path) -> bool:
+    if path == STANDARD_INPUT or path.suffix.lower() in _SUFFIXES:
+        return True
+    try:
+        if not path.is_file():  # looking into a pipe would use it up
+            return False
+        with path.open("rb") as file:
+            _find_format(_numbered_lines(file))
+    except (OSError, InkError):
+        return False
+    return True
+
+
+@contextmanager
+def open_recording(path: Path, raw_bytes: int | None = None) -> Iterator[Recording]:
+    """Faults in the file, even those met while its events are read, become an InkError with their place."""
+    is_piped = path == STANDARD_INPUT
+    name = "standard input" if is_piped else path
+    try:
+        # Not sys.stdin: Python aborts at exit if a thread is still blocked on that.
+        with open(0 if is_piped else path, "rb", closefd=not is_piped) as file:
+            if raw_bytes is None:
+                module, lines = _find_format(_numbered_lines(file))
+                yield import_module(f"{__package__}.{module}").read(lines)
+            else:
+                yield raw.read(file, raw_bytes)
+    except BadLineError as error:
+        raise InkError(f"{name}:{error.number}: {error}") from None
+    except InkError as error:
+        raise InkError(f"{name}: {error}") from None
+    except OSError as error:
+        raise InkError(f"{name}: {error.strerror}") from None
+
+
+def _numbered_lines(file: io.BufferedReader) -> NumberedLines:
+    # Only a device's name can hold more than ASCII, and the kernel promises no encoding for it.
+    with io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace") as text:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), start=1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise BadLineError(number, f"the line is longer than {MAX_LINE_CHARACTERS:,} characters")
+            yield number, line
+
+
+def _find_format(lines: NumberedLines) -> tuple[str, NumberedLines]:
+    """The format's module, and the lines from the first that shows it."""
+    for number, line in islice(lines, MAX_PREAMBLE_LINES):
+        for module, signature in _SIGNATURES.items():
+            if signature.match(line):
+                return module, chain([(number, line)], lines)
+        if line.startswith("{"):
+            raise BadLineError(number, "an ink file, not a pen recording (pipe ink to /dev/stdin)")
+        if "\0" in line:
+            raise BadLineError(number, "not UTF-8 text (for raw events, give their size with --raw)")
+    raise InkError("not a recording of evemu, evtest or libinput record")

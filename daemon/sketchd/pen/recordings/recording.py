@@ -1,0 +1,36 @@
+"""What the readers of all formats share."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sketchd.errors import InkError
+from sketchd.pen.codes import InputEvent
+from sketchd.pen.description import Description
+
+NumberedLines = Iterator[tuple[int, str]]
+
+# Patterns for the kernel's fields. Their lengths keep every time and coordinate in range.
+SECONDS = r"\d{1,12}\.\d{1,9}"
+INTEGER = r"-?\d{1,10}"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    description: Description
+    events: Iterator[InputEvent]  # read on demand, so this too may raise
+
+
+class BadLineError(InkError):
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(cause)
+        self.number = number
+
+
+def refuse_unless_cut_short(number: int, line: str, cause: str) -> None:
+    """A recorder that is killed leaves half a last line, which takes nothing from the frames before it."""
+    if line.endswith("\n"):
+        raise BadLineError(number, cause)
+    log.warning("the recording is cut short in line %d", number)

@@ -1,0 +1,48 @@
+"""From a device's units to millimetres on the page, with y down and the origin at the top left."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sketchd.pen.codes import ABS_X, ABS_Y
+from sketchd.pen.description import Axis, Description
+from sketchd.pen.settings import PenOptions
+
+PLAUSIBLE_SIDE_MM = (15, 3000)  # from a watch to a whiteboard
+GUESSED_LONG_SIDE_MM = 200
+GUESSED_UNITS_PER_MM = 100  # most Wacom digitizers, including those of reMarkable 1 and 2
+_DECIMALS = 4  # finer than any digitizer, and short in JSON
+
+
+class Surface:
+    def __init__(self, description: Description, options: PenOptions) -> None:
+        x, y = description.axis(ABS_X), description.axis(ABS_Y)
+        known = _known_units_per_mm(x, y, options)
+        guess = max(x.span, y.span) / GUESSED_LONG_SIDE_MM or GUESSED_UNITS_PER_MM
+        units_per_mm = np.array(known or (guess, guess), dtype=np.float64)
+        self.size_is_guessed = known is None
+        self._origin = np.array([x.minimum, y.minimum])
+
+        # A row of (x, y) times this matrix is on the page, but for a shift back into view.
+        quarter_turn = np.array([[0, 1], [-1, 0]])
+        orientation = np.linalg.matrix_power(quarter_turn, options.rotation // 90)
+        self._matrix = orientation * [-1 if options.mirror else 1, 1] / units_per_mm[:, None]
+        far_corner = np.array([x.span, y.span]) @ self._matrix
+        self._shift = np.maximum(-far_corner, 0)
+        width, height = np.abs(far_corner).round(1).tolist()
+        self.size_mm = (width, height) if x.span and y.span else None
+
+    def to_mm(self, xy_units: NDArray[np.float64]) -> NDArray[np.float64]:
+        """(points, 2) or (2,). Points past the stated bounds are real, so they are not clamped."""
+        xy_mm: NDArray[np.float64] = (xy_units - self._origin) @ self._matrix + self._shift
+        return xy_mm.round(_DECIMALS)
+
+
+def _known_units_per_mm(x: Axis, y: Axis, options: PenOptions) -> tuple[float, float] | None:
+    if options.size_mm and x.span and y.span:
+        return x.span / options.size_mm[0], y.span / options.size_mm[1]
+    if options.units_per_mm:
+        return options.units_per_mm
+    shortest, longest = PLAUSIBLE_SIDE_MM
+    if all(axis.resolution > 0 and shortest <= axis.span / axis.resolution <= longest for axis in (x, y)):
+        return x.resolution, y.resolution
+    return None

@@ -1,0 +1,172 @@
+"""The reader thread: it keeps the chosen devices open, and turns their events into strokes.
+
+It sleeps until a device, udev or the main loop has something to say. Whatever udev says, the answer
+is to look at all nodes again, so a missed or doubled notice does no harm.
+"""
+
+import logging
+import os
+import selectors
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+
+import pyudev
+
+from sketchd.pen.assembler import StrokeAssembler
+from sketchd.pen.device import DeviceError, LiveDevice, find_node
+from sketchd.pen.events import CancelReason, PenAttached, PenDetached, PenInfo, PenProblem, SourceEvent
+from sketchd.pen.settings import PenOptions, PenSettings
+from sketchd.pen.survey import InputNode, survey
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pen:
+    id: str
+    path: Path
+    options: PenOptions
+    device: LiveDevice
+    assembler: StrokeAssembler
+
+
+class DeviceWatcher:
+    """`run` belongs to the reader thread, and the other public methods to the thread that started it."""
+
+    def __init__(
+        self,
+        named: Sequence[Path] | None,
+        settings: PenSettings,
+        emit: Callable[[str, SourceEvent], None],
+        moves_wanted: Callable[[], bool],
+    ) -> None:
+        """With no `named` devices, it reads every pen."""
+        self._named = named
+        self._settings = settings
+        self._emit = emit
+        self._moves_wanted = moves_wanted
+        self._pens: dict[Path, _Pen] = {}
+        self._ids: dict[tuple[str, str], str] = {}  # by the node's own id and its port
+        self._failures: dict[str, str] = {}
+        self._stopping = False
+        self._selector = selectors.DefaultSelector()
+        self._wake_fd = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
+        self._selector.register(self._wake_fd, selectors.EVENT_READ)
+        try:
+            self._selector.register(_monitor_udev(), selectors.EVENT_READ)
+        except (ImportError, OSError) as error:  # pyudev raises ImportError where there is no libudev
+            log.warning(
+                "pens plugged in later will be found only on reload, as udev cannot be watched: %s", error
+            )
+
+    def run(self) -> None:
+        self._rescan()
+        while not self._stopping:
+            ready = [key for key, _ in self._selector.select()]
+            # Pens first: one that was unplugged must give up its path before another can take it.
+            for key in ready:
+                if key.data:
+                    self._read(key.data)
+            if notices := [key.fd for key in ready if not key.data]:
+                for fd in notices:
+                    _drain(fd)
+                self._rescan()
+
+    def configure(self, settings: PenSettings) -> None:
+        self._settings = settings
+        os.eventfd_write(self._wake_fd, 1)
+
+    def stop(self) -> None:
+        self._stopping = True
+        os.eventfd_write(self._wake_fd, 1)
+
+    def close(self) -> None:
+        """Call this once `run` has returned."""
+        for pen in self._pens.values():
+            pen.device.close()
+        self._selector.close()
+        os.close(self._wake_fd)
+
+    def _rescan(self) -> None:
+        for pen in list(self._pens.values()):
+            if pen.options != self._settings.for_pen(pen.id):
+                self._detach(pen, "reconfigured")
+        nodes = survey()
+        failures = {}
+        for path in [node.path for node in nodes if node.is_pen] if self._named is None else self._named:
+            culprit = str(path)
+            try:
+                node = find_node(path, nodes)
+                culprit = node.id
+                if node.path not in self._pens:
+                    self._attach(node)
+            except DeviceError as error:
+                failures[str(path)] = str(error)
+                if self._failures.get(str(path)) != str(error):
+                    self._emit(culprit, PenProblem(_now_ms(), "cannot_open", str(error)))
+        self._failures = failures
+
+    def _attach(self, node: InputNode) -> None:
+        device = LiveDevice(node)
+        pen_id = self._assign_id(node)
+        options = self._settings.for_pen(pen_id)
+        assembler = StrokeAssembler(device.description, options, self._moves_wanted)
+        pen = self._pens[node.path] = _Pen(pen_id, node.path, options, device, assembler)
+        self._selector.register(device, selectors.EVENT_READ, pen)
+        self._emit(pen_id, PenAttached(PenInfo(pen_id, node.name, str(node.path), assembler.surface.size_mm)))
+        if options.grab:
+            try:
+                device.grab()
+            except OSError as error:
+                message = (
+                    f"cannot grab {node.path} ({error.strerror}): a program that has it gets all its events"
+                )
+                self._emit(pen_id, PenProblem(_now_ms(), "cannot_grab", message))
+        self._read(pen)
+
+    def _assign_id(self, node: InputNode) -> str:
+        """Twins with no serial number are numbered as they come. A port keeps its number."""
+        in_use = {pen.id for pen in self._pens.values()}
+        as_before = self._ids.get((node.id, node.port), node.id)
+        choices = chain([as_before, node.id], (f"{node.id}-{number}" for number in count(2)))
+        pen_id = self._ids[node.id, node.port] = next(choice for choice in choices if choice not in in_use)
+        return pen_id
+
+    def _read(self, pen: _Pen) -> None:
+        try:
+            self._emit_all(pen, pen.assembler.feed(pen.device.read()))
+        except OSError:  # ENODEV, which comes before udev's notice
+            self._detach(pen, "detached")
+
+    def _detach(self, pen: _Pen, reason: CancelReason) -> None:
+        self._selector.unregister(pen.device)
+        pen.device.close()
+        del self._pens[pen.path]
+        self._emit_all(pen, [*pen.assembler.finish(reason), PenDetached()])
+
+    def _emit_all(self, pen: _Pen, events: Iterable[SourceEvent]) -> None:
+        for event in events:
+            self._emit(pen.id, event)
+
+
+def _monitor_udev() -> pyudev.Monitor:
+    """Its notices come after udev's rules have set a node's permissions and links."""
+    monitor = pyudev.Monitor.from_netlink(pyudev.Context())
+    monitor.filter_by("input")
+    monitor.start()
+    return monitor
+
+
+def _drain(fd: int) -> None:
+    """Discard notices. Reading also clears an overflow, which `Monitor.poll` would raise for ever."""
+    with suppress(OSError):
+        while os.read(fd, 8192):
+            pass
+
+
+def _now_ms() -> float:
+    return time.monotonic() * 1000
