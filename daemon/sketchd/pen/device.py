@@ -10,10 +10,10 @@ import os
 import struct
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import evdev
+from evdev.eventio import EventIO
 
 from sketchd.errors import SketchdError
 from sketchd.pen import codes
@@ -56,27 +56,18 @@ class LiveDevice:
         if not self._started:
             self._started = True
             yield from self._present_state(key_down=1)
-        for event in self._queued():
-            seconds, kind, code = event.timestamp(), event.type, event.code
-            if kind == EV_SYN and code == SYN_DROPPED:
-                yield seconds, EV_SYN, SYN_DROPPED, 0
-                yield seconds, EV_SYN, SYN_REPORT, 0
+        for event in queued_events(self._device):
+            yield event
+            if event[2] == SYN_DROPPED and event[1] == EV_SYN:
+                yield event[0], EV_SYN, SYN_REPORT, 0
                 yield from self._present_state(key_down=codes.KEY_HELD)
                 return  # the rest of this batch is older than that state
-            # A node may be a keyboard as well, and what is typed on it must not get into a recording.
-            if kind in (EV_ABS, EV_SYN) or (kind == EV_KEY and code in codes.DIGITIZER_KEYS):
-                yield seconds, kind, code, event.value
 
     def close(self) -> None:
         self._device.close()
 
-    def _queued(self) -> Iterator[evdev.InputEvent]:
-        with suppress(BlockingIOError):
-            while True:
-                yield from self._device.read()
-
     def _present_state(self, key_down: int) -> Iterator[InputEvent]:
-        for _ in self._queued():  # older than what the ioctls will say
+        for _ in queued_events(self._device):  # older than what the ioctls will say
             pass
         now = time.monotonic()
         try:
@@ -107,6 +98,18 @@ class LiveDevice:
                 for code, axis in axes.items()
             },
         )
+
+
+def queued_events(device: EventIO) -> Iterator[InputEvent]:
+    """Only a pen's events: its node may be a keyboard too, and typing must never be recorded."""
+    try:
+        while True:
+            for event in device.read():
+                kind = event.type
+                if kind in (EV_ABS, EV_SYN) or (kind == EV_KEY and event.code in codes.DIGITIZER_KEYS):
+                    yield event.timestamp(), kind, event.code, event.value
+    except BlockingIOError:
+        return
 
 
 def find_node(path: Path, nodes: list[InputNode]) -> InputNode:

@@ -25,4 +25,7 @@ class PenSettings(PenOptions, frozen=True):
     by_id: dict[str, PenOptions] = {}
 
     def for_pen(self, pen_id: str) -> PenOptions:
-        return self.by_id.get(pen_id, self)
+        """Plain options, which compare equal whatever changes for other pens."""
+        if pen_id in self.by_id:
+            return self.by_id[pen_id]
+        return PenOptions(**{name: getattr(self, name) for name in PenOptions.__struct_fields__})

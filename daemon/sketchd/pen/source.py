@@ -10,7 +10,6 @@ One thread reads every live device. A replay has a thread of its own while it la
 for its file and for the consumer, and a live device must never be kept waiting.
 """
 
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -22,10 +21,6 @@ from sketchd.pen.replay import Pacer, replay_events
 from sketchd.pen.settings import PenSettings
 
 REPLAY_ID = "replay"
-
-# How long busy Python may keep the reader waiting. The kernel's queue holds as few as 8 frames, or 15 ms,
-# and the default of 5 ms may be paid several times over between two reads.
-SWITCH_INTERVAL_S = 0.0005
 
 DeviceChoice = Literal["auto", "none"] | Sequence[Path]
 
@@ -44,7 +39,6 @@ class PenSource:
         if devices != "none":
             from sketchd.pen.watcher import DeviceWatcher  # evdev and pyudev cost memory and start-up time
 
-            sys.setswitchinterval(SWITCH_INTERVAL_S)
             named = None if isinstance(devices, str) else devices
             self._watcher = DeviceWatcher(named, settings, self._handover.put, self._moves_wanted.is_set)
             self._reader = self._spawn("pens", self._watcher.run)

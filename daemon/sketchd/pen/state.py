@@ -29,6 +29,7 @@ class PenState:
         self._values_at_start = {code: axis.value for code, axis in description.axes.items()}
         self._axes: dict[int, int] = {}
         self._tools: set[int] = set()
+        self._tools_are_stale = False
         self._touch: bool | None = (
             None if description.keys and codes.BTN_TOUCH not in description.keys else False
         )
@@ -54,10 +55,11 @@ class PenState:
             self._set_tool(code, value)
 
     def forget(self) -> None:
-        """Events were lost. The tool is kept, as the best guess; the rest must be sent again."""
+        """Events were lost. The tool is kept until another is announced; the rest must be sent again."""
         self._axes.clear()
         self._values_at_start.clear()
         self._touch = self._first_finger = None
+        self._tools_are_stale = True
         self._gone = False
         self.buttons = frozenset()
         self.missed_landing = True
@@ -94,7 +96,8 @@ class PenState:
 
     def _set_tool(self, code: int, value: int) -> None:
         if value:
-            self._tools.add(code)
+            self._tools = {code} if self._tools_are_stale else self._tools | {code}
+            self._tools_are_stale = False
             self._arriving = value != codes.KEY_HELD
             self._gone = False
         elif code in self._tools:

@@ -13,7 +13,7 @@ from sketchd.pen.recordings.recording import (
     BadLineError,
     NumberedLines,
     Recording,
-    refuse_unless_cut_short,
+    bad_event,
 )
 
 _HEX = "[0-9a-fA-F]{1,4}"
@@ -82,7 +82,7 @@ def _events(lines: NumberedLines) -> Iterator[InputEvent]:
             seconds, kind, code, value = match.groups()
             yield float(seconds), int(kind, 16), int(code, 16), int(value)
         elif not _is_comment(line):
-            refuse_unless_cut_short(number, line, "expected an evemu event, 'E: SECONDS TYPE CODE VALUE'")
+            raise bad_event(number, line, "expected an evemu event, 'E: SECONDS TYPE CODE VALUE'")
 
 
 def _is_comment(line: str) -> bool:

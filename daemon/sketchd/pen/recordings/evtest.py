@@ -13,7 +13,7 @@ from sketchd.pen.recordings.recording import (
     BadLineError,
     NumberedLines,
     Recording,
-    refuse_unless_cut_short,
+    bad_event,
 )
 
 _EVENT = re.compile(
@@ -67,4 +67,4 @@ def _events(lines: NumberedLines) -> Iterator[InputEvent]:
             elif syn in _SYN_CODES:
                 yield float(seconds), EV_SYN, _SYN_CODES[syn], 0
         elif not _IGNORED.match(line):
-            refuse_unless_cut_short(number, line, "expected an evtest event, 'Event: time SECONDS, ...'")
+            raise bad_event(number, line, "expected an evtest event, 'Event: time SECONDS, ...'")

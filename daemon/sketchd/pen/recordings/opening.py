@@ -1,6 +1,7 @@
 """Open a recording, whose format is known by its first lines rather than by its name."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from sketchd.errors import InkError
+from sketchd.pen.codes import InputEvent
 from sketchd.pen.recordings import raw
-from sketchd.pen.recordings.recording import BadLineError, NumberedLines, Recording
+from sketchd.pen.recordings.recording import BadLineError, CutShortError, NumberedLines, Recording
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_CHARACTERS = 65_536
@@ -24,6 +26,8 @@ _SIGNATURES = {
     "evtest": re.compile(r"\s*(Input driver version|Input device (ID|name):|Event: time)"),
     "libinput": re.compile(r"# libinput record|version: \d|ndevices:|devices:\s*$"),
 }
+
+log = logging.getLogger(__name__)
 
 
 def is_recording(path: Path) -> bool:
@@ -43,21 +47,29 @@ def is_recording(path: Path) -> bool:
 def open_recording(path: Path, raw_bytes: int | None = None) -> Iterator[Recording]:
     """Faults in the file, even those met while its events are read, become an InkError with their place."""
     is_piped = path == STANDARD_INPUT
-    name = "standard input" if is_piped else path
+    name = "standard input" if is_piped else str(path)
     try:
         # Not sys.stdin: Python aborts at exit if a thread is still blocked on that.
         with open(0 if is_piped else path, "rb", closefd=not is_piped) as file:
             if raw_bytes is None:
                 module, lines = _find_format(_numbered_lines(file))
-                yield import_module(f"{__package__}.{module}").read(lines)
+                recording = import_module(f"{__package__}.{module}").read(lines)
             else:
-                yield raw.read(file, raw_bytes)
+                recording = raw.read(file, raw_bytes)
+            yield Recording(recording.description, _until_cut(recording.events, name))
     except BadLineError as error:
         raise InkError(f"{name}:{error.number}: {error}") from None
     except InkError as error:
         raise InkError(f"{name}: {error}") from None
     except OSError as error:
         raise InkError(f"{name}: {error.strerror}") from None
+
+
+def _until_cut(events: Iterator[InputEvent], name: str) -> Iterator[InputEvent]:
+    try:
+        yield from events
+    except CutShortError as error:
+        log.warning("%s: %s", name, error)
 
 
 def _numbered_lines(file: io.BufferedReader) -> NumberedLines:

@@ -1,6 +1,5 @@
 """The bytes of an event node itself, as `cat /dev/input/eventN` gives them on a little-endian machine."""
 
-import logging
 import struct
 from collections.abc import Iterator
 from io import BufferedIOBase
@@ -8,13 +7,11 @@ from io import BufferedIOBase
 from sketchd.errors import InkError
 from sketchd.pen.codes import InputEvent
 from sketchd.pen.description import Description
-from sketchd.pen.recordings.recording import Recording
+from sketchd.pen.recordings.recording import CutShortError, Recording
 
 # struct input_event on 32-bit and on 64-bit systems: seconds, microseconds, type, code, value.
 LAYOUTS = {16: struct.Struct("<IIHHi"), 24: struct.Struct("<QQHHi")}
 _EV_MAX = 0x1F
-
-log = logging.getLogger(__name__)
 
 
 def read(file: BufferedIOBase, event_bytes: int) -> Recording:
@@ -40,4 +37,4 @@ def _events(file: BufferedIOBase, layout: struct.Struct) -> Iterator[InputEvent]
             yield seconds + microseconds / 1e6, kind, code, value
         pending = pending[whole:]
     if pending:
-        log.warning("the recording is cut short in event %d", count + 1)
+        raise CutShortError(f"cut short in event {count + 1}")

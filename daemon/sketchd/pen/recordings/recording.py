@@ -1,6 +1,5 @@
 """What the readers of all formats share."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,8 +12,6 @@ NumberedLines = Iterator[tuple[int, str]]
 # Patterns for the kernel's fields. Their lengths keep every time and coordinate in range.
 SECONDS = r"\d{1,12}\.\d{1,9}"
 INTEGER = r"-?\d{1,10}"
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +26,11 @@ class BadLineError(InkError):
         self.number = number
 
 
-def refuse_unless_cut_short(number: int, line: str, cause: str) -> None:
-    """A recorder that is killed leaves half a last line, which takes nothing from the frames before it."""
-    if line.endswith("\n"):
-        raise BadLineError(number, cause)
-    log.warning("the recording is cut short in line %d", number)
+class CutShortError(InkError):
+    """A recorder that is killed leaves half an event, which takes nothing from the frames before it."""
+
+
+def bad_event(number: int, line: str, cause: str) -> InkError:
+    return (
+        BadLineError(number, cause) if line.endswith("\n") else CutShortError(f"cut short in line {number}")
+    )
