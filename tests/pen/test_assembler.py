@@ -60,11 +60,6 @@ def test_a_button_does_not_disturb_the_stroke_and_is_released_at_the_end():
     assert events[1::2] == [ButtonChanged(10, "stylus2", True), ButtonChanged(20, "stylus2", False)]
 
 
-@pytest.mark.parametrize(("end_x", "tap"), [(100, True), (109, True), (111, False)])
-def test_a_tap_is_marked(end_x, tap):
-    assert assemble(*line((100, 200), (end_x, 200)))[-1].tap is tap
-
-
 def test_contact_with_no_position_is_told_once():
     silent = device(x=Axis(0, 2000, value=0), y=Axis(0, 1000, value=0))
     assert names(assemble(*[{"touch": 1}, {"touch": 0}] * 2, description=silent)) == ["no_position"]
@@ -112,6 +107,9 @@ class TestPressure:
 
     def test_a_worn_nib_does_not_draw_while_it_hovers(self):
         assert self.lengths([200, 200, 600, 600, 200, 200], contact="pressure") == [2]
+
+    def test_the_allowance_for_a_worn_nib_falls_when_less_is_seen(self):
+        assert self.lengths([300, 100, 250, 100], contact="pressure") == [1]
 
     def test_a_pen_that_arrives_pressed_hard_is_not_worn(self):
         assert self.lengths([700, 700, 0], contact="pressure") == [2]

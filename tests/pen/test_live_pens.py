@@ -100,6 +100,11 @@ def test_a_pen_that_is_already_down_draws_from_where_it_is(kernel):
         assert ink(events_until(pens, PenUp)) == [[[10, 20], [30, 20]]]
 
 
+def test_a_live_device_that_sends_no_position_is_reported(pens, node):
+    node.send({"touch": 1}, {"touch": 0})
+    assert names(events_until(pens, PenProblem)) == ["no_position"]
+
+
 def test_after_a_drop_the_state_is_asked_for_and_stale_events_are_not_believed(pens, node):
     node.send({"pen": 1, "touch": 1, "x": 100, "y": 200})
     take_until(pens, PenDown)

@@ -74,6 +74,7 @@ def test_a_recording_is_private_and_replays_as_the_pen_drew(kernel, tmp_path):
     (drawing,) = read_drawings(path)
     assert [stroke.xy.tolist() for stroke in drawing.strokes] == [[[10, 20], [30, 20]], [[50, 20]]]
     assert path.stat().st_mode & 0o777 == 0o600
+    assert "I: 0003 abcd 0002 0001\n" in path.read_text()
 
 
 def test_redirected_output_is_made_private_too(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@ import select
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -29,6 +30,12 @@ def test_a_recording_plays_as_a_pen(tmp_path, paced):
     events = replayed(tmp_path, as_evemu(frames(*line((100, 200), (300, 200)))), paced=paced)
     assert names(events) == ["PenAttached", "PenDown", "PenUp", "PenDetached", "ReplayEnded"]
     assert (ink(events), events[-1].error) == ([[[10, 20], [30, 20]]], None)
+
+
+def test_a_paced_replay_is_no_faster_than_its_pen(tmp_path):
+    start = time.monotonic()
+    replayed(tmp_path, '{"drawing": [[[1, 2], [3, 4], [0, 200]]]}', paced=True)
+    assert time.monotonic() - start >= 0.2
 
 
 def test_a_recording_longer_than_the_queue_loses_nothing(tmp_path):

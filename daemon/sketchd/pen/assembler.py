@@ -114,7 +114,7 @@ class StrokeAssembler:
         elif reason or self._missed_landing:
             yield StrokeCancelled(self._t_ms, reason or "events_dropped", stroke)
         else:
-            yield PenUp(self._t_ms, stroke, tap=bool(np.ptp(stroke.xy, axis=0).max() < self._options.tap_mm))
+            yield PenUp(self._t_ms, stroke)
 
     def _change_buttons(self, buttons: frozenset[Button]) -> Iterator[ButtonChanged]:
         changed, self._buttons = buttons ^ self._buttons, buttons

@@ -38,11 +38,11 @@ class LiveDevice:
             # The default is the wall clock, which steps when a machine with no clock chip finds the network.
             fcntl.ioctl(self._device.fd, _EVIOCSCLOCKID, struct.pack("i", time.CLOCK_MONOTONIC))
             self.description = self._describe()
+            self._opening_state = list(self._present_state(key_down=1))
         except PermissionError:
             raise DeviceError(f"no permission to read {node.path}: `sketchd doctor` gives the fix") from None
         except (OSError, UnicodeDecodeError) as error:  # python-evdev takes a device's name to be UTF-8
             raise DeviceError(f"cannot open {node.path}: {error}") from None
-        self._started = False
 
     def fileno(self) -> int:
         return self._device.fd
@@ -53,9 +53,8 @@ class LiveDevice:
 
     def read(self) -> Iterator[InputEvent]:
         """All that is queued, without waiting. The first call gives the state. OSError means unplugged."""
-        if not self._started:
-            self._started = True
-            yield from self._present_state(key_down=1)
+        state, self._opening_state = self._opening_state, []
+        yield from state
         for event in queued_events(self._device):
             yield event
             if event[2] == SYN_DROPPED and event[1] == EV_SYN:

@@ -37,7 +37,6 @@ class PenMoved:
 class PenUp:
     t_ms: float
     stroke: Stroke
-    tap: bool = False  # too small to be a shape alone, though it may be the dot of one
 
 
 @dataclass(frozen=True, slots=True)

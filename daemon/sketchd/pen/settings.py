@@ -15,7 +15,6 @@ class PenOptions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rotation: Literal[0, 90, 180, 270] = 0  # turns the ink clockwise, in degrees
     mirror: bool = False  # swaps left and right, after the rotation
     contact: Literal["touch", "pressure"] = "touch"
-    tap_mm: Annotated[float, msgspec.Meta(ge=0)] = 1.0  # a stroke that fits in such a square is a tap
     grab: bool = False  # takes the pen away from the desktop
 
 

@@ -117,14 +117,13 @@ class DeviceWatcher:
         assembler = StrokeAssembler(device.description, options, self._moves_wanted)
         pen = self._pens[node.path] = _Pen(pen_id, node.path, options, device, assembler)
         self._selector.register(device, selectors.EVENT_READ, pen)
-        self._emit(pen_id, PenAttached(PenInfo(pen_id, node.name, str(node.path), assembler.surface.size_mm)))
+        info = PenInfo(pen_id, node.name, str(node.path), assembler.surface.size_mm)
+        self._emit(pen_id, PenAttached(info))
         if options.grab:
             try:
                 device.grab()
             except OSError as error:
-                message = (
-                    f"cannot grab {node.path} ({error.strerror}): a program that has it gets all its events"
-                )
+                message = f"cannot grab {node.path} ({error.strerror}): another program may hold its events"
                 self._emit(pen_id, PenProblem(_now_ms(), "cannot_grab", message))
         self._read(pen)
 
