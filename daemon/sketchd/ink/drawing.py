@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sketchd.errors import InkError
 
 MAX_STROKE_POINTS = 100_000  # three minutes of the fastest pens without lifting
+MAX_SYMBOL_STROKES = 500  # in a drawing that is taken as one symbol
 MAX_COORDINATE = 1e12  # float64 still resolves a thousandth of a unit here
 
 NO_SYMBOL = "none"

@@ -1,0 +1,78 @@
+"""A batch of candidate symbols, and the measurements that several views of them share."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sketchd.features.arrays import TINY, Floats, Indices, Points
+from sketchd.features.resampling import SEGMENTS
+from sketchd.features.units import Units
+
+_DOT_LENGTH = 0.02  # of the diagonal: ink that goes nowhere still weighs this much
+_BATCH_MEMBERS = 256
+
+
+class Segments(NamedTuple):
+    """The ink of each member, (members, SEGMENTS), in diagonals of its group."""
+
+    middle: Points  # from the group's centre of mass
+    step: Points
+    weight: Floats  # sums to 1 over a group
+
+
+class Groups:
+    """Groups of units, from any drawings. A member is one unit's place in one group."""
+
+    def __init__(self, units: Units, members: Indices, sizes: Indices) -> None:
+        self.units = units
+        self.members = members  # the rows of `units` in each group, one group after another
+        self.sizes = sizes
+        self.ends = sizes.cumsum()
+        self.starts = self.ends - sizes
+        self.owner = np.arange(len(sizes)).repeat(sizes)  # each member's group
+        self.member_boxes = units.boxes[members]
+        self.boxes = np.maximum.reduceat(self.member_boxes, self.starts)
+        self.extent = self.boxes[:, :2] + self.boxes[:, 2:]
+        self.diagonal = np.hypot(self.extent[:, 0], self.extent[:, 1]) + TINY
+
+    @classmethod
+    def of_runs(cls, units: Units, starts: Indices, sizes: Indices) -> Self:
+        """Groups of consecutive units."""
+        ends = sizes.cumsum()
+        return cls(units, np.arange(ends[-1]) + (starts + sizes - ends).repeat(sizes), sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def total(self, per_member: Floats) -> Floats:
+        """Sum over each group's members, along the first axis."""
+        return np.add.reduceat(per_member, self.starts)
+
+    @cached_property
+    def paths(self) -> Points:
+        """(members, SEGMENTS + 1), in diagonals from the group's first point."""
+        paths = self.units.paths[self.members]
+        paths -= paths[self.starts, :1][self.owner]
+        paths *= (1 / self.diagonal)[self.owner, None]
+        return paths
+
+    @cached_property
+    def segments(self) -> Segments:
+        step = self.paths[:, 1:] - self.paths[:, :-1]
+        middle = self.paths[:, :-1] + step * 0.5
+        weight = np.abs(step) + _DOT_LENGTH / SEGMENTS
+        weight /= self.total(weight.sum(axis=1))[self.owner, None]
+        middle -= self.total(np.vecdot(weight, middle))[self.owner, None]
+        return Segments(middle, step, weight)
+
+
+def batches(sizes: Indices) -> Iterator[slice]:
+    """Split many groups into batches whose working arrays stay small."""
+    ends = sizes.cumsum()
+    start = 0
+    while start < len(sizes):
+        stop = int(ends.searchsorted(ends[start] + _BATCH_MEMBERS))
+        yield slice(start, stop)
+        start = stop

@@ -1,0 +1,58 @@
+"""Units: the pieces of ink that symbols are made of, each measured once, when it arrives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from sketchd.features.arrays import Floats, Points
+from sketchd.features.fragmentation import MAX_PRIMITIVES, fragment
+from sketchd.features.resampling import SEGMENTS, resample
+from sketchd.ink.drawing import Stroke
+
+PRIMITIVE_FIELDS = 6
+
+_PATH = slice(0, 2 * (SEGMENTS + 1))
+_BOX = slice(_PATH.stop, _PATH.stop + 4)
+_PRIMITIVES = slice(_BOX.stop, _BOX.stop + MAX_PRIMITIVES * PRIMITIVE_FIELDS)
+_BATCH = 32  # strokes whose fragmentation tables fit in the processor's cache
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Units:
+    """One row a unit, so that a page can keep rows apart and stack the few it needs in one call."""
+
+    rows: Floats
+
+    @classmethod
+    def measure(cls, strokes: Sequence[Stroke], most_primitives: int = MAX_PRIMITIVES) -> Self:
+        rows = np.zeros((len(strokes), _PRIMITIVES.stop))
+        for at in range(0, len(strokes), _BATCH):
+            cls(rows[at : at + _BATCH])._fill(resample(strokes[at : at + _BATCH]), most_primitives)
+        return cls(rows)
+
+    @property
+    def paths(self) -> Points:
+        """(units, SEGMENTS + 1)"""
+        return self.rows[:, _PATH].view(np.complex128)
+
+    @property
+    def boxes(self) -> Floats:
+        """(units, 4): -xmin, -ymin, xmax, ymax, so that a union of boxes is their maximum."""
+        return self.rows[:, _BOX]
+
+    @property
+    def primitives(self) -> Floats:
+        """(units, MAX_PRIMITIVES, 6): centre x and y, length, axis ratio, turns, and kind + 1 or 0 for none."""
+        return self.rows[:, _PRIMITIVES].reshape(-1, MAX_PRIMITIVES, PRIMITIVE_FIELDS)
+
+    def _fill(self, paths: Points, most_primitives: int) -> None:
+        self.paths[:] = paths
+        xy = paths.view(np.float64).reshape(len(paths), -1, 2)
+        self.boxes[:, :2] = -xy.min(axis=1)
+        self.boxes[:, 2:] = xy.max(axis=1)
+        found = fragment(paths, most_primitives)
+        place = np.arange(len(found.stroke)) - found.stroke.searchsorted(found.stroke)
+        fields = (found.centre.real, found.centre.imag, found.length, found.axis_ratio, found.turns)
+        self.primitives[found.stroke, place] = np.array((*fields, found.kind + 1)).T

@@ -1,0 +1,131 @@
+"""Read and write model folders.
+
+Part files are named after their contents, so a new model's files lie beside the old one's until a single rename
+of the manifest switches over. A crash at any moment leaves one whole model.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from secrets import token_hex
+
+import msgspec
+
+from sketchd.errors import ModelError
+from sketchd.model.hmm import Hmms
+from sketchd.model.manifest import Manifest, StoredPart, decode_header, decode_manifest, encode_manifest
+from sketchd.model.onnx_part import OnnxPart
+from sketchd.model.recipe import Part
+from sketchd.model.scoring import Model
+
+BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "shapes"
+MANIFEST = "manifest.json"
+
+
+def load_model(folder: Path) -> Model:
+    with _explained(f"cannot use the model {folder}"):
+        manifest, contents = _read(folder)
+        return Model(
+            manifest, {name: _open(part.file, contents[name]) for name, part in manifest.parts.items()}
+        )
+
+
+def copy_model(source: Path, destination: Path) -> None:
+    with _explained(f"cannot use the model {source}"):
+        manifest, contents = _read(source)
+    files = {name + Path(part.file).suffix: contents[name] for name, part in manifest.parts.items()}
+    write_model(destination, manifest, files)
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a folder that `write_model` would refuse, before any long work."""
+    with _explained(f"cannot write a model to {folder}"):
+        _replaced_files(folder)
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise ModelError(f"{nearest} is not a folder that we may write in")
+
+
+def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) -> None:
+    """Store `files`, named <part>.npz or <part>.onnx, in a new or empty folder or over an earlier model."""
+    parts, contents = {}, {}
+    for file, content in files.items():
+        name, digest = Path(file), sha256(content).hexdigest()
+        parts[name.stem] = StoredPart(f"{name.stem}-{digest[:12]}{name.suffix}", digest)
+        contents[parts[name.stem].file] = content
+    contents[MANIFEST] = encode_manifest(
+        msgspec.structs.replace(manifest, parts=parts)
+    )  # last, to switch over
+
+    with _explained(f"cannot write a model to {folder}"):
+        replaced = _replaced_files(folder)
+        exists = folder.exists()
+        staging = (folder if exists else folder.parent) / f".sketchd-{token_hex(6)}"
+        staging.mkdir(parents=True)
+        try:
+            for file, content in contents.items():
+                (staging / file).write_bytes(content)
+                _sync(staging / file)
+            if exists:
+                for file in contents:
+                    (staging / file).replace(folder / file)
+                    _sync(folder)
+            else:
+                _sync(staging)
+                staging.rename(folder)
+                _sync(folder.parent)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+        for file in replaced - contents.keys():
+            (folder / file).unlink(missing_ok=True)
+
+
+def _replaced_files(folder: Path) -> set[str]:
+    """The part files of the model in `folder`, which must be a model, empty or absent."""
+    if not folder.exists() or not any(folder.iterdir()):
+        return set()
+    if not (folder / MANIFEST).is_file():
+        raise ModelError("it holds other files and no model; choose a new or empty folder")
+    return {part.file for part in decode_header((folder / MANIFEST).read_bytes()).parts.values()}
+
+
+def _read(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(
+            f"it is not a folder with a {MANIFEST}" if folder.exists() else "there is no such folder"
+        )
+    manifest = decode_manifest((folder / MANIFEST).read_bytes())
+    contents = {name: (folder / part.file).read_bytes() for name, part in manifest.parts.items()}
+    for name, part in manifest.parts.items():
+        if sha256(contents[name]).hexdigest() != part.sha256:
+            raise ModelError(f"{part.file} is damaged: it does not match its checksum")
+    return manifest, contents
+
+
+def _open(file: str, content: bytes) -> Part:
+    try:
+        return Hmms.from_npz(content) if file.endswith(".npz") else OnnxPart(content)
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise ModelError(f"{file} does not load: {' '.join(str(error).split())}") from None
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _explained(task: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        file = f"{Path(error.filename).name}: " if error.filename else ""
+        raise ModelError(f"{task}: {file}{error.strerror}") from None
+    except ModelError as error:
+        raise ModelError(f"{task}: {error}") from None

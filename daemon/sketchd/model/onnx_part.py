@@ -1,0 +1,25 @@
+"""Run one exported estimator."""
+
+import onnxruntime
+
+from sketchd.features.arrays import Floats
+
+INPUT, OUTPUT = "rows", "scores"
+
+
+class OnnxPart:
+    """float32 rows in, one row of scores for each out."""
+
+    def __init__(self, content: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        # By default there is a thread for each core, and they spin while they wait.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.inter_op.allow_spinning", "0")
+        options.enable_cpu_mem_arena = False  # an arena would keep the largest batch's memory for good
+        options.log_severity_level = 4  # errors reach us as exceptions
+        self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+
+    def __call__(self, rows: Floats) -> Floats:
+        scores: Floats = self._session.run([OUTPUT], {INPUT: rows})[0]
+        return scores

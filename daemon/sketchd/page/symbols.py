@@ -1,0 +1,46 @@
+"""From scored ink to the symbols that users see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchd.features.arrays import Floats
+from sketchd.ink.drawing import Stroke
+from sketchd.protocol import Alternative, Symbol
+
+_ALTERNATIVES = 3
+_DIGITS = 4
+
+
+class Piece(NamedTuple):
+    """The points of a stroke from `first` to `last`, both included."""
+
+    stroke_id: int
+    stroke: Stroke
+    first: int
+    last: int
+
+    @classmethod
+    def whole(cls, stroke_id: int, stroke: Stroke) -> "Piece":
+        return cls(stroke_id, stroke, 0, len(stroke.xy) - 1)
+
+
+def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], confidence: Floats) -> Symbol:
+    """`pieces` are in drawing order, and `confidence` has a value for each label, negative if it is ruled out."""
+    values = confidence.tolist()
+    ranked = sorted(range(len(labels)), key=values.__getitem__, reverse=True)[: 1 + _ALTERNATIVES]
+    best, *others = (Alternative(labels[i], round(values[i], _DIGITS)) for i in ranked if values[i] >= 0)
+
+    xy = np.concatenate([piece.stroke.xy[piece.first : piece.last + 1] for piece in pieces]).T.copy()
+    (left, top), (right, bottom) = xy.min(axis=1).tolist(), xy.max(axis=1).tolist()
+    held: dict[int, Piece] = {}
+    for piece in pieces:
+        held[piece.stroke_id] = (
+            held[piece.stroke_id]._replace(last=piece.last) if piece.stroke_id in held else piece
+        )
+    whole = all(piece.last - piece.first + 1 == len(piece.stroke.xy) for piece in held.values())
+    parts = None if whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held.values())
+    return Symbol(
+        symbol_id, best.label, best.confidence, tuple(held), (left, top, right, bottom), tuple(others), parts
+    )

@@ -1,0 +1,68 @@
+"""A checkpoint: all that training fitted, before export. It is stored by skops, so loading one runs no code."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED
+
+import skops.io
+
+from sketchd.errors import ModelError
+from sketchd.features.arrays import Floats
+from sketchd.model.hmm import Hmms
+from sketchd.model.manifest import Manifest, decode_manifest, encode_manifest
+from sketchd_export.estimators import Scorer
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    manifest: Manifest
+    hmms: dict[str, Hmms]
+    estimators: dict[str, Scorer]
+    sample_rows: dict[str, Floats]  # some of each estimator's real inputs, to check its export on
+
+
+def check_checkpoint_destination(path: Path) -> None:
+    """A checkpoint replaces an earlier one and no other file."""
+    if path.exists():
+        try:
+            load_checkpoint(path)
+        except ModelError:
+            raise ModelError(f"cannot write a checkpoint to {path}: something else is there") from None
+    elif not os.access(path.parent, os.W_OK):
+        raise ModelError(
+            f"cannot write a checkpoint to {path}: {path.parent} is not a folder that we may write in"
+        )
+
+
+def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    content = {
+        "manifest": encode_manifest(checkpoint.manifest),
+        "hmms": {name: hmms.to_npz() for name, hmms in checkpoint.hmms.items()},
+        "estimators": checkpoint.estimators,
+        "sample_rows": checkpoint.sample_rows,
+    }
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=".sketchd-") as staging:
+            skops.io.dump(content, Path(staging, path.name), compression=ZIP_DEFLATED)
+            Path(staging, path.name).replace(path)
+    except OSError as error:
+        raise ModelError(f"cannot write a checkpoint to {path}: {error.strerror}") from None
+
+
+def load_checkpoint(path: Path) -> Checkpoint:
+    trusted = [*Scorer.__subclasses__(), "sklearn.neural_network._stochastic_optimizers.AdamOptimizer"]
+    try:
+        content = skops.io.load(path, trusted=trusted)
+        hmms = {name: Hmms.from_npz(arrays) for name, arrays in content["hmms"].items()}
+        return Checkpoint(
+            decode_manifest(content["manifest"]), hmms, content["estimators"], content["sample_rows"]
+        )
+    except OSError as error:
+        raise ModelError(f"cannot use the checkpoint {path}: {error.strerror}") from None
+    except Exception as error:  # a foreign or damaged archive can fail in any way
+        cause = " ".join(str(error).split())
+        raise ModelError(
+            f"cannot use the checkpoint {path}: it is damaged or not sketchd's ({cause})"
+        ) from None

@@ -1,0 +1,107 @@
+"""skl2onnx converters that write our estimators as matrix products.
+
+ONNX Runtime's own SVM operator takes one row at a time, and is over ten times slower on a stroke's candidates.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto
+from skl2onnx import convert_sklearn, update_registered_converter
+from skl2onnx.common.data_types import FloatTensorType
+
+from sketchd.features.arrays import Floats
+from sketchd.model.onnx_part import INPUT, OUTPUT
+from sketchd_export.estimators import MAX_LOG_ODDS, FusionSvm, KernelSvm, OddsNetwork, Scorer
+
+_OPSET = 17
+
+
+class _Graph:
+    """Adds nodes to skl2onnx's container. Values go by name, and arrays become constants."""
+
+    def __init__(self, scope: Any, container: Any) -> None:
+        self._scope, self._container = scope, container
+
+    def node(self, operator: str, *inputs: str | Floats | float, **attributes: Any) -> str:
+        names = [value if isinstance(value, str) else self._constant(np.asarray(value)) for value in inputs]
+        output: str = self._scope.get_unique_variable_name(operator.lower())
+        self._container.add_node(operator, names, [output], name=output, op_version=_OPSET, **attributes)
+        return output
+
+    def affine(self, rows: str, weights: Floats, bias: Floats) -> str:
+        return self.node("Gemm", rows, weights, bias)
+
+    def rbf_kernel(self, rows: str, centres: Floats) -> str:
+        """exp(-|row - centre|²) for each of `centres`."""
+        near = self.affine(rows, 2 * centres.T, -(centres**2).sum(axis=1))
+        return self.node("Exp", self.node("Sub", near, self.node("ReduceSumSquare", rows, axes=[1])))
+
+    def _constant(self, array: Floats) -> str:
+        name: str = self._scope.get_unique_variable_name("constant")
+        self._container.add_initializer(
+            name, TensorProto.FLOAT, array.shape, array.astype(np.float32).ravel()
+        )
+        return name
+
+
+def _kernel_svm(graph: _Graph, svm: KernelSvm, rows: str) -> str:
+    root_gamma = np.sqrt(svm.gamma)
+    projection = svm.pca_.components_.T * root_gamma
+    reduced = graph.affine(rows, svm.scale_[:, None] * projection, -svm.pca_.mean_ @ projection)
+    kernel = graph.rbf_kernel(reduced, svm.kernel_map_.components_ * root_gamma)
+    weights, bias = _per_class(svm.svm_)
+    return graph.affine(kernel, svm.kernel_map_.normalization_.T @ weights, bias)
+
+
+def _fusion_svm(graph: _Graph, svm: FusionSvm, rows: str) -> str:
+    weights = np.concatenate([np.diag(view) for view in svm.sharpness_ * svm.weights_])
+    return graph.node("Softmax", graph.node("MatMul", rows, weights), axis=1)
+
+
+def _odds_network(graph: _Graph, odds: OddsNetwork, rows: str) -> str:
+    *hidden, (weights, bias) = zip(odds.network_.coefs_, odds.network_.intercepts_, strict=True)
+    rows = graph.node("Div", graph.node("Sub", rows, odds.scaler_.mean_), odds.scaler_.scale_)
+    for layer in hidden:
+        rows = graph.node("Relu", graph.affine(rows, *layer))
+    if len(bias) > 1:  # with two targets the single output is the log odds already
+        weights, bias = weights[:, 1:] - weights[:, :1], bias[1:] - bias[0]
+    return graph.node("Clip", graph.affine(rows, weights, bias), -MAX_LOG_ODDS, MAX_LOG_ODDS)
+
+
+def _per_class(linear: Any) -> tuple[Floats, Floats]:
+    signs = [-1, 1] if len(linear.classes_) == 2 else 1
+    return linear.coef_.T * signs, linear.intercept_ * signs
+
+
+_WRITERS: dict[type[Scorer], Callable[[_Graph, Any, str], str]] = {
+    KernelSvm: _kernel_svm,
+    FusionSvm: _fusion_svm,
+    OddsNetwork: _odds_network,
+}
+
+
+def to_onnx(estimator: Scorer) -> bytes:
+    name = type(estimator).__name__
+    update_registered_converter(type(estimator), name, _declare_shape, _convert, parser=_parse)
+    inputs = [(INPUT, FloatTensorType([None, estimator.n_features_in_]))]
+    content: bytes = convert_sklearn(estimator, name, inputs, target_opset=_OPSET).SerializeToString()
+    return content
+
+
+def _parse(scope: Any, model: Scorer, inputs: Any, custom_parsers: Any = None) -> Any:
+    operator = scope.declare_local_operator(type(model).__name__, model)
+    operator.inputs = inputs
+    operator.outputs.append(scope.declare_local_variable(OUTPUT, FloatTensorType()))
+    return operator.outputs
+
+
+def _declare_shape(operator: Any) -> None:
+    operator.outputs[0].type.shape = [None, None]
+
+
+def _convert(scope: Any, operator: Any, container: Any) -> None:
+    estimator = operator.raw_operator
+    scores = _WRITERS[type(estimator)](_Graph(scope, container), estimator, operator.inputs[0].full_name)
+    container.add_node("Identity", [scores], [operator.outputs[0].full_name], name=OUTPUT)

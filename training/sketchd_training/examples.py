@@ -1,0 +1,113 @@
+"""Labelled ink, checked and divided into folds for cross-validation."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from sketchd.errors import TrainingError
+from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
+
+FOLDS = 4
+MIN_EXAMPLES = 3  # a class; each fold's models must see some of it
+MAX_UNITS = 24  # strokes that a symbol on a page may have; the cost of a stroke grows with its square
+
+_NOT_CLASSES = (NO_SYMBOL, TEXT)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    labels: tuple[str, ...]
+    folds: list[list[Drawing]]  # isolated drawings, whose `word` is a label or None, and labelled pages
+    by_writer: bool  # whether no writer is in two folds
+
+
+def symbols_in(drawing: Drawing) -> list[Drawing]:
+    """The drawing's symbols, each as an isolated drawing."""
+    if drawing.symbols is None:
+        return [] if drawing.word is None else [drawing]
+    return [
+        Drawing([drawing.strokes[index] for index in sorted(symbol.strokes)], symbol.label, drawing.writer)
+        for symbol in drawing.symbols
+    ]
+
+
+def gather(drawings: Iterable[Drawing], rng: Generator) -> Examples:
+    kept = [_without_non_classes(drawing) for drawing in drawings if drawing.strokes]
+    counts = Counter(str(symbol.word) for drawing in kept for symbol in symbols_in(drawing))
+    _check(counts)
+    by_writer = _by_writer(kept)
+    if by_writer and _each_fold_can_fit(by_writer, counts):
+        return Examples(tuple(sorted(counts)), by_writer, by_writer=True)
+    by_drawing = _by_drawing(kept, rng)
+    if not _each_fold_can_fit(by_drawing, counts):
+        raise TrainingError(
+            "some label is on too few pages to test on one and fit on another; add pages that have it"
+        )
+    return Examples(tuple(sorted(counts)), by_drawing, by_writer=False)
+
+
+def longest_symbol(labels: Sequence[str], sizes: Sequence[int]) -> int:
+    """The most units to try as one symbol: one more than any class commonly has."""
+    counts, names = np.array(sizes), np.array(labels)
+    common = max(np.quantile(counts[names == label], 0.99, method="higher") for label in set(labels))
+    return int(common) + 1
+
+
+def _without_non_classes(drawing: Drawing) -> Drawing:
+    if drawing.symbols is not None:
+        symbols = [symbol for symbol in drawing.symbols if symbol.label not in _NOT_CLASSES]
+        return Drawing(drawing.strokes, None, drawing.writer, symbols)
+    return Drawing(drawing.strokes, None if drawing.word in _NOT_CLASSES else drawing.word, drawing.writer)
+
+
+def _check(counts: Counter[str]) -> None:
+    if len(counts) < 2:
+        found = f"only {next(iter(counts))!r}" if counts else "none"
+        raise TrainingError(f"training needs two labels or more, and found {found}")
+    spellings: dict[str, str] = {}
+    for label in counts:
+        if (other := spellings.setdefault(label.strip().casefold(), label)) != label:
+            raise TrainingError(
+                f"the labels {other!r} and {label!r} differ only in case or spaces; use one of them"
+            )
+    if scarce := [
+        f"{label!r} has {count}" for label, count in sorted(counts.items()) if count < MIN_EXAMPLES
+    ]:
+        raise TrainingError(
+            f"each label needs {MIN_EXAMPLES} examples, and ten work well, but {', '.join(scarce[:5])}"
+        )
+
+
+def _by_writer(drawings: Sequence[Drawing]) -> list[list[Drawing]]:
+    """Whole writers, in folds of nearly equal size; or nothing, if too few are known."""
+    written: dict[str | None, list[Drawing]] = {}
+    for drawing in drawings:
+        written.setdefault(drawing.writer, []).append(drawing)
+    if len(written) < 2:
+        return []
+    folds: list[list[Drawing]] = [[] for _ in range(min(FOLDS, len(written)))]
+    for theirs in sorted(written.values(), key=len, reverse=True):
+        min(folds, key=len).extend(theirs)
+    return folds
+
+
+def _by_drawing(drawings: Sequence[Drawing], rng: Generator) -> list[list[Drawing]]:
+    """Each class dealt round the folds, and pages by their rarest label."""
+    words = [[str(symbol.word) for symbol in symbols_in(drawing)] for drawing in drawings]
+    counts = Counter(word for held in words for word in held)
+    order = sorted(
+        rng.permutation(len(drawings)), key=lambda i: min(((counts[w], w) for w in words[i]), default=(0, ""))
+    )
+    return [[drawings[index] for index in order[fold::FOLDS]] for fold in range(min(FOLDS, len(drawings)))]
+
+
+def _each_fold_can_fit(folds: Sequence[Sequence[Drawing]], counts: Counter[str]) -> bool:
+    """Whether, with any one fold left out, every class keeps a fair share of its examples."""
+    for fold in folds:
+        held = Counter(symbol.word for drawing in fold for symbol in symbols_in(drawing))
+        if any(held[label] > 0.8 * count for label, count in counts.items()):
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Synthetic ink: variations on real examples, doodles, everyday shapes, and pages of them."""

@@ -1,0 +1,56 @@
+"""Synthetic ink that is no symbol: scribbles, scrawl like handwriting, and taps."""
+
+import numpy as np
+from numpy.random import Generator
+
+from sketchd.features.arrays import Points
+from sketchd_training.synthesis.curves import scatter, waves
+
+_POINTS = 80
+
+
+def doodle(rng: Generator) -> list[Points]:
+    makers = (_wander, _wander, _tangle, _hatching, _scrawl, _letters)
+    return makers[rng.integers(len(makers))](rng)
+
+
+def tap(rng: Generator) -> list[Points]:
+    """One point, or a few that tremble."""
+    return [rng.normal(size=(rng.choice([1, 1, 2, 3, 6]), 2)).cumsum(axis=0) @ (1, 1j)]
+
+
+def _wander(rng: Generator) -> list[Points]:
+    """Smooth strokes that loop at random."""
+    return [
+        waves(rng, _POINTS, cycles) + 1j * waves(rng, _POINTS, cycles) + scatter(rng, 0.7)
+        for cycles in rng.uniform(1.5, 6, rng.choice([1, 1, 1, 2, 3]))
+    ]
+
+
+def _tangle(rng: Generator) -> list[Points]:
+    """Straight runs between random corners, or a random walk."""
+    corners: Points = rng.normal(size=(rng.integers(7, 40), 2)) @ (1, 1j)
+    return [corners.cumsum() if len(corners) > 16 else corners]
+
+
+def _hatching(rng: Generator) -> list[Points]:
+    count = rng.integers(7, 22)
+    across = np.resize([1, -1], count) * rng.uniform(0.6, 1.2, count)
+    along = rng.uniform(0, rng.uniform(0.05, 0.6), count).cumsum()
+    return [(along + 1j * across) * np.exp(1j * rng.uniform(0, 2 * np.pi))]
+
+
+def _scrawl(rng: Generator) -> list[Points]:
+    """A joined-up word: the pen swings while it drifts to the right."""
+    swings = rng.uniform(3, 9)
+    phase = np.linspace(0, 2 * np.pi * swings, 2 * _POINTS)
+    x = phase * rng.uniform(0.15, 0.4) + 0.6 * np.sin(phase + waves(rng, len(phase), swings / 2))
+    return [x + 1j * np.cos(phase) * np.exp(0.45 * waves(rng, len(phase), swings / 2))]
+
+
+def _letters(rng: Generator) -> list[Points]:
+    """A row of small squiggles."""
+    return [
+        2.5 * place + 0.7 * waves(rng, 30, cycles) + 1.2j * waves(rng, 30, cycles)
+        for place, cycles in enumerate(rng.uniform(0.9, 2.2, rng.integers(2, 7)))
+    ]

@@ -1,0 +1,73 @@
+"""Lay isolated symbols out as labelled pages, among doodles, so that training can see wrong groupings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
+from sketchd_training.synthesis.curves import bounds, curve_of, scatter, stroke_of
+from sketchd_training.synthesis.doodles import doodle, tap
+
+_DOODLE_SHARE = 0.12
+_TAP_SHARE = 0.03
+_INSIDE_SHARE = 0.3  # of doodles and taps; people write in their boxes
+
+
+def compose(drawings: Sequence[Drawing], rng: Generator) -> Drawing:
+    """Place drawings in the order given, only moving and scaling them. Those with a `word` become its symbols."""
+    page = _Page(rng)
+    for drawing in drawings:
+        page.add_doodles()
+        page.add(drawing.strokes, drawing.word)
+    page.add_doodles()
+    return Drawing(page.strokes, symbols=page.symbols)
+
+
+class _Page:
+    def __init__(self, rng: Generator) -> None:
+        self.strokes: list[Stroke] = []
+        self.symbols: list[TrueSymbol] = []
+        self._rng = rng
+        self._size_spread = rng.uniform(0.1, 0.6)
+        self._in_rows = rng.random() < 0.25
+        self._centre, self._extent = 0j, 0j  # of the last ink placed
+
+    def add_doodles(self) -> None:
+        rng = self._rng
+        while (chance := rng.random()) < _DOODLE_SHARE + _TAP_SHARE:
+            curves, size = (tap(rng), 0.01) if chance < _TAP_SHARE else (doodle(rng), rng.uniform(0.3, 1.2))
+            self.add([stroke_of(curve) for curve in curves], None, size, inside=rng.random() < _INSIDE_SHARE)
+
+    def add(
+        self, strokes: Sequence[Stroke], label: str | None, size: float = 1.0, inside: bool = False
+    ) -> None:
+        rng = self._rng
+        curves = [curve_of(stroke) for stroke in strokes]
+        centre, extent = bounds(curves)
+        size *= 0.5 * (abs(self._extent) or 1) if inside else np.exp(rng.normal(0, self._size_spread))
+        scale = size / (abs(extent) or 1)
+        if inside:
+            place = self._centre + scatter(rng, 0.1 * abs(self._extent))
+        else:
+            place = self._beside(extent * scale, size)
+            self._centre, self._extent = place, extent * scale
+        if label is not None:
+            self.symbols.append(
+                TrueSymbol(label, tuple(range(len(self.strokes), len(self.strokes) + len(strokes))))
+            )
+        for curve, stroke in zip(curves, strokes, strict=True):
+            self.strokes.append(stroke_of((curve - centre) * scale + place, stroke.t_ms))
+
+    def _beside(self, extent: complex, size: float) -> complex:
+        """A centre from which a box overlaps the last one a little, lies near it or lies far away."""
+        rng = self._rng
+        heading = np.exp(1j * (rng.normal(0, 0.1) if self._in_rows else rng.uniform(0, 2 * np.pi)))
+        reach = (self._extent + extent) / 2
+        touching = min(reach.real / (abs(heading.real) + 1e-9), reach.imag / (abs(heading.imag) + 1e-9))
+        gaps = (
+            -rng.uniform(0, 0.4) * touching,
+            rng.uniform(0.02, 0.5) * size,
+            (0.3 + rng.exponential(1.5)) * size,
+        )
+        return complex(self._centre + heading * (touching + gaps[rng.choice(3, p=(0.25, 0.4, 0.35))]))

@@ -1,0 +1,58 @@
+"""From labelled ink to a checkpoint, with a test on examples that were not fitted."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchd.ink.drawing import Drawing
+from sketchd_export.checkpoint import Checkpoint
+from sketchd_training.corpus import build_corpus
+from sketchd_training.examples import gather
+from sketchd_training.presets import Preset
+from sketchd_training.stacking import OnProgress, fit_preset
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """How each example was labelled by the models of the fold that left it out."""
+
+    by_writer: bool
+    folds: int
+    writers: list[str | None]
+    truths: list[str]
+    guesses: list[str]
+
+    def summary(self) -> Iterator[str]:
+        mistakes = Counter(pair for pair in zip(self.truths, self.guesses, strict=True) if pair[0] != pair[1])
+        unseen = "writers" if self.by_writer else "examples"
+        right = 1 - mistakes.total() / len(self.truths)
+        yield f"{right:.1%} of {len(self.truths):,} symbols labelled right on {unseen} not fitted ({self.folds} folds)."
+        hits: dict[str | None, list[bool]] = {}
+        for writer, truth, guess in zip(self.writers, self.truths, self.guesses, strict=True):
+            hits.setdefault(writer, []).append(truth == guess)
+        if len(hits) > 1:
+            ranked = sorted((float(np.mean(theirs)), repr(writer)) for writer, theirs in hits.items())
+            yield "By writer, worst first: " + ", ".join(
+                f"{writer} {share:.1%}" for share, writer in ranked[:20]
+            )
+        if mistakes:
+            common = mistakes.most_common(5)
+            yield "Most confused: " + ", ".join(
+                f"{truth!r} as {guess!r} ({count})" for (truth, guess), count in common
+            )
+
+
+def train(
+    drawings: Iterable[Drawing], preset: Preset, seed: int = 0, progress: OnProgress = lambda *_: None
+) -> tuple[Checkpoint, HeldOut]:
+    """The same drawings, preset and seed give the same checkpoint."""
+    rng = np.random.default_rng(seed)
+    examples = gather(drawings, rng)
+    corpus = build_corpus(examples, rng)
+    checkpoint, tables = fit_preset(preset, corpus, examples.labels, rng, progress)
+    truths = corpus.targets[corpus.is_original]
+    guesses = tables[preset.recipe.probabilities][corpus.is_original].argmax(axis=1)
+    named = ([examples.labels[index] for index in indices] for indices in (truths, guesses))
+    return checkpoint, HeldOut(examples.by_writer, len(examples.folds), corpus.writers, *named)
