@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from sketchd.errors import TrainingError
-from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
+from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing, TrueSymbol
 
 FOLDS = 4
 MIN_EXAMPLES = 3  # a class; each fold's models must see some of it
@@ -29,13 +29,15 @@ def symbols_in(drawing: Drawing) -> list[Drawing]:
     if drawing.symbols is None:
         return [] if drawing.word is None else [drawing]
     return [
-        Drawing([drawing.strokes[index] for index in sorted(symbol.strokes)], symbol.label, drawing.writer)
+        replace(
+            drawing, strokes=[drawing.strokes[i] for i in symbol.strokes], word=symbol.label, symbols=None
+        )
         for symbol in drawing.symbols
     ]
 
 
 def gather(drawings: Iterable[Drawing], rng: Generator) -> Examples:
-    kept = [_without_non_classes(drawing) for drawing in drawings if drawing.strokes]
+    kept = [_tidied(drawing) for drawing in drawings if drawing.strokes]
     counts = Counter(str(symbol.word) for drawing in kept for symbol in symbols_in(drawing))
     _check(counts)
     by_writer = _by_writer(kept)
@@ -56,11 +58,22 @@ def longest_symbol(labels: Sequence[str], sizes: Sequence[int]) -> int:
     return int(common) + 1
 
 
-def _without_non_classes(drawing: Drawing) -> Drawing:
+def _tidied(drawing: Drawing) -> Drawing:
+    """Without the labels that name no class, and with each symbol's strokes in order."""
     if drawing.symbols is not None:
-        symbols = [symbol for symbol in drawing.symbols if symbol.label not in _NOT_CLASSES]
-        return Drawing(drawing.strokes, None, drawing.writer, symbols)
-    return Drawing(drawing.strokes, None if drawing.word in _NOT_CLASSES else drawing.word, drawing.writer)
+        symbols = [
+            TrueSymbol(symbol.label, tuple(sorted(set(symbol.strokes))))
+            for symbol in drawing.symbols
+            if symbol.label not in _NOT_CLASSES
+        ]
+        drawing = replace(drawing, word=None, symbols=symbols)
+    elif not drawing.word:
+        raise TrainingError(f'{drawing.origin}: it has no label; give it a "word" or "symbols"')
+    elif drawing.word in _NOT_CLASSES:
+        drawing = replace(drawing, word=None)
+    for symbol in symbols_in(drawing):
+        symbol.check_can_be_one_symbol()
+    return drawing
 
 
 def _check(counts: Counter[str]) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sketchd.cli import pens
+from sketchd.cli import listening, models, pens, recognition, service, training
 from sketchd.errors import SketchdError
 
 app = typer.Typer(
@@ -15,7 +15,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they would print local variables, which hold ink
 )
+app.add_typer(service.commands)
+app.add_typer(recognition.commands)
+app.add_typer(training.commands)
+app.add_typer(listening.commands)
 app.add_typer(pens.commands)
+app.add_typer(models.commands, name="model")
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from sketchd.features.resampling import SEGMENTS
 from sketchd.features.units import Units
 
 _DOT_LENGTH = 0.02  # of the diagonal: ink that goes nowhere still weighs this much
-_BATCH_MEMBERS = 256
+BATCH_MEMBERS = 256
 
 
 class Segments(NamedTuple):
@@ -73,6 +73,6 @@ def batches(sizes: Indices) -> Iterator[slice]:
     ends = sizes.cumsum()
     start = 0
     while start < len(sizes):
-        stop = int(ends.searchsorted(ends[start] + _BATCH_MEMBERS))
+        stop = int(ends.searchsorted(ends[start] + BATCH_MEMBERS))
         yield slice(start, stop)
         start = stop

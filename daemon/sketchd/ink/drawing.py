@@ -77,3 +77,11 @@ class Drawing:
     word: str | None = None
     writer: str | None = None
     symbols: Sequence[TrueSymbol] | None = None
+    origin: str = "a drawing"  # its file and line, for messages
+
+    def check_can_be_one_symbol(self) -> None:
+        if len(self.strokes) > MAX_SYMBOL_STROKES:
+            raise InkError(
+                f"{self.origin}: one symbol has at most {MAX_SYMBOL_STROKES} strokes, "
+                f"but this has {len(self.strokes):,}"
+            )

@@ -37,7 +37,7 @@ def read_lines(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InkError(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters")
                 if not line.isspace():
-                    yield _parse_labelled(line) if labels else _parse_ink(line)
+                    yield _parse_labelled(line, place) if labels else _parse_ink(line, place)
     except UnicodeDecodeError:
         raise InkError(f"{place}: not UTF-8 text (and a gzipped file's name must end in .gz)") from None
     except OSError as error:
@@ -53,17 +53,17 @@ def format_line(drawing: Drawing) -> str:
     return msgspec.json.encode(_LabelledInk(channels, drawing.word, drawing.writer, symbols)).decode()
 
 
-def _parse_ink(line: str) -> Drawing:
-    return Drawing(_strokes(msgspec.json.decode(line, type=_Ink)))
+def _parse_ink(line: str, place: str) -> Drawing:
+    return Drawing(_strokes(msgspec.json.decode(line, type=_Ink)), origin=place)
 
 
-def _parse_labelled(line: str) -> Drawing:
+def _parse_labelled(line: str, place: str) -> Drawing:
     ink = msgspec.json.decode(line, type=_LabelledInk)
     for symbol in ink.symbols or ():
         if not symbol.strokes or not all(0 <= index < len(ink.drawing) for index in symbol.strokes):
             raise InkError(f"symbol {symbol.label!r} must name strokes from 0 to {len(ink.drawing) - 1}")
     word, writer = (None if name is None else str(name) for name in (ink.word, ink.writer))
-    return Drawing(_strokes(ink), word, writer, ink.symbols)
+    return Drawing(_strokes(ink), word, writer, ink.symbols, place)
 
 
 def _strokes(ink: _Ink) -> list[Stroke]:

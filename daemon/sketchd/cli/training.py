@@ -1,0 +1,94 @@
+"""The commands that need the [train] extra."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sketchd.cli.terminal import show
+from sketchd.errors import SketchdError
+
+if TYPE_CHECKING:
+    from sketchd_export.checkpoint import Checkpoint
+    from sketchd_training.stacking import OnProgress
+
+commands = typer.Typer()
+
+Out = Annotated[Path, typer.Option(help="The model folder: new, empty, or an earlier model to replace.")]
+
+
+@commands.command()
+def train(
+    files: Annotated[list[Path], typer.Argument(help="Ink files of labelled symbols or pages.")],
+    out: Out,
+    checkpoint: Annotated[Path | None, typer.Option(help="Also keep what was fitted in this file.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same ink and seed give the same model.")] = 0,
+) -> None:
+    """Fit a model to labelled ink, export it, and test it on examples that it did not fit."""
+    with needs_train_extra():
+        from sketchd.model.folder import check_destination
+        from sketchd.pen.files import read_drawings
+        from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
+        from sketchd_training.presets import default_preset
+        from sketchd_training.train import train
+
+    check_destination(out)
+    if checkpoint:
+        check_checkpoint_destination(checkpoint)
+    drawings = (drawing for path in files for drawing in read_drawings(path))
+    with progress_bar() as progress:
+        fitted, held_out = train(drawings, default_preset(), seed, progress)
+    if checkpoint:
+        save_checkpoint(fitted, checkpoint)
+    _export(fitted, out)
+    for line in held_out.summary():
+        show(line)
+
+
+@commands.command()
+def export(checkpoint: Annotated[Path, typer.Argument(help="From `train --checkpoint`.")], out: Out) -> None:
+    """Turn a checkpoint into a model folder, checking ONNX against scikit-learn."""
+    with needs_train_extra():
+        from sketchd_export.checkpoint import load_checkpoint
+
+    _export(load_checkpoint(checkpoint), out)
+
+
+def _export(checkpoint: "Checkpoint", out: Path) -> None:
+    with needs_train_extra():
+        from sketchd_export.export import export
+
+    difference = export(checkpoint, out)
+    labels = len(checkpoint.manifest.labels)
+    show(f"Wrote {out}, with {labels} labels. ONNX and scikit-learn agree within {difference:.1g}.")
+
+
+@contextmanager
+def needs_train_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SketchdError(
+            f"this command needs {error.name}; in sketchd's source folder, run: pip install '.[train]'"
+        ) from None
+
+
+@contextmanager
+def progress_bar() -> Iterator["OnProgress"]:
+    """A bar on a terminal, and a line for each task in a log."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True, highlight=False)
+    columns = "{task.description:<14}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("preparing", total=None)
+
+        def update(name: str, done: int, total: int) -> None:
+            if bar.disable and name != bar.tasks[0].description:
+                console.print(f"[{done}/{total}] {name}", markup=False)
+            bar.update(task, description=name, completed=done, total=total)
+
+        yield update
