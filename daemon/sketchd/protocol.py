@@ -1,6 +1,33 @@
-"""What travels between the daemon and its clients."""
+"""What travels between the daemon and its clients. docs/protocol.md tells the same in prose."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from sketchd.errors import SketchdError
+
+VERSION = 1
+
+MAX_REQUEST_BYTES = 1 << 20  # parsing holds the GIL, which the thread that reads pens is waiting for
+MAX_REQUEST_POINTS = 20_000  # in one stroke: 37 s of the fastest pens without lifting
+MAX_LOAD_STROKES = 500  # in one request, since every other page waits while they are read
+MAX_PAGE_STROKES = 10_000  # a crowded flowchart has 300
+MAX_PAGE_POINTS = 1_000_000
+MAX_PAGES = 64
+SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
+
+DEFAULT_PAGE = "default"
+PEN_PAGE_PREFIX = "pen:"
+
+Mode = Literal["diagram", "gesture"]
+State = Literal["provisional", "settled", "committed"]
+PageName = Annotated[str, Meta(min_length=1, max_length=512)]
+Ref = Annotated[str, Meta(max_length=256)] | int
+SettleMs = Annotated[float, Meta(ge=0, le=86_400_000)]
+Confidence = Annotated[float, Meta(ge=0, le=1)]
+Labels = Annotated[tuple[str, ...], Meta(max_length=10_000)]
 
 
 class Alternative(msgspec.Struct, frozen=True):
@@ -18,3 +45,285 @@ class Symbol(msgspec.Struct, frozen=True, omit_defaults=True):
     bbox: tuple[float, float, float, float]  # xmin, ymin, xmax, ymax
     alternatives: tuple[Alternative, ...]
     parts: tuple[tuple[int, int, int], ...] | None = None  # stroke, first point, last point
+
+
+# Events: what the daemon publishes.
+
+
+class PageSymbol(Symbol, frozen=True, kw_only=True):
+    """A symbol on a page, in a snapshot and in the message that put it there."""
+
+    state: State
+
+    @property
+    def topic(self) -> str:
+        return f"symbol.{self.state}"
+
+
+class SymbolWithdrawn(Struct, frozen=True):
+    topic: ClassVar[str] = "symbol.withdrawn"
+    id: int
+
+
+class PageStroke(Struct, frozen=True, omit_defaults=True):
+    """A stroke on a page, in a snapshot and in the message that put it there."""
+
+    topic: ClassVar[str] = "stroke.added"
+    id: int
+    points: list[list[float]]
+    ref: Ref | None = None
+
+
+class StrokeErased(Struct, frozen=True):
+    topic: ClassVar[str] = "stroke.erased"
+    id: int
+
+
+class PageUpdated(Struct, frozen=True):
+    """All that follows from adding or erasing `stroke` has been sent."""
+
+    topic: ClassVar[str] = "page.updated"
+    stroke: int
+
+
+class PageCleared(Struct, frozen=True):
+    topic: ClassVar[str] = "page.cleared"
+
+
+class PageTrimmed(Struct, frozen=True):
+    """The page forgot these ids. Nobody erased them, and the symbols were not wrong."""
+
+    topic: ClassVar[str] = "page.trimmed"
+    strokes: list[int]
+    symbols: list[int]
+
+
+class PageLoaded(Struct, frozen=True):
+    """These are on the page now, but were not just drawn."""
+
+    topic: ClassVar[str] = "page.loaded"
+    strokes: list[PageStroke]
+    symbols: list[PageSymbol]
+
+
+class PenPosition(Struct, frozen=True):
+    x: float
+    y: float
+    t: float
+
+
+class PenLanded(PenPosition, frozen=True):
+    topic: ClassVar[str] = "pen.down"
+
+
+class PenTravelled(PenPosition, frozen=True):
+    topic: ClassVar[str] = "pen.moved"
+
+
+class PenLifted(Struct, frozen=True):
+    topic: ClassVar[str] = "pen.up"
+    t: float
+    cancelled: bool  # no stroke follows
+
+
+class ModelStatus(Struct, frozen=True):
+    id: str
+    path: str
+    labels: tuple[str, ...]
+
+
+class DeviceStatus(Struct, frozen=True):
+    id: str
+    name: str
+    path: str
+    page: str
+    size_mm: tuple[float, float] | None
+
+
+class Problem(Struct, frozen=True):
+    device: str
+    code: str
+    message: str
+
+
+class Counters(Struct):
+    strokes: int = 0
+    requests: int = 0
+    refused: int = 0
+    drops: int = 0  # times that the kernel threw pen events away
+    reloads: int = 0
+
+
+class Status(Struct, frozen=True):
+    topic: ClassVar[str] = "status"
+    version: str
+    model: ModelStatus
+    devices: list[DeviceStatus]
+    problems: list[Problem]
+    pages: list[str]
+    counters: Counters
+
+
+class UnknownEvent(Struct, frozen=True):
+    """What a client makes of a topic from a later version."""
+
+    topic: str
+
+
+LiveEvent = PenLanded | PenTravelled | PenLifted
+PageEvent = (
+    PageSymbol
+    | SymbolWithdrawn
+    | PageStroke
+    | StrokeErased
+    | PageUpdated
+    | PageCleared
+    | PageTrimmed
+    | PageLoaded
+)
+Event = LiveEvent | PageEvent | Status | UnknownEvent
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """An event with its envelope. On the wire the keys of both are in one object."""
+
+    event: Event
+    run: str
+    page: str | None  # None for `status`
+    seq: int | None  # None for `pen.*`
+
+    @property
+    def topic(self) -> str:
+        return self.event.topic
+
+    def as_dict(self) -> dict[str, Any]:
+        return flatten(self.event, v=VERSION, run=self.run, page=self.page, seq=self.seq)
+
+
+def flatten(body: Struct, **envelope: object) -> dict[str, Any]:
+    """The keys of both, less those that have no value."""
+    keys = envelope | msgspec.structs.asdict(body)
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+# Requests, and the replies that are more than one key.
+
+
+class PageSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    mode: Mode = "diagram"
+    settle_ms: SettleMs = 700
+    labels: Labels | None = None  # None allows every label
+    min_confidence: Confidence = 0
+
+
+class Snapshot(Struct, frozen=True):
+    """A page after every message up to `seq`."""
+
+    run: str
+    seq: int
+    strokes: list[PageStroke]
+    symbols: list[PageSymbol]
+
+
+class SavedStroke(Struct, frozen=True, omit_defaults=True):
+    points: list[list[float]]
+    ref: Ref | None = None
+    id: int | None = None
+
+
+class SavedSymbol(Struct, frozen=True):
+    strokes: tuple[int, ...]
+    state: State = "settled"
+
+
+class _Request(Struct, frozen=True, kw_only=True, tag_field="op", forbid_unknown_fields=True):
+    page: PageName = DEFAULT_PAGE
+
+
+class AddStroke(_Request, frozen=True, tag="stroke"):
+    points: list[list[float]]
+    ref: Ref | None = None
+
+
+class Configure(_Request, frozen=True, tag="configure"):
+    mode: Mode | UnsetType = UNSET
+    settle_ms: SettleMs | UnsetType = UNSET
+    labels: Labels | UnsetType | None = UNSET
+    min_confidence: Confidence | UnsetType = UNSET
+
+
+class Erase(_Request, frozen=True, tag="erase"):
+    strokes: list[int]
+
+
+class Load(_Request, frozen=True, tag="load"):
+    """`strokes` and `symbols` may be a snapshot's, as they are."""
+
+    strokes: list[SavedStroke]
+    symbols: tuple[SavedSymbol, ...] = ()
+    append: bool = False
+
+
+class HoldSettling(_Request, frozen=True, tag="pen_down"): ...
+
+
+class Flush(_Request, frozen=True, tag="flush"): ...
+
+
+class Commit(_Request, frozen=True, tag="commit"): ...
+
+
+class Undo(_Request, frozen=True, tag="undo"): ...
+
+
+class Clear(_Request, frozen=True, tag="clear"): ...
+
+
+class Close(_Request, frozen=True, tag="close"): ...
+
+
+class GetSnapshot(_Request, frozen=True, tag="snapshot"): ...
+
+
+class GetStatus(_Request, frozen=True, tag="status"): ...
+
+
+class Reload(_Request, frozen=True, tag="reload"): ...
+
+
+Request = (
+    AddStroke
+    | Configure
+    | Erase
+    | Load
+    | HoldSettling
+    | Flush
+    | Commit
+    | Undo
+    | Clear
+    | Close
+    | GetSnapshot
+    | GetStatus
+    | Reload
+)
+
+ErrorCode = Literal[
+    "bad_request",
+    "bad_stroke",
+    "too_large",
+    "page_full",
+    "too_many_pages",
+    "unknown_op",
+    "unknown_label",
+    "unknown_stroke",
+    "reload_failed",
+]
+
+
+class RefusedError(SketchdError):
+    """The daemon said no to a request. Programs should test `code`, and show the message."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code

@@ -1,0 +1,101 @@
+"""Commands that start, install and look after the daemon."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sketchd.cli.terminal import show
+from sketchd.errors import SketchdError
+
+commands = typer.Typer()
+
+ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML config.")]
+PublishOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Where messages are published.")]
+ControlOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Where requests are taken.")]
+
+
+@commands.command()
+def run(
+    config: ConfigOption = None,
+    model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="A model folder.")] = None,
+    device: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH|auto|none", help="What to read; may be repeated. With --replay, none."),
+    ] = None,
+    replay: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Play a pen recording or ink file; - is standard input."),
+    ] = None,
+    raw: Annotated[
+        int | None, typer.Option(metavar="16|24", help="Replay raw events of this many bytes.")
+    ] = None,
+    fast: Annotated[bool, typer.Option("--fast", help="Replay without waiting between events.")] = False,
+    publish: PublishOption = None,
+    control: ControlOption = None,
+) -> None:
+    """Run the daemon, until Ctrl-C or SIGTERM. Options override the config."""
+    import logging
+
+    from sketchd.places import own_places
+    from sketchd.service.config import ConfigSource
+    from sketchd.service.daemon import serve
+    from sketchd.service.replay import Replay
+
+    if replay is None and (raw or fast):
+        raise SketchdError("--raw and --fast go with --replay")
+    logging.basicConfig(format="sketchd: %(message)s")
+    logging.getLogger("sketchd").setLevel(logging.INFO)
+    devices = tuple(device or (["none"] if replay else []))
+    overrides = _given(model=model and str(model), device=devices, publish=publish, control=control)
+    serve(
+        ConfigSource(own_places(), config, overrides), Replay(replay, raw, paced=not fast) if replay else None
+    )
+
+
+@commands.command()
+def reload(control: ControlOption = None) -> None:
+    """Have the daemon read its config and model again. If either is bad, it keeps the old ones."""
+    from sketchd.client import Client
+    from sketchd.places import find_places
+    from sketchd.service.config import ConfigSource
+
+    with Client(control or ConfigSource(find_places()).read().control, timeout=60) as client:
+        show(f"reloaded, with model {client.reload().model.id}")
+
+
+@commands.command()
+def doctor(config: ConfigOption = None, publish: PublishOption = None, control: ControlOption = None) -> None:
+    """Say why nothing is recognised, and how to fix it."""
+    from sketchd.pen.survey import survey
+    from sketchd.places import find_places
+    from sketchd.service.config import ConfigSource
+    from sketchd.service.doctor import Doctor
+
+    source = ConfigSource(find_places(), config, _given(publish=publish, control=control))
+    faults = 0
+    for finding in Doctor(source, survey()).examine():
+        faults += finding.is_fault
+        show(f"{'FAULT' if finding.is_fault else 'note' if finding.fix else 'ok':<6}{finding.text}")
+        if finding.fix:
+            show(f"      fix: {finding.fix}")
+    raise typer.Exit(1 if faults else 0)
+
+
+@commands.command()
+def install_service(
+    undo: Annotated[bool, typer.Option("--undo", help="Stop the service and remove it.")] = False,
+    root: Annotated[
+        Path,
+        typer.Option(metavar="FOLDER", help="Only write the files, under this folder.", show_default=False),
+    ] = Path("/"),
+) -> None:
+    """Install and start the systemd service. An existing config is kept."""
+    from sketchd.service.install import install, uninstall
+
+    for step in (uninstall if undo else install)(root):
+        show(step)
+
+
+def _given(**options: object) -> dict[str, object]:
+    return {key: value for key, value in options.items() if value}

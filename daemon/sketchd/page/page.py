@@ -1,0 +1,283 @@
+"""The life of a page: its ink, and each symbol's way from provisional through settled to committed.
+
+The `Reader` says what the ink is; the page says how sure an app may be of that. Every change is emitted as
+an event, so the events add up to `strokes()` and `symbols()`. A method that refuses has changed nothing.
+Time is an argument: whoever owns the clock calls `pause` once `deadline_ms` has passed.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import asdict, replace
+
+from sketchd.ink.drawing import Stroke
+from sketchd.model.scoring import Model
+from sketchd.page.eraser import Box, box_of, gap_between, touched_strokes
+from sketchd.page.reader import Change, Reader
+from sketchd.protocol import (
+    MAX_PAGE_POINTS,
+    MAX_PAGE_STROKES,
+    PageCleared,
+    PageEvent,
+    PageLoaded,
+    PageSettings,
+    PageStroke,
+    PageSymbol,
+    PageTrimmed,
+    PageUpdated,
+    Ref,
+    RefusedError,
+    State,
+    StrokeErased,
+    SymbolWithdrawn,
+)
+
+# The pen has moved on from a symbol once it draws this far off, in sizes of the symbol or of the new stroke,
+MOVED_ON_GAP = 0.75
+MOVED_ON_STROKES = 16  # or has drawn this many strokes since, wherever they are
+TRIM_SHARE = 0.1  # of a full page goes at once, so that trimming is rare
+
+
+@dataclass(frozen=True, slots=True)
+class SavedInk:
+    stroke: Stroke
+    ref: Ref | None = None
+    ends_commit: bool = False  # all ink up to here was committed
+
+
+@dataclass(frozen=True, slots=True)
+class _Ink:
+    stroke: Stroke
+    ref: Ref | None
+    box: Box
+
+
+class Page:
+    def __init__(self, reader: Reader, settings: PageSettings, emit: Callable[[PageEvent], None]) -> None:
+        self._reader = reader
+        self._emit = emit
+        self._ink: dict[int, _Ink] = {}  # oldest first
+        self._points = 0
+        self._next_stroke_id = 0
+        self._symbols: dict[int, PageSymbol] = {}
+        self._provisional: set[int] = set()
+        self._pen_is_down = False
+        self._ink_was_lost = False  # since the last pause
+        self.deadline_ms = math.inf
+        self.configure(settings)
+
+    def strokes(self) -> Iterator[PageStroke]:
+        return map(self._describe, self._ink)
+
+    def symbols(self) -> list[PageSymbol]:
+        return list(self._symbols.values())
+
+    def configure(self, settings: PageSettings) -> None:
+        self.settings = settings
+        self._reader.restrict(settings.labels, settings.min_confidence)
+
+    def use(self, model: Model) -> None:
+        self._reader.use(model)
+
+    # Drawing
+
+    def pen_down(self) -> None:
+        """Hold off settling until the stroke arrives."""
+        self._pen_is_down = True
+        self.deadline_ms = math.inf
+
+    def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
+        self._require_room([stroke])
+        stroke_id = self._store(stroke, ref)
+        self._emit(self._describe(stroke_id))
+        self._announce(self._reader.add(stroke_id, stroke))
+        if self.settings.mode == "diagram":  # a commit is too final to rest on a guess
+            self._advance(self._left_behind_by(stroke_id), "settled")
+        self._emit(PageUpdated(stroke_id))
+        self.pen_up(now_ms)
+        return stroke_id
+
+    def pen_up(self, now_ms: float) -> None:
+        self._pen_is_down = False
+        self._await_pause(now_ms)
+
+    def lose_ink(self, now_ms: float) -> None:
+        """Something was drawn that never arrived. What is left of a gesture may look like another one."""
+        self._ink_was_lost = True
+        self._await_pause(now_ms)
+
+    # Erasing
+
+    def erase(self, stroke_ids: Collection[int], now_ms: float) -> None:
+        erased = sorted(set(stroke_ids))
+        if unknown := [stroke_id for stroke_id in erased if stroke_id not in self._ink]:
+            raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
+        if not erased:
+            return
+        for stroke_id in erased:
+            self._discard(stroke_id)
+            self._emit(StrokeErased(stroke_id))
+        self._announce(self._reader.erase(erased))
+        self._emit(PageUpdated(erased[-1]))
+        self._await_pause(now_ms)
+
+    def undo(self, now_ms: float) -> int | None:
+        """Erase the newest stroke, if there is one."""
+        newest = next(reversed(self._ink), None)
+        if newest is not None:
+            self.erase([newest], now_ms)
+        return newest
+
+    def rub_out(self, path_mm: Stroke, now_ms: float) -> None:
+        strokes = ((stroke_id, ink.stroke, ink.box) for stroke_id, ink in self._ink.items())
+        self.erase(touched_strokes(path_mm, strokes), now_ms)
+
+    def clear(self) -> None:
+        self._forget(self._known_stroke_ids())
+        self._stop_waiting()
+        self._emit(PageCleared())
+
+    def make_room(self, stroke: Stroke) -> None:
+        """Forget the oldest ink until `stroke` fits, for a pen, which cannot be refused."""
+        while not self._has_room([stroke]):
+            known = self._known_stroke_ids()
+            self._emit(self._forget(known[: int(len(known) * TRIM_SHARE) + 1]))
+
+    # Settling
+
+    def settle(self) -> None:
+        """Settle every symbol and commit none, whatever the mode."""
+        self._advance(self._provisional, "settled")
+
+    def pause(self) -> None:
+        """The pen has rested for `settle_ms`, or someone says that the drawing is done."""
+        if self.settings.mode == "gesture":
+            # Symbols that were settled already, in diagram mode or by `load`, were never meant as gestures.
+            gestures = set() if self._ink_was_lost else set(self._provisional)
+            self._advance(gestures, "settled")
+            self._advance(gestures, "committed")
+            if self._ink or self._symbols:
+                self.clear()
+        self.settle()
+        self._stop_waiting()
+
+    def commit(self) -> None:
+        if self.settings.mode == "diagram":
+            self.settle()
+            self._advance(self._uncommitted(), "committed")
+            self._reader.freeze()
+        self.pause()
+
+    def load(self, saved: Sequence[SavedInk], *, append: bool) -> list[int]:
+        """Read saved ink again in silence. What was committed comes back so, and is not committed twice."""
+        self._require_room([ink.stroke for ink in saved], replacing=not append)
+        if not append and (self._ink or self._symbols):
+            self.clear()
+        self.settle()
+        before = dict(self._symbols)
+        uncommitted = self._uncommitted()
+        stroke_ids = []
+        for ink in saved:
+            stroke_ids.append(self._store(ink.stroke, ink.ref))
+            change = self._reader.add(stroke_ids[-1], ink.stroke)
+            for symbol_id in change.withdrawn:
+                del self._symbols[symbol_id]
+                uncommitted.remove(symbol_id)
+            for symbol in change.found:
+                self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="settled")
+                uncommitted.add(symbol.id)
+            if ink.ends_commit:
+                self._reader.freeze()
+                for symbol_id in uncommitted:
+                    self._symbols[symbol_id] = replace(self._symbols[symbol_id], state="committed")
+                uncommitted.clear()
+        for symbol_id in sorted(before.keys() - self._symbols.keys()):
+            self._emit(SymbolWithdrawn(symbol_id))
+        changed = [symbol for symbol in self._symbols.values() if before.get(symbol.id) is not symbol]
+        self._emit(PageLoaded([self._describe(stroke_id) for stroke_id in stroke_ids], changed))
+        return stroke_ids
+
+    def _await_pause(self, now_ms: float) -> None:
+        if not self._pen_is_down:
+            self.deadline_ms = now_ms + self.settings.settle_ms
+
+    def _stop_waiting(self) -> None:
+        self._pen_is_down = self._ink_was_lost = False
+        self.deadline_ms = math.inf
+
+    def _left_behind_by(self, stroke_id: int) -> list[int]:
+        box = self._ink[stroke_id].box
+        return [
+            symbol.id
+            for symbol in map(self._symbols.__getitem__, self._provisional)
+            if stroke_id - max(symbol.strokes) >= MOVED_ON_STROKES
+            or gap_between(box, symbol.bbox) > MOVED_ON_GAP * max(_size(box), _size(symbol.bbox))
+        ]
+
+    def _uncommitted(self) -> set[int]:
+        return {symbol.id for symbol in self._symbols.values() if symbol.state != "committed"}
+
+    def _announce(self, change: Change) -> None:
+        for symbol_id in change.withdrawn:
+            del self._symbols[symbol_id]
+            self._provisional.discard(symbol_id)
+            self._emit(SymbolWithdrawn(symbol_id))
+        for symbol in change.found:
+            self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="provisional")
+            self._provisional.add(symbol.id)
+            self._emit(self._symbols[symbol.id])
+
+    def _advance(self, symbol_ids: Collection[int], state: State) -> None:
+        """In the order of drawing, which is the order in which gestures should take effect."""
+        for symbol in sorted(map(self._symbols.__getitem__, symbol_ids), key=lambda symbol: symbol.strokes):
+            self._symbols[symbol.id] = replace(symbol, state=state)
+            self._provisional.discard(symbol.id)
+            self._emit(self._symbols[symbol.id])
+
+    # Keeping ink
+
+    def _has_room(self, strokes: Sequence[Stroke], *, replacing: bool = False) -> bool:
+        # Committed symbols outlive their erased ink, so they too can fill a page.
+        count, points = (0, 0) if replacing else (max(len(self._ink), len(self._symbols)), self._points)
+        return (
+            count + len(strokes) <= MAX_PAGE_STROKES
+            and points + sum(len(stroke.xy) for stroke in strokes) <= MAX_PAGE_POINTS
+        )
+
+    def _require_room(self, strokes: Sequence[Stroke], *, replacing: bool = False) -> None:
+        if not self._has_room(strokes, replacing=replacing):
+            limits = f"{MAX_PAGE_STROKES:,} strokes and {MAX_PAGE_POINTS:,} points"
+            raise RefusedError("page_full", f"a page holds {limits}: erase some, clear it or use another")
+
+    def _store(self, stroke: Stroke, ref: Ref | None) -> int:
+        stroke_id = self._next_stroke_id
+        self._next_stroke_id += 1
+        self._ink[stroke_id] = _Ink(stroke, ref, box_of(stroke))
+        self._points += len(stroke.xy)
+        return stroke_id
+
+    def _discard(self, stroke_id: int) -> None:
+        self._points -= len(self._ink.pop(stroke_id).stroke.xy)
+
+    def _describe(self, stroke_id: int) -> PageStroke:
+        ink = self._ink[stroke_id]
+        return PageStroke(stroke_id, ink.stroke.points(), ink.ref)
+
+    def _known_stroke_ids(self) -> list[int]:
+        """Oldest first, with the erased strokes that committed symbols still name."""
+        return sorted(set(self._ink).union(*(symbol.strokes for symbol in self._symbols.values())))
+
+    def _forget(self, stroke_ids: list[int]) -> PageTrimmed:
+        strokes = [stroke_id for stroke_id in stroke_ids if stroke_id in self._ink]
+        for stroke_id in strokes:
+            self._discard(stroke_id)
+        symbols = self._reader.forget(stroke_ids)
+        for symbol_id in symbols:
+            del self._symbols[symbol_id]
+        self._provisional.difference_update(symbols)
+        return PageTrimmed(strokes, symbols)
+
+
+def _size(box: Box) -> float:
+    return max(box[2] - box[0], box[3] - box[1])

@@ -1,0 +1,146 @@
+"""The config file. systemd/config.toml explains each key to the user."""
+
+import difflib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from sketchd.model.folder import BUNDLED_MODEL, load_model
+from sketchd.model.scoring import Model
+from sketchd.pen.events import Button
+from sketchd.pen.settings import PenOptions, PenSettings
+from sketchd.pen.source import DeviceChoice
+from sketchd.places import Places
+from sketchd.protocol import PageSettings
+from sketchd.service.errors import ConfigError
+
+Action = Literal["undo", "clear", "flush", "hold"]
+
+
+class Buttons(Struct, frozen=True, forbid_unknown_fields=True):
+    stylus: Action | None = None
+    stylus2: Action | None = None
+    stylus3: Action | None = None
+
+    def actions(self) -> dict[Button, Action]:
+        bound: dict[Any, Action | None] = asdict(self)
+        return {button: action for button, action in bound.items() if action}
+
+
+class Remote(Struct, frozen=True, forbid_unknown_fields=True):
+    """Endpoints for other machines, beside the local ones."""
+
+    secret_key: str
+    client_keys: str
+    publish: str | None = None
+    control: str | None = None
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    """`ConfigSource.read` fills in the empty strings."""
+
+    model: str = ""
+    publish: str = ""
+    control: str = ""
+    device: str | tuple[str, ...] = "auto"
+    page: PageSettings = PageSettings()
+    pen: PenSettings = PenSettings()
+    buttons: Buttons = Buttons()
+    remote: Remote | None = None
+
+    @property
+    def devices(self) -> DeviceChoice:
+        names = (self.device,) if isinstance(self.device, str) else self.device
+        if names == ("auto",):
+            return "auto"
+        return "none" if names in ((), ("none",)) else [Path(name) for name in names]
+
+
+@dataclass(frozen=True, slots=True)
+class ConfigSource:
+    """Where a config comes from, so that it can be read again."""
+
+    places: Places
+    path: Path | None = None  # the default one, unlike this, need not exist
+    overrides: dict[str, Any] = field(default_factory=dict)  # from the command line
+
+    def read(self) -> Config:
+        path = self.path or self.places.config
+        try:
+            config = _parse(path) if self.path or path.exists() else Config()
+            default_model = self.places.model if self.places.model.exists() else BUNDLED_MODEL
+        except OSError as error:
+            raise ConfigError(f"{error.filename}: {error.strerror}") from None
+        config = replace(config, **self.overrides)
+        if isinstance(config.devices, list) and {"auto", "none"} & set(map(str, config.devices)):
+            raise ConfigError('device is "auto", "none" or paths, but not a mixture')
+        return replace(
+            config,
+            model=config.model or str(default_model),
+            publish=config.publish or self.places.publish,
+            control=config.control or self.places.control,
+        )
+
+
+def read_setup(source: ConfigSource) -> tuple[Config, Model]:
+    """The config and its model, checked against each other."""
+    config = source.read()
+    model = load_model(Path(config.model))
+    if complaint := label_complaint(config.page, model):
+        raise ConfigError(f"labels in [page]: {complaint}")
+    return config, model
+
+
+def label_complaint(settings: PageSettings, model: Model) -> str | None:
+    """What is wrong with the settings' labels, if anything."""
+    unknown = [label for label in settings.labels or () if label not in model.labels]
+    return f"the model has no label {unknown[0]!r}: `sketchd model info` lists them" if unknown else None
+
+
+def _parse(path: Path) -> Config:
+    try:
+        config = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Config)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ConfigError(f"{path}: {_explain(str(error))}") from None
+
+    def beside_config(name: str) -> str:
+        return name and str(path.absolute().parent / name)
+
+    if remote := config.remote:
+        keys = {key: beside_config(getattr(remote, key)) for key in ("secret_key", "client_keys")}
+        config = replace(config, remote=replace(remote, **keys))
+    return replace(config, model=beside_config(config.model))
+
+
+_TABLES: dict[str, type[Struct]] = {
+    "": Config,
+    "page": PageSettings,
+    "pen": PenSettings,
+    "pen.by_id[...]": PenOptions,
+    "buttons": Buttons,
+    "remote": Remote,
+}
+
+
+def _explain(complaint: str) -> str:
+    """To msgspec's complaint about an unknown key, add the nearest right one, from whichever table."""
+    unknown = re.fullmatch(
+        r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", complaint, re.DOTALL
+    )
+    if not unknown:
+        return complaint.replace("`$.", "`")
+    key, table = unknown[1], unknown[2] or ""
+    # Where two tables have the same key, this one's wins, and then the first.
+    homes = {known: name for name in (*reversed(_TABLES), table) for known in _TABLES[name].__struct_fields__}
+    nearest = difflib.get_close_matches(key.lower(), homes, n=1, cutoff=0)[0]
+    hint = "" if homes[nearest] == table else f" {_describe_table(homes[nearest])}"
+    return f"unknown key {key!r} {_describe_table(table)}: did you mean {nearest!r}{hint}?"
+
+
+def _describe_table(name: str) -> str:
+    return f"in [{name.replace('[...]', '.ID')}]" if name else "at the top level"

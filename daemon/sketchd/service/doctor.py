@@ -1,0 +1,167 @@
+"""Why nothing is recognised: check each link from pen to subscriber, and give each fault its fix."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sketchd.client import Client, Listener, NoPermissionError, UnreachableError
+from sketchd.errors import ModelError
+from sketchd.model.folder import BUNDLED_MODEL
+from sketchd.pen.survey import InputNode
+from sketchd.places import SYSTEM
+from sketchd.protocol import Problem, Status
+from sketchd.service.config import Config, ConfigSource, read_setup
+from sketchd.service.errors import ConfigError
+from sketchd.service.install import ACCOUNT
+
+ANSWER_TIMEOUT_S = 3
+LOCAL_RULES = "/etc/udev/rules.d/71-sketchd-local.rules"
+
+# `{config}` is the config file's path. Those that are faults stop recognition; the others only harm it.
+_FAULTS = {
+    "no_position": "the device needs another driver; to report it, attach what `sketchd record` writes",
+    "no_pressure": 'set contact = "touch" under [pen] in {config}, then: sketchd reload',
+    "cannot_grab": "find the program that holds the pen: sudo fuser -v /dev/input/event*",
+}
+_WARNINGS = {
+    "size_guessed": "set size_mm under [pen] in {config}, then: sketchd reload",
+    "events_dropped": "see what keeps the machine busy: top",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    text: str
+    fix: str | None = None
+    is_fault: bool = False
+
+
+def _fault(text: object, fix: str) -> Finding:
+    return Finding(str(text), fix, is_fault=True)
+
+
+class Doctor:
+    def __init__(self, source: ConfigSource, nodes: Sequence[InputNode]) -> None:
+        self._source = source
+        self._nodes = nodes
+        self._is_system = source.places == SYSTEM
+        self._sudo = "sudo " if self._is_system else ""
+        self._config_path = shlex.quote(str(source.path or source.places.config))
+
+    def examine(self) -> Iterator[Finding]:
+        edit_config = f"{self._sudo}editor {self._config_path}"
+        try:
+            config = self._source.read()
+        except ConfigError as error:
+            yield _fault(error, edit_config)
+            return
+        try:
+            model = read_setup(self._source)[1]
+            yield Finding(f"model {model.id} is sound, with {len(model.labels)} labels")
+        except ConfigError as error:
+            yield _fault(error, edit_config)
+        except ModelError as error:
+            yield _fault(error, self._model_fix(Path(config.model)))
+
+        status = None
+        try:
+            status = _ask_daemon(config)
+            yield Finding(f"the daemon answers at {config.control}, and runs model {status.model.id}")
+        except UnreachableError as error:
+            yield _fault(error.cause, self._daemon_fix(error))
+        yield from self._examine_pens(config, status)
+
+    def _model_fix(self, model: Path) -> str:
+        if model == BUNDLED_MODEL:
+            return "install sketchd again, with pip install --force-reinstall"
+        if model == self._source.places.model:
+            return f"{self._sudo}sketchd model install {shlex.quote(str(BUNDLED_MODEL))}  # or your own"
+        return f"copy the model again, or name another in {self._config_path}"
+
+    def _daemon_fix(self, error: UnreachableError) -> str:
+        if not isinstance(error, NoPermissionError):
+            return (
+                "sudo systemctl restart sketchd || journalctl -u sketchd"
+                if self._is_system
+                else "sketchd run"
+            )
+        return f'sudo usermod -aG {ACCOUNT if self._is_system else "GROUP"} "$USER"  # then log in again'
+
+    def _examine_pens(self, config: Config, status: Status | None) -> Iterator[Finding]:
+        if status:
+            yield from (Finding(f"the daemon reads {pen.name} at {pen.path}") for pen in status.devices)
+            yield from filter(None, map(self._explain, status.problems))
+            if status.devices and not status.counters.strokes:
+                yield Finding(
+                    "no stroke has arrived yet",
+                    "draw, and ask again; if none comes, another program may have grabbed the pen: "
+                    "sudo fuser -v /dev/input/event*",
+                )
+        if config.devices == "none":
+            yield Finding('no pen is read, since device is "none"')
+            return
+
+        if isinstance(config.devices, str):
+            wanted = [node for node in self._nodes if node.is_pen]
+            if not wanted and not (status and status.devices):
+                yield _fault("no pen is plugged in", self._no_pen_fix())
+        else:
+            drawable = {node.path: node for node in self._nodes if node.can_draw}
+            wanted = [drawable[path.resolve()] for path in config.devices if path.resolve() in drawable]
+            for path in config.devices:
+                if path.resolve() not in drawable:
+                    yield _fault(f"{path} is not plugged in, or cannot draw", "sketchd devices")
+
+        being_read = {Path(pen.path) for pen in status.devices} if status else set()
+        for node in wanted:
+            if node.path not in being_read:
+                yield self._examine_unread(node, status)
+
+    def _examine_unread(self, node: InputNode, status: Status | None) -> Finding:
+        device = f"{node.name} at {node.path}"
+        if not self._may_read(node):
+            return _fault(f"the daemon has no permission to read {device}", self._permission_fix(node))
+        if not status:
+            return Finding(f"{device} is plugged in")
+        causes = [problem.message for problem in status.problems if problem.code == "cannot_open"]
+        return _fault(
+            f"the daemon does not read {device}: {'; '.join(causes) or 'see its --device'}", "sketchd reload"
+        )
+
+    def _may_read(self, node: InputNode) -> bool:
+        return node.path.owner() == ACCOUNT if self._is_system else node.readable
+
+    def _permission_fix(self, node: InputNode) -> str:
+        """A rule for this device alone: the `input` group would hand over the keyboard too."""
+        # The name is the device's own text, so it is made harmless: "?" matches any one byte.
+        name = re.sub(rb"[^A-Za-z0-9 _.:-]", b"?", node.name.encode()).decode()
+        match = f'KERNEL=="event*", ATTRS{{name}}=="{name}", ATTRS{{capabilities/key}}=="* 0"'
+        grant = (
+            f'OWNER="{ACCOUNT}"' if self._is_system else f'RUN+="/usr/bin/setfacl -m u:{os.getuid()}:r %N"'
+        )
+        return (
+            f"echo '{match}, {grant}' | sudo tee -a {LOCAL_RULES} "
+            "&& sudo udevadm control --reload && sudo udevadm trigger -s input"
+        )
+
+    def _no_pen_fix(self) -> str:
+        if panel := next((node for node in self._nodes if node.can_draw), None):
+            return f'to draw on {panel.name}, set device = "{panel.path}" in {self._config_path}'
+        return (
+            "plug one in and check `sketchd devices`; OpenTabletDriver, if installed, hides the kernel's node"
+        )
+
+    def _explain(self, problem: Problem) -> Finding | None:
+        fix = (_FAULTS | _WARNINGS).get(problem.code)
+        text = f"{problem.device}: {problem.message}"
+        return Finding(text, fix.format(config=self._config_path), problem.code in _FAULTS) if fix else None
+
+
+def _ask_daemon(config: Config) -> Status:
+    with Client(config.control, timeout=ANSWER_TIMEOUT_S) as client, Listener([], config.publish) as listener:
+        status = client.status()
+        listener.wait_until_live(ANSWER_TIMEOUT_S)
+    return status

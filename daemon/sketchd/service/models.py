@@ -1,0 +1,60 @@
+"""Which model the daemon uses, and switching it to another."""
+
+import os
+from contextlib import nullcontext
+from pathlib import Path
+
+from sketchd.client import Client, UnreachableError
+from sketchd.model.folder import BUNDLED_MODEL, copy_model, load_model
+from sketchd.places import SYSTEM, Places, ipc_path, is_listening
+from sketchd.service.config import ConfigSource, read_setup
+from sketchd.service.errors import ServiceError
+from sketchd.service.install import readable_by_all
+
+
+def describe_model(folder: Path) -> dict[str, object]:
+    model = load_model(folder)
+    return {
+        "id": model.id,
+        "path": str(folder.absolute()),
+        "preset": model.manifest.preset,
+        "format_version": model.manifest.format_version,
+        "feature_version": model.manifest.feature_version,
+        "labels": model.labels,
+    }
+
+
+def describe_daemons_model(places: Places) -> dict[str, object]:
+    """The model on disk, and under "running" the id of the one in memory, which differs until a reload."""
+    config = ConfigSource(places).read()
+    facts = describe_model(Path(config.model))
+    try:
+        with Client(config.control, timeout=2) as client:
+            return facts | {"running": client.status().model.id}
+    except UnreachableError:
+        return facts | {"running": None}
+
+
+def install_model(source: Path, places: Places) -> str:
+    """Verify a model, put it where the daemon looks, and have a running daemon take it up."""
+    if places == SYSTEM and os.geteuid() != 0:
+        raise ServiceError("the system service's model belongs to root: use sudo")
+    if (named := Path(ConfigSource(places).read().model)) not in (places.model, BUNDLED_MODEL):
+        raise ServiceError(f"{places.config} names the model {named}, which would win: remove that line")
+    # Checked against the config first, or the daemon might fail at its next start.
+    config, model = read_setup(ConfigSource(places, overrides={"model": str(source)}))
+    with readable_by_all() if places == SYSTEM else nullcontext():
+        try:
+            places.model.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ServiceError(f"{error.filename}: {error.strerror}") from None
+        copy_model(source, places.model)
+
+    installed = f"model {model.id} is installed in {places.model}"
+    if (socket := ipc_path(config.control)) and not is_listening(socket):
+        return f"{installed}, for when the daemon starts"
+    with Client(config.control) as client:
+        running = client.reload().model
+    if running.id != model.id:
+        raise ServiceError(f"{installed}, but the daemon was started with {running.path} and keeps to it")
+    return f"{installed}, and the daemon is running it"

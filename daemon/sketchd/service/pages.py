@@ -1,0 +1,84 @@
+"""The open pages, with the model and the default settings that they share."""
+
+import math
+from collections.abc import Callable, Collection
+from functools import partial
+
+from sketchd.model.scoring import Model
+from sketchd.page.page import Page
+from sketchd.page.reader import Reader
+from sketchd.protocol import MAX_PAGES, PEN_PAGE_PREFIX, PageCleared, PageEvent, PageSettings, RefusedError
+
+MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
+
+
+class Pages:
+    def __init__(
+        self,
+        model: Model,
+        pen_settings: PageSettings,
+        emit: Callable[[str, PageEvent], None],
+        unitless: Collection[str] = (),
+    ) -> None:
+        """Pens' pages are in millimetres, but for those named in `unitless`."""
+        self._unitless = unitless
+        self.model = model
+        self._pen_settings = pen_settings
+        self._emit = emit
+        self._pages: dict[str, Page] = {}  # oldest first
+
+    def names(self) -> list[str]:
+        return list(self._pages)
+
+    def get(self, name: str) -> Page | None:
+        return self._pages.get(name)
+
+    def for_app(self, name: str) -> Page:
+        """The page, opened if need be."""
+        if name not in self._pages and len(self._pages) >= MAX_PAGES:
+            raise RefusedError("too_many_pages", f"{MAX_PAGES} pages are open: close one")
+        return self._pages.get(name) or self._open(name)
+
+    def for_pen(self, name: str, plugged_in: Callable[[], Collection[str]]) -> Page:
+        """A pen cannot be refused, so at the limit the oldest page of an absent pen makes way for it."""
+        if name not in self._pages and len(self._pages) >= MAX_PAGES:
+            absent = (
+                old for old in self._pages if old.startswith(PEN_PAGE_PREFIX) and old not in plugged_in()
+            )
+            if oldest := next(absent, None):
+                self.close(oldest)
+        return self._pages.get(name) or self._open(name)
+
+    def close(self, name: str) -> None:
+        if self._pages.pop(name, None):
+            self._emit(name, PageCleared())
+
+    def reload(self, model: Model, pen_settings: PageSettings) -> None:
+        """What an app has configured on a pen's page stays, unless the config's settings have changed."""
+        for name, page in self._pages.items():
+            page.use(model)
+            if name.startswith(PEN_PAGE_PREFIX) and pen_settings != self._pen_settings:
+                page.configure(pen_settings)
+        self.model, self._pen_settings = model, pen_settings
+
+    def next_deadline_ms(self) -> float:
+        return min((page.deadline_ms for page in self._pages.values()), default=math.inf)
+
+    def pause_those_due(self, now_ms: float) -> None:
+        for page in self._pages.values():
+            if page.deadline_ms <= now_ms:
+                page.pause()
+
+    def settle_all(self) -> None:
+        for page in self._pages.values():
+            page.settle()
+
+    def _open(self, name: str) -> Page:
+        is_pen = name.startswith(PEN_PAGE_PREFIX)
+        reader = Reader(
+            self.model, min_size=MIN_PEN_SYMBOL_MM if is_pen and name not in self._unitless else 0.0
+        )
+        self._pages[name] = Page(
+            reader, self._pen_settings if is_pen else PageSettings(), partial(self._emit, name)
+        )
+        return self._pages[name]
