@@ -12,7 +12,8 @@ from sketchd.errors import ModelError
 from sketchd.features.arrays import Floats
 from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import Manifest, decode_manifest, encode_manifest
-from sketchd_export.estimators import Scorer
+from sketchd_export.converters import CONVERTERS
+from sketchd_export.estimators.base import Scorer
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
-    trusted = [*Scorer.__subclasses__(), "sklearn.neural_network._stochastic_optimizers.AdamOptimizer"]
+    trusted = [*CONVERTERS, "sklearn.neural_network._stochastic_optimizers.AdamOptimizer"]
     try:
         content = skops.io.load(path, trusted=trusted)
         hmms = {name: Hmms.from_npz(arrays) for name, arrays in content["hmms"].items()}

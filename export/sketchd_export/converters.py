@@ -4,6 +4,7 @@ ONNX Runtime's own SVM operator takes one row at a time, and is over ten times s
 """
 
 from collections.abc import Callable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,10 @@ from skl2onnx.common.data_types import FloatTensorType
 
 from sketchd.features.arrays import Floats
 from sketchd.model.onnx_part import INPUT, OUTPUT
-from sketchd_export.estimators import MAX_LOG_ODDS, FusionSvm, KernelSvm, OddsNetwork, Scorer
+from sketchd_export.estimators.base import Scorer
+from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, PlattScaling, Softmax
+from sketchd_export.estimators.network import MAX_LOG_ODDS, OddsNetwork
+from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
 
 _OPSET = 17
 
@@ -51,8 +55,46 @@ def _kernel_svm(graph: _Graph, svm: KernelSvm, rows: str) -> str:
     projection = svm.pca_.components_.T * root_gamma
     reduced = graph.affine(rows, svm.scale_[:, None] * projection, -svm.pca_.mean_ @ projection)
     kernel = graph.rbf_kernel(reduced, svm.kernel_map_.components_ * root_gamma)
-    weights, bias = _per_class(svm.svm_)
+    signs = [-1, 1] if len(svm.svm_.classes_) == 2 else 1
+    weights, bias = svm.svm_.coef_.T * signs, svm.svm_.intercept_ * signs
     return graph.affine(kernel, svm.kernel_map_.normalization_.T @ weights, bias)
+
+
+def _pairwise_svm(graph: _Graph, svm: PairwiseSvm, rows: str) -> str:
+    svc = svm.svm_
+    # LIBSVM stores, for each support vector, its coefficient against each of the other classes.
+    owner = np.arange(len(svc.classes_)).repeat(svc.n_support_)
+    pairs = combinations(range(len(svc.classes_)), 2)
+    weights = np.column_stack(
+        [svc.dual_coef_[j - 1] * (owner == i) + svc.dual_coef_[i] * (owner == j) for i, j in pairs]
+    )
+    sign = -1 if len(svc.classes_) == 2 else 1
+    return _libsvm(graph, svm, rows, sign * weights, sign * svc.intercept_)
+
+
+def _novelty_svm(graph: _Graph, svm: NoveltySvm, rows: str) -> str:
+    return _libsvm(graph, svm, rows, svm.svm_.dual_coef_.T, svm.svm_.intercept_)
+
+
+def _libsvm(graph: _Graph, svm: PairwiseSvm | NoveltySvm, rows: str, weights: Floats, bias: Floats) -> str:
+    centred, vectors = graph.node("Sub", rows, svm.mean_), svm.svm_.support_vectors_
+    if svm.svm_.kernel == "linear":
+        return graph.affine(centred, (vectors * svm.scale_).T @ weights, bias)
+    root_gamma = np.sqrt(svm.gamma)
+    kernel = graph.rbf_kernel(graph.node("Mul", centred, svm.scale_ * root_gamma), vectors * root_gamma)
+    return graph.affine(kernel, weights, bias)
+
+
+def _softmax(graph: _Graph, softmax: Softmax, rows: str) -> str:
+    return graph.node("Softmax", graph.node("Mul", rows, softmax.sharpness_), axis=1)
+
+
+def _platt_scaling(graph: _Graph, platt: PlattScaling, rows: str) -> str:
+    return graph.node("Sigmoid", graph.node("Add", graph.node("Mul", rows, platt.slopes_), platt.offsets_))
+
+
+def _decision_table(graph: _Graph, table: DecisionTable, rows: str) -> str:
+    return graph.node("MatMul", graph.node("Hardmax", rows, axis=1), table.table_)
 
 
 def _fusion_svm(graph: _Graph, svm: FusionSvm, rows: str) -> str:
@@ -70,13 +112,13 @@ def _odds_network(graph: _Graph, odds: OddsNetwork, rows: str) -> str:
     return graph.node("Clip", graph.affine(rows, weights, bias), -MAX_LOG_ODDS, MAX_LOG_ODDS)
 
 
-def _per_class(linear: Any) -> tuple[Floats, Floats]:
-    signs = [-1, 1] if len(linear.classes_) == 2 else 1
-    return linear.coef_.T * signs, linear.intercept_ * signs
-
-
-_WRITERS: dict[type[Scorer], Callable[[_Graph, Any, str], str]] = {
+CONVERTERS: dict[type[Scorer], Callable[[_Graph, Any, str], str]] = {
     KernelSvm: _kernel_svm,
+    PairwiseSvm: _pairwise_svm,
+    NoveltySvm: _novelty_svm,
+    Softmax: _softmax,
+    PlattScaling: _platt_scaling,
+    DecisionTable: _decision_table,
     FusionSvm: _fusion_svm,
     OddsNetwork: _odds_network,
 }
@@ -103,5 +145,5 @@ def _declare_shape(operator: Any) -> None:
 
 def _convert(scope: Any, operator: Any, container: Any) -> None:
     estimator = operator.raw_operator
-    scores = _WRITERS[type(estimator)](_Graph(scope, container), estimator, operator.inputs[0].full_name)
+    scores = CONVERTERS[type(estimator)](_Graph(scope, container), estimator, operator.inputs[0].full_name)
     container.add_node("Identity", [scores], [operator.outputs[0].full_name], name=OUTPUT)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 from numpy.random import Generator
 
 from sketchd.errors import TrainingError
@@ -12,7 +11,6 @@ from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing, TrueSymbol
 
 FOLDS = 4
 MIN_EXAMPLES = 3  # a class; each fold's models must see some of it
-MAX_UNITS = 24  # strokes that a symbol on a page may have; the cost of a stroke grows with its square
 
 _NOT_CLASSES = (NO_SYMBOL, TEXT)
 
@@ -40,7 +38,7 @@ def gather(drawings: Iterable[Drawing], rng: Generator) -> Examples:
     kept = [_tidied(drawing) for drawing in drawings if drawing.strokes]
     counts = Counter(str(symbol.word) for drawing in kept for symbol in symbols_in(drawing))
     _check(counts)
-    by_writer = _by_writer(kept)
+    by_writer = split_by_writer(kept, FOLDS)
     if by_writer and _each_fold_can_fit(by_writer, counts):
         return Examples(tuple(sorted(counts)), by_writer, by_writer=True)
     by_drawing = _by_drawing(kept, rng)
@@ -49,13 +47,6 @@ def gather(drawings: Iterable[Drawing], rng: Generator) -> Examples:
             "some label is on too few pages to test on one and fit on another; add pages that have it"
         )
     return Examples(tuple(sorted(counts)), by_drawing, by_writer=False)
-
-
-def longest_symbol(labels: Sequence[str], sizes: Sequence[int]) -> int:
-    """The most units to try as one symbol: one more than any class commonly has."""
-    counts, names = np.array(sizes), np.array(labels)
-    common = max(np.quantile(counts[names == label], 0.99, method="higher") for label in set(labels))
-    return int(common) + 1
 
 
 def _tidied(drawing: Drawing) -> Drawing:
@@ -94,14 +85,14 @@ def _check(counts: Counter[str]) -> None:
         )
 
 
-def _by_writer(drawings: Sequence[Drawing]) -> list[list[Drawing]]:
+def split_by_writer(drawings: Sequence[Drawing], most_folds: int) -> list[list[Drawing]]:
     """Whole writers, in folds of nearly equal size; or nothing, if too few are known."""
     written: dict[str | None, list[Drawing]] = {}
     for drawing in drawings:
         written.setdefault(drawing.writer, []).append(drawing)
     if len(written) < 2:
         return []
-    folds: list[list[Drawing]] = [[] for _ in range(min(FOLDS, len(written)))]
+    folds: list[list[Drawing]] = [[] for _ in range(min(most_folds, len(written)))]
     for theirs in sorted(written.values(), key=len, reverse=True):
         min(folds, key=len).extend(theirs)
     return folds

@@ -1,7 +1,6 @@
-"""Fit one class's left-to-right HMM by expectation maximisation (Baum-Welch)."""
+"""Fit one class's left-to-right HMM by expectation maximisation (Baum-Welch) or by segmental Viterbi training."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import NamedTuple
 
 import numpy as np
@@ -23,15 +22,54 @@ class Expected(NamedTuple):
     moves: Floats  # (from, to)
 
 
-def fit_hmm(observations: Observations, states: int, kinds: int, iterations: int = _ITERATIONS) -> Hmms:
-    hmm = maximise(observations, _evenly_spread(observations.lengths, states), kinds)
-    for _ in range(iterations):
-        hmm = maximise(observations, expect(hmm, observations), kinds)
+def fit_by_em(observations: Observations, states: int, kinds: int, *, end_observation: bool = True) -> Hmms:
+    """Without the end observation, a sequence may stop in any state at no cost."""
+    hmm = maximise(observations, _evenly_spread(observations.lengths, states), kinds, end_observation)
+    for _ in range(_ITERATIONS):
+        hmm = maximise(observations, expect(hmm, observations), kinds, end_observation)
     return hmm
 
 
+def fit_by_viterbi(observations: Observations, states: int) -> Hmms:
+    """Segmental training, for sequences of one kind and `states` long, from one observation a state."""
+    paths = np.tile(np.arange(states), (len(observations.lengths), 1))
+    for _ in range(_ITERATIONS):
+        occupancy = np.eye(states)[paths]
+        moves = np.einsum("nti,ntj->ij", occupancy[:, :-1], occupancy[:, 1:])
+        hmm = maximise(observations, Expected(occupancy.reshape(-1, states), moves), kinds=1)
+        paths, before = best_paths(hmm, observations), paths
+        if (paths == before).all():
+            break
+    return hmm
+
+
+def best_paths(hmm: Hmms, observations: Observations) -> Indices:
+    """(sequences, steps): the likeliest states for sequences of one length, by the Viterbi algorithm."""
+    sequences = np.arange(len(observations.lengths))
+    emitted = np.log(hmm.emissions(observations)[0]).reshape(len(sequences), observations.lengths[0], -1)
+    with np.errstate(divide="ignore"):  # moves to the left are impossible
+        moves = np.log(hmm.transitions[0])
+    best = [np.log(hmm.start[0]) + emitted[:, 0]]
+    for step in range(1, emitted.shape[1]):
+        best.append((best[-1][:, :, None] + moves).max(axis=1) + emitted[:, step])
+    states = [(best.pop() + np.log(hmm.finish[0])).argmax(axis=1)]
+    while best:
+        states.append((best.pop() + moves[:, states[-1]].T).argmax(axis=1))
+    return np.column_stack(states[::-1])
+
+
 def join(hmms: Sequence[Hmms]) -> Hmms:
-    return Hmms(*(np.concatenate([getattr(hmm, field.name) for hmm in hmms]) for field in fields(Hmms)))
+    """All classes in one set of arrays. Smaller models gain states that cannot be reached."""
+    most = max(hmm.start.shape[1] for hmm in hmms)
+    padded = []
+    for hmm in hmms:
+        same, more = (0, 0), (0, most - hmm.start.shape[1])
+        start, finish = (np.pad(chances, (same, more)) for chances in (hmm.start, hmm.finish))
+        emission = (
+            np.pad(values, (same, more, same), "edge") for values in (hmm.kinds, hmm.means, hmm.variances)
+        )
+        padded.append((start, np.pad(hmm.transitions, (same, more, more)), finish, *emission))
+    return Hmms(*map(np.concatenate, zip(*padded, strict=True)))
 
 
 def expect(hmm: Hmms, observations: Observations) -> Expected:
@@ -57,7 +95,9 @@ def expect(hmm: Hmms, observations: Observations) -> Expected:
     return Expected(_normalised(forward * backward), moves * transitions)
 
 
-def maximise(observations: Observations, expected: Expected, kinds: int) -> Hmms:
+def maximise(
+    observations: Observations, expected: Expected, kinds: int, end_observation: bool = True
+) -> Hmms:
     occupancy, values = expected.occupancy, observations.values
     states = occupancy.shape[1]
     ends = observations.lengths.cumsum()
@@ -65,6 +105,8 @@ def maximise(observations: Observations, expected: Expected, kinds: int) -> Hmms
     start = _normalised(occupancy[ends - observations.lengths].sum(axis=0) + _PRIOR_MOVES)
     leaving = np.column_stack((expected.moves, occupancy[ends - 1].sum(axis=0)))
     leaving = _normalised(np.triu(leaving + _PRIOR_MOVES))
+    if not end_observation:
+        leaving = np.column_stack((_normalised(leaving[:, :states]), np.ones(states)))
 
     weights = _normalised(occupancy.T + _PRIOR_OBSERVATIONS / len(values))
     means = weights @ values

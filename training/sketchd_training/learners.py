@@ -1,5 +1,6 @@
 """How each kind of step is fitted: on which rows of the corpus, and towards what."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,11 +9,13 @@ from sklearn.base import clone
 
 from sketchd.features.arrays import Floats, Indices
 from sketchd.features.fragmentation import Kind
+from sketchd.features.groups import Groups
 from sketchd.features.observations import primitive_observations
+from sketchd.features.stroke_observations import stroke_observations
 from sketchd.model.hmm import Hmms
-from sketchd_export.estimators import Scorer
-from sketchd_training.corpus import WRONG, Corpus
-from sketchd_training.hmm_fitting import fit_hmm, join
+from sketchd_export.estimators.base import Scorer
+from sketchd_training.corpus import MAX_STROKES, WRONG, Corpus
+from sketchd_training.hmm_fitting import fit_by_em, fit_by_viterbi, join
 
 
 class Learner(Protocol):
@@ -21,13 +24,30 @@ class Learner(Protocol):
 
 
 @dataclass(frozen=True)
-class HmmLearner:
+class PrimitiveHmmLearner:
     states: int
+    end_observation: bool = True
 
     def fit(self, corpus: Corpus, rows: Indices, inputs: list[Floats], seed: int) -> Hmms:
-        targets = corpus.targets[rows]
-        classes = (corpus.groups(rows[targets == target]) for target in range(targets.max() + 1))
-        return join([fit_hmm(primitive_observations(groups), self.states, len(Kind)) for groups in classes])
+        sequences = map(primitive_observations, _by_class(corpus, rows))
+        return join(
+            [
+                fit_by_em(seen, self.states, len(Kind), end_observation=self.end_observation)
+                for seen in sequences
+            ]
+        )
+
+
+@dataclass(frozen=True)
+class StrokeHmmLearner:
+    states: int | None = None  # by default, each class's most frequent number of strokes
+
+    def fit(self, corpus: Corpus, rows: Indices, inputs: list[Floats], seed: int) -> Hmms:
+        hmms = []
+        for groups in _by_class(corpus, rows[corpus.is_original[rows]]):
+            states = self.states or min(int(np.bincount(groups.sizes).argmax()), MAX_STROKES)
+            hmms.append(fit_by_viterbi(stroke_observations(groups, states), states))
+        return join(hmms)
 
 
 @dataclass(frozen=True)
@@ -59,6 +79,11 @@ def fresh(estimator: Scorer, inputs: list[Floats], seed: int) -> Scorer:
         **{key: known[key] for key in known.keys() & estimator.get_params()}
     )
     return copy
+
+
+def _by_class(corpus: Corpus, rows: Indices) -> Iterator[Groups]:
+    targets = corpus.targets[rows]
+    return (corpus.groups(rows[targets == target]) for target in range(targets.max() + 1))
 
 
 def _rows_of(tables: list[Floats], rows: Indices) -> Floats:

@@ -1,19 +1,35 @@
 """Presets: which steps make a model, and what training fits for each."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import signature
+from typing import Any
 
-from sketchd.model.recipe import (
-    DirectionMaps,
-    Estimator,
-    Evidence,
-    Grouping,
-    Layout,
-    PrimitiveHmms,
-    Recipe,
-    Zernike,
+from sketchd.errors import TrainingError
+from sketchd.features.pieces import UnitKind
+from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
+from sketchd.model.recipe import Recipe, Step
+from sketchd.model.validity import Grouping, OneClass
+from sketchd.model.views import DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
+from sketchd_export.estimators.base import Scorer
+from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, PlattScaling, Softmax
+from sketchd_export.estimators.network import OddsNetwork
+from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
+from sketchd_training.learners import (
+    Learner,
+    PrimitiveHmmLearner,
+    StrokeHmmLearner,
+    SymbolLearner,
+    WholenessLearner,
 )
-from sketchd_export.estimators import FusionSvm, KernelSvm, OddsNetwork
-from sketchd_training.learners import HmmLearner, Learner, SymbolLearner, WholenessLearner
+
+GROUPING = OddsNetwork(hidden=(64, 32), passes=16)
+DEFAULT_VIEWS = ("maps-svm", "zernike-svm", "order-svm")
+SINGLE_METHODS = ("hmm", "hmm-svm", "zernike")
+FUSION_RULES = ("mean", "dempster-shafer", "naive-bayes", "one-against-all", "one-against-one")
+
+_Plan = list[tuple[Step, Learner | None]]
+_LEARNED_GROUPING = Grouping(("evidence", "layout"), "grouping", log_bias=1.0)
 
 
 @dataclass(frozen=True)
@@ -21,30 +37,117 @@ class Preset:
     name: str
     recipe: Recipe
     learners: dict[str, Learner]  # by the name of the step that each fits
-    grouping: OddsNetwork
 
 
-def default_preset() -> Preset:
-    views = ("maps-svm", "zernike-svm", "order-svm")
-    steps = (
-        DirectionMaps("maps", directed_name="travel", cells=8),
-        Zernike("zernike", order=12),
-        Layout("layout"),
-        PrimitiveHmms("hmms"),
-        Estimator("maps-svm", ("maps",)),
-        Estimator("zernike-svm", ("zernike",)),
-        Estimator("order-svm", ("hmms", "travel")),
-        Estimator("fusion", views),
-        Estimator("wholeness", ("maps", "travel", "layout")),
-        Evidence("evidence", (*views, "hmms", "fusion", "wholeness"), winner="fusion"),
-    )
-    learners: dict[str, Learner] = {
-        "hmms": HmmLearner(states=16),
-        "maps-svm": SymbolLearner(KernelSvm(landmarks=800)),
-        "zernike-svm": SymbolLearner(KernelSvm(standardise=True, landmarks=200, c=1)),
-        "order-svm": SymbolLearner(KernelSvm(landmarks=300, c=2)),
-        "fusion": SymbolLearner(FusionSvm(), originals_only=True),
-        "wholeness": WholenessLearner(OddsNetwork()),
-    }
-    recipe = Recipe("strokes", steps, "fusion", Grouping("grouping", ("evidence", "layout"), log_bias=1.0))
-    return Preset("default", recipe, learners, OddsNetwork(hidden=(64, 32), passes=16))
+def default(states: int = 16, order: int = 12, views: Sequence[str] = DEFAULT_VIEWS) -> Preset:
+    """An SVM for each view, a fusion SVM over them, and networks that reject wrong groupings."""
+    plan: _Plan = [
+        (DirectionMaps("maps", directed_name="travel", cells=8), None),
+        (Zernike("moments", order), None),
+        (Layout("layout"), None),
+        (PrimitiveHmms("hmms"), PrimitiveHmmLearner(states)),
+        (StrokeHmms("stroke-hmms"), StrokeHmmLearner()),
+        _classifier("maps-svm", KernelSvm(landmarks=800), "maps"),
+        _classifier("zernike-svm", KernelSvm(standardise=True, landmarks=200, c=1), "moments"),
+        _classifier("order-svm", KernelSvm(landmarks=300, c=2), "hmms", "travel"),
+        _classifier("stroke-svm", KernelSvm(landmarks=200, c=2), "stroke-hmms"),
+        _calibration("fusion", FusionSvm(), *views),
+        (Estimator("wholeness", ("maps", "travel", "layout")), WholenessLearner(OddsNetwork())),
+        (Evidence("evidence", (*views, "fusion", "wholeness"), winner="fusion"), None),
+    ]
+    return _preset("default", "strokes", plan, "fusion", _LEARNED_GROUPING)
+
+
+def arandjelovic_sezgin(
+    states: int = 16,
+    order: int = 12,
+    fusion: str = "one-against-one",
+    nu: float = 0.01,
+    end_observation: bool = True,
+    also: Sequence[str] = (),
+) -> Preset:
+    """Arandjelović and Sezgin (2011). The methods in `also` are kept as tables, to compare them in one fit."""
+    if fusion not in (*FUSION_RULES, *SINGLE_METHODS):
+        raise TrainingError(
+            f"there is no fusion {fusion!r}; choose from {', '.join(FUSION_RULES + SINGLE_METHODS)}"
+        )
+    plan: _Plan = [
+        (Zernike("moments", order), None),
+        (PrimitiveHmms("hmms"), PrimitiveHmmLearner(states, end_observation)),
+        _calibration("hmm", Softmax(), "hmms"),
+        *_one_against_one("hmm-svm", PairwiseSvm(), "hmms"),
+        *_one_against_one("zernike", PairwiseSvm(kernel="linear"), "moments"),
+        (Mean("mean", ("hmm-svm", "zernike")), None),
+        (Product("dempster-shafer", ("hmm-svm", "zernike")), None),
+        _calibration("given-hmm-svm", DecisionTable(), "hmm-svm"),
+        _calibration("given-zernike", DecisionTable(), "zernike"),
+        (Product("naive-bayes", ("given-hmm-svm", "given-zernike")), None),
+        _classifier("one-against-all-margins", KernelSvm(standardise=True), "hmms", "moments"),
+        _calibration("one-against-all", Softmax(), "one-against-all-margins"),
+        *_one_against_one("one-against-one", PairwiseSvm(gamma=0.5), "hmms", "moments"),
+        _classifier("novelty", NoveltySvm(nu=nu), "hmms", "moments"),
+    ]
+    return _preset("arandjelovic-sezgin", "primitives", plan, fusion, OneClass(("novelty",)), also)
+
+
+def jiang_sun(states: int | None = None) -> Preset:
+    """Jiang and Sun (2005). They do not segment pages, so that is learned as in the default preset."""
+    plan: _Plan = [
+        (Layout("layout"), None),
+        (StrokeHmms("stroke-hmms"), StrokeHmmLearner(states)),
+        _calibration("ranking", Softmax(), "stroke-hmms"),
+        (Evidence("evidence", ("stroke-hmms", "ranking"), winner="ranking"), None),
+    ]
+    return _preset("jiang-sun", "strokes", plan, "ranking", _LEARNED_GROUPING)
+
+
+PRESETS: dict[str, Callable[..., Preset]] = {
+    "default": default,
+    "arandjelovic-sezgin": arandjelovic_sezgin,
+    "jiang-sun": jiang_sun,
+}
+
+
+def choose_preset(name: str, **options: Any) -> Preset:
+    if name not in PRESETS:
+        raise TrainingError(f"there is no preset {name!r}; choose from {', '.join(PRESETS)}")
+    for option in options:
+        if option not in signature(PRESETS[name]).parameters:
+            raise TrainingError(f"--{option.replace('_', '-')} does not apply to the {name} preset")
+    return PRESETS[name](**options)
+
+
+def _classifier(name: str, estimator: Scorer, *inputs: str) -> tuple[Step, Learner]:
+    return Estimator(name, inputs), SymbolLearner(estimator)
+
+
+def _calibration(name: str, estimator: Scorer, *inputs: str) -> tuple[Step, Learner]:
+    return Estimator(name, inputs), SymbolLearner(estimator, originals_only=True)
+
+
+def _one_against_one(name: str, svm: PairwiseSvm, *inputs: str) -> _Plan:
+    """Class probabilities as LIBSVM makes them, but calibrated on writers that the SVMs did not fit."""
+    return [
+        _classifier(f"{name}-margins", svm, *inputs),
+        _calibration(f"{name}-pairs", PlattScaling(), f"{name}-margins"),
+        (Coupling(name, (f"{name}-pairs",)), None),
+    ]
+
+
+def _preset(
+    name: str,
+    units: UnitKind,
+    plan: _Plan,
+    probabilities: str,
+    validity: Grouping | OneClass,
+    also: Sequence[str] = (),
+) -> Preset:
+    """Of the plan, only the steps that the result depends on."""
+    needed = {probabilities, *validity.inputs, *also}
+    kept: _Plan = []
+    for step, learner in reversed(plan):
+        if needed.intersection(step.writes):
+            needed.update(step.reads)
+            kept.insert(0, (step, learner))
+    recipe = Recipe(units, tuple(step for step, _ in kept), probabilities, validity)
+    return Preset(name, recipe, {step.name: learner for step, learner in kept if learner})

@@ -8,18 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from sketchd.features.arrays import Floats, Indices
 from sketchd.features.layout import context
 from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import new_manifest
-from sketchd.model.recipe import Parts, Step, Tables, side_by_side
+from sketchd.model.recipe import Step
+from sketchd.model.step import Parts, Tables, side_by_side
+from sketchd.model.validity import Grouping, OneClass
 from sketchd_export.checkpoint import Checkpoint
-from sketchd_export.estimators import Scorer
+from sketchd_export.estimators.base import Scorer
 from sketchd_training.corpus import WRONG, Corpus
 from sketchd_training.learners import Learner, fresh
-from sketchd_training.presets import Preset
+from sketchd_training.presets import GROUPING, Preset
 
 _SAMPLE_ROWS = 500
 # A symbol must be found with nothing around it. Its first strokes are then a symbol too, if they look like one.
@@ -37,6 +40,8 @@ def fit_preset(
     preset: Preset, corpus: Corpus, labels: tuple[str, ...], rng: Generator, progress: OnProgress
 ) -> Fitted:
     recipe = preset.recipe
+    if isinstance(recipe.validity, OneClass):
+        recipe = replace(recipe, validity=replace(recipe.validity, bounds=corpus.size_bounds()))
     checkpoint = Checkpoint(new_manifest(preset.name, labels, corpus.max_units, recipe), {}, {}, {})
     everything = np.arange(len(corpus.targets))
     sample = np.sort(rng.permutation(everything)[:_SAMPLE_ROWS])
@@ -66,12 +71,11 @@ def fit_preset(
                     table[corpus.folds == fold] = result
                 progress(step.name, done := done + 1, total)
 
-    name = recipe.validity.name
-    progress(name, done, total)
-    rows, is_symbol = _grouping_rows(corpus, side_by_side(tables, recipe.validity.inputs), rng)
-    checkpoint.estimators[name] = fresh(preset.grouping, [], int(rng.integers(2**31))).fit(rows, is_symbol)
-    checkpoint.sample_rows[name] = rows[rng.permutation(len(rows))[:_SAMPLE_ROWS]]
-    progress(name, total, total)
+    if isinstance(rule := recipe.validity, Grouping):
+        progress(rule.name, done, total)
+        rows, is_symbol = _grouping_rows(corpus, side_by_side(tables, rule.inputs), rng)
+        checkpoint.estimators[rule.name] = fresh(GROUPING, [], int(rng.integers(2**31))).fit(rows, is_symbol)
+        checkpoint.sample_rows[rule.name] = rows[rng.permutation(len(rows))[:_SAMPLE_ROWS]]
     return Fitted(checkpoint, tables)
 
 

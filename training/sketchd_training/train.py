@@ -50,7 +50,7 @@ def train(
     """The same drawings, preset and seed give the same checkpoint."""
     rng = np.random.default_rng(seed)
     examples = gather(drawings, rng)
-    corpus = build_corpus(examples, rng)
+    corpus = build_corpus(examples, preset.recipe, rng)
     checkpoint, tables = fit_preset(preset, corpus, examples.labels, rng, progress)
     truths = corpus.targets[corpus.is_original]
     guesses = tables[preset.recipe.probabilities][corpus.is_original].argmax(axis=1)

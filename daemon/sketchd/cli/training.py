@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+_FUSIONS = (
+    "mean, dempster-shafer, naive-bayes, one-against-all, one-against-one; or alone, hmm, hmm-svm, zernike"
+)
+
 Out = Annotated[Path, typer.Option(help="The model folder: new, empty, or an earlier model to replace.")]
 
 
@@ -23,23 +27,44 @@ Out = Annotated[Path, typer.Option(help="The model folder: new, empty, or an ear
 def train(
     files: Annotated[list[Path], typer.Argument(help="Ink files of labelled symbols or pages.")],
     out: Out,
+    preset: Annotated[str, typer.Option(help="default, arandjelovic-sezgin or jiang-sun.")] = "default",
     checkpoint: Annotated[Path | None, typer.Option(help="Also keep what was fitted in this file.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same ink and seed give the same model.")] = 0,
+    states: Annotated[int | None, typer.Option(min=1, max=32, help="States in each HMM.")] = None,
+    order: Annotated[int | None, typer.Option(min=2, max=20, help="Order of the Zernike moments.")] = None,
+    fusion: Annotated[str | None, typer.Option(help=f"For arandjelovic-sezgin: {_FUSIONS}.")] = None,
+    nu: Annotated[
+        float | None,
+        typer.Option(
+            min=0.0001, max=0.99, help="For arandjelovic-sezgin: the share of symbols filtered out."
+        ),
+    ] = None,
+    end_observation: Annotated[
+        bool | None, typer.Option(help="For arandjelovic-sezgin: whether the HMMs model completion.")
+    ] = None,
 ) -> None:
     """Fit a model to labelled ink, export it, and test it on examples that it did not fit."""
     with needs_train_extra():
         from sketchd.model.folder import check_destination
         from sketchd.pen.files import read_drawings
         from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
-        from sketchd_training.presets import default_preset
+        from sketchd_training.presets import choose_preset
         from sketchd_training.train import train
 
+    options = {
+        "states": states,
+        "order": order,
+        "fusion": fusion,
+        "nu": nu,
+        "end_observation": end_observation,
+    }
+    chosen = choose_preset(preset, **{name: value for name, value in options.items() if value is not None})
     check_destination(out)
     if checkpoint:
         check_checkpoint_destination(checkpoint)
     drawings = (drawing for path in files for drawing in read_drawings(path))
     with progress_bar() as progress:
-        fitted, held_out = train(drawings, default_preset(), seed, progress)
+        fitted, held_out = train(drawings, chosen, seed, progress)
     if checkpoint:
         save_checkpoint(fitted, checkpoint)
     _export(fitted, out)

@@ -57,7 +57,7 @@ def context(groups: Groups, neighbours: Indices) -> Floats:
     # From either end of each neighbour to the nearest of the group's ink.
     reach = np.abs(tips - paths[groups.members, None, ::4]).min(axis=2)
 
-    values = np.empty((*neighbours.shape, 11))
+    values = np.zeros((*neighbours.shape, 11))
     values[:, :, :4] = theirs - own
     values[:, :, 4:6] = shared[:, :, :2] + shared[:, :, 2:]
     values[:, :, 6:8] = extent

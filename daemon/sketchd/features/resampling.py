@@ -13,17 +13,20 @@ _FINE = np.linspace(0, 1, 2 * SEGMENTS + 1)
 _COARSE = np.linspace(0, 1, SEGMENTS + 1)
 
 
-def resample(strokes: Sequence[Stroke]) -> Points:
-    """(strokes, SEGMENTS + 1) points, evenly spaced along each stroke."""
+def resample(strokes: Sequence[Stroke]) -> tuple[Points, Floats]:
+    """(strokes, SEGMENTS + 1) points evenly spaced along each stroke, and where they fall among its own points."""
     points = np.concatenate([stroke.xy for stroke in strokes]).view(np.complex128)[:, 0]
     counts = np.array([len(stroke.xy) for stroke in strokes])
     # The tremor of a resting pen adds length but goes nowhere. The first pass cuts across it, so the
     # second spends no points on it.
-    fine = _at_fractions(points, counts, _FINE)
-    return _at_fractions(fine.ravel(), np.full(len(strokes), len(_FINE)), _COARSE)
+    fine, places = _at_fractions(points, np.arange(len(points)), counts, _FINE)
+    paths, places = _at_fractions(fine.ravel(), places.ravel(), np.full(len(strokes), len(_FINE)), _COARSE)
+    return paths, places - (counts.cumsum() - counts)[:, None]
 
 
-def _at_fractions(points: Points, counts: Indices, fractions: Floats) -> Points:
+def _at_fractions(
+    points: Points, places: Floats | Indices, counts: Indices, fractions: Floats
+) -> tuple[Points, Floats]:
     """Interpolate all strokes in one call, by laying them along one axis, each of length 1, with gaps."""
     ends = counts.cumsum()
     starts = ends - counts
@@ -33,6 +36,5 @@ def _at_fractions(points: Points, counts: Indices, fractions: Floats) -> Points:
     steps /= (np.add.reduceat(steps, starts) + TINY).repeat(counts)
     steps[starts] = 1
     along = steps.cumsum()
-    first, last = along[starts, None], along[ends - 1, None]
-    resampled: Points = np.interp(np.minimum(first + fractions, last), along, points)
-    return resampled
+    wanted = np.minimum(along[starts, None] + fractions, along[ends - 1, None])
+    return np.interp(wanted, along, points), np.interp(wanted, along, places)

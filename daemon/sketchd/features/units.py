@@ -12,11 +12,13 @@ from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
 
 PRIMITIVE_FIELDS = 6
+BATCH_STROKES = 32  # so that their fragmentation tables fit in the processor's cache
 
 _PATH = slice(0, 2 * (SEGMENTS + 1))
 _BOX = slice(_PATH.stop, _PATH.stop + 4)
 _PRIMITIVES = slice(_BOX.stop, _BOX.stop + MAX_PRIMITIVES * PRIMITIVE_FIELDS)
-_BATCH = 32  # strokes whose fragmentation tables fit in the processor's cache
+_DURATIONS = slice(_PRIMITIVES.stop, _PRIMITIVES.stop + SEGMENTS)
+_UNTIMED_MS_PER_POINT = 10
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,9 +29,9 @@ class Units:
 
     @classmethod
     def measure(cls, strokes: Sequence[Stroke], most_primitives: int = MAX_PRIMITIVES) -> Self:
-        rows = np.zeros((len(strokes), _PRIMITIVES.stop))
-        for at in range(0, len(strokes), _BATCH):
-            cls(rows[at : at + _BATCH])._fill(resample(strokes[at : at + _BATCH]), most_primitives)
+        rows = np.zeros((len(strokes), _DURATIONS.stop))
+        for at in range(0, len(strokes), BATCH_STROKES):
+            cls(rows[at : at + BATCH_STROKES])._fill(strokes[at : at + BATCH_STROKES], most_primitives)
         return cls(rows)
 
     @property
@@ -47,7 +49,18 @@ class Units:
         """(units, MAX_PRIMITIVES, 6): centre x and y, length, axis ratio, turns, and kind + 1 or 0 for none."""
         return self.rows[:, _PRIMITIVES].reshape(-1, MAX_PRIMITIVES, PRIMITIVE_FIELDS)
 
-    def _fill(self, paths: Points, most_primitives: int) -> None:
+    @property
+    def durations_ms(self) -> Floats:
+        """(units, SEGMENTS). Ink with no times is taken to be sampled at a steady rate."""
+        return self.rows[:, _DURATIONS]
+
+    def _fill(self, strokes: Sequence[Stroke], most_primitives: int) -> None:
+        paths, places = resample(strokes)
+        times = places * _UNTIMED_MS_PER_POINT
+        for row, stroke in enumerate(strokes):
+            if stroke.t_ms is not None:
+                times[row] = np.interp(places[row], np.arange(len(stroke.t_ms)), stroke.t_ms)
+        np.abs(times[:, 1:] - times[:, :-1], out=self.durations_ms)
         self.paths[:] = paths
         xy = paths.view(np.float64).reshape(len(paths), -1, 2)
         self.boxes[:, :2] = -xy.min(axis=1)

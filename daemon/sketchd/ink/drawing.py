@@ -13,6 +13,7 @@ from sketchd.errors import InkError
 MAX_STROKE_POINTS = 100_000  # three minutes of the fastest pens without lifting
 MAX_SYMBOL_STROKES = 500  # in a drawing that is taken as one symbol
 MAX_COORDINATE = 1e12  # float64 still resolves a thousandth of a unit here
+MAX_TIME = 1e19
 
 NO_SYMBOL = "none"
 TEXT = "text"
@@ -38,6 +39,8 @@ class Stroke:
         values = np.array(channels, dtype=np.float64)
         if not np.abs(values[:2]).max() <= MAX_COORDINATE:  # written so that NaN fails too
             raise InkError(f"a coordinate is not a number between -{MAX_COORDINATE:g} and {MAX_COORDINATE:g}")
+        if len(values) == 3 and not np.abs(values[2]).max() <= MAX_TIME:
+            raise InkError(f"a time is not a number between -{MAX_TIME:g} and {MAX_TIME:g}")
         return cls(values[:2].T.copy(), values[2].copy() if len(values) == 3 else None)
 
     @classmethod

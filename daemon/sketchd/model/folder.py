@@ -18,8 +18,8 @@ from sketchd.errors import ModelError
 from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import Manifest, StoredPart, decode_header, decode_manifest, encode_manifest
 from sketchd.model.onnx_part import OnnxPart
-from sketchd.model.recipe import Part
 from sketchd.model.scoring import Model
+from sketchd.model.step import Part
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "shapes"
 MANIFEST = "manifest.json"

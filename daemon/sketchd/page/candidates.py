@@ -10,9 +10,9 @@ import numpy as np
 from sketchd.features.arrays import Floats, Indices
 from sketchd.features.groups import Groups
 from sketchd.features.layout import AFTER, BEFORE, neighbours_of
+from sketchd.features.pieces import Piece
 from sketchd.features.units import Units
 from sketchd.model.scoring import Model
-from sketchd.page.symbols import Piece
 
 # With its best label ruled out, a group takes another only if that is nearly as good.
 _PLAUSIBLE_SHARE = 0.05

@@ -10,12 +10,12 @@ from itertools import count
 from typing import NamedTuple
 
 from sketchd.features.layout import AFTER, BEFORE
-from sketchd.features.units import Units
+from sketchd.features.pieces import cut
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
 from sketchd.page.candidates import Candidate, CandidateScorer, Unit
 from sketchd.page.segmentation import segment
-from sketchd.page.symbols import Piece, make_symbol
+from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 
 _REVISABLE = 2  # longest symbols, on either side of the candidates that an edit changed
@@ -64,7 +64,8 @@ class Reader:
     def add(self, stroke_id: int, stroke: Stroke) -> Change:
         """`stroke_id` must be higher than any before it."""
         at = len(self._order)
-        self._order.append(Unit(Piece.whole(stroke_id, stroke), Units.measure([stroke]).rows[0]))
+        pieces, units = cut([stroke], [stroke_id], self._scorer.model.manifest.recipe.units)
+        self._order += map(Unit, pieces, units.rows)
         revisions: _Revisions = {}
         self._reread(at - AFTER, len(self._order) - 1, revisions)
         return self._announce(revisions)

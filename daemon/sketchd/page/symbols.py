@@ -1,29 +1,15 @@
 """From scored ink to the symbols that users see."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from sketchd.features.arrays import Floats
-from sketchd.ink.drawing import Stroke
+from sketchd.features.pieces import Piece
 from sketchd.protocol import Alternative, Symbol
 
 _ALTERNATIVES = 3
 _DIGITS = 4
-
-
-class Piece(NamedTuple):
-    """The points of a stroke from `first` to `last`, both included."""
-
-    stroke_id: int
-    stroke: Stroke
-    first: int
-    last: int
-
-    @classmethod
-    def whole(cls, stroke_id: int, stroke: Stroke) -> "Piece":
-        return cls(stroke_id, stroke, 0, len(stroke.xy) - 1)
 
 
 def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], confidence: Floats) -> Symbol:

@@ -6,11 +6,11 @@ import numpy as np
 
 from sketchd.errors import InkError
 from sketchd.features.groups import BATCH_MEMBERS, Groups
-from sketchd.features.units import Units
+from sketchd.features.pieces import Piece, UnitKind, cut
 from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.reader import Reader
-from sketchd.page.symbols import Piece, make_symbol
+from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 
 
@@ -32,15 +32,23 @@ def read_isolated(
             yield next(results) if drawing.strokes else []
 
 
-def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[list[Symbol]]:
-    units = Units.measure([stroke for drawing in drawings for stroke in drawing.strokes])
-    groups = Groups(
-        units, np.arange(len(units.rows)), np.array([len(drawing.strokes) for drawing in drawings])
+def as_groups(drawings: Sequence[Drawing], kind: UnitKind) -> tuple[list[Piece], Groups]:
+    """Each drawing, none of which is empty, as one group; and the pieces that are the groups' members."""
+    strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
+    pieces, units = cut(
+        strokes, [index for drawing in drawings for index in range(len(drawing.strokes))], kind
     )
+    starts = [index for index, piece in enumerate(pieces) if piece.stroke_id == piece.first == 0]
+    return pieces, Groups(units, np.arange(len(pieces)), np.diff(starts, append=len(pieces)))
+
+
+def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[list[Symbol]]:
+    pieces, groups = as_groups(drawings, model.manifest.recipe.units)
     log_gain, confidence = model.judge(groups, model.shapes(groups))
-    for drawing, gain, shares in zip(drawings, log_gain.max(axis=1), confidence, strict=True):
-        pieces = [Piece.whole(stroke_id, stroke) for stroke_id, stroke in enumerate(drawing.strokes)]
-        yield [make_symbol(0, pieces, model.labels, shares)] if gain > 0 or not reject else []
+    for start, end, gain, shares in zip(
+        groups.starts, groups.ends, log_gain.max(axis=1), confidence, strict=True
+    ):
+        yield [make_symbol(0, pieces[start:end], model.labels, shares)] if gain > 0 or not reject else []
 
 
 def _batches(drawings: Iterable[Drawing]) -> Iterator[list[Drawing]]:

@@ -1,0 +1,56 @@
+"""Cut strokes into the units that a model groups: whole strokes, or their primitives."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from sketchd.features.fragmentation import fragment
+from sketchd.features.resampling import resample
+from sketchd.features.units import BATCH_STROKES, Units
+from sketchd.ink.drawing import Stroke
+
+UnitKind = Literal["strokes", "primitives"]
+
+
+class Piece(NamedTuple):
+    """The points of a stroke from `first` to `last`, both included."""
+
+    stroke_id: int
+    stroke: Stroke
+    first: int
+    last: int
+
+    def ink(self) -> Stroke:
+        points = slice(self.first, self.last + 1)
+        return Stroke(self.stroke.xy[points], None if self.stroke.t_ms is None else self.stroke.t_ms[points])
+
+
+def cut(strokes: Sequence[Stroke], ids: Sequence[int], kind: UnitKind) -> tuple[list[Piece], Units]:
+    """Each stroke's pieces, of which the first begins at point 0, and their measurements."""
+    if kind == "strokes":
+        pieces = [Piece(id_, stroke, 0, len(stroke.xy) - 1) for id_, stroke in zip(ids, strokes, strict=True)]
+        return pieces, Units.measure(strokes)
+    batches = range(0, len(strokes), BATCH_STROKES)
+    corners = [found for at in batches for found in _corners(strokes[at : at + BATCH_STROKES])]
+    pieces = [
+        Piece(id_, stroke, first, last)
+        for id_, stroke, inner in zip(ids, strokes, corners, strict=True)
+        for first, last in pairwise((0, *inner, len(stroke.xy) - 1))
+    ]
+    return pieces, Units.measure([piece.ink() for piece in pieces], most_primitives=1)
+
+
+def _corners(strokes: Sequence[Stroke]) -> list[list[int]]:
+    """For each stroke, the points other than its ends that are nearest to where its primitives meet."""
+    paths, places = resample(strokes)
+    found = fragment(paths)
+    nearest = np.rint(places[found.stroke, found.start]).astype(int)
+    corners: list[set[int]] = [set() for _ in strokes]
+    for index, start, point in zip(
+        found.stroke.tolist(), found.start.tolist(), nearest.tolist(), strict=True
+    ):
+        if start > 0 and 0 < point < len(strokes[index].xy) - 1:
+            corners[index].add(point)
+    return [sorted(points) for points in corners]
