@@ -1,0 +1,1 @@
+"""Measure a model against labelled ink. docs/evaluation.md defines each figure."""

@@ -1,0 +1,56 @@
+"""Score a preset on writers that it was not fitted to."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sketchd.errors import TrainingError
+from sketchd.ink.drawing import Drawing
+from sketchd.model.folder import load_model
+from sketchd.model.scoring import Model
+from sketchd_export.export import export
+from sketchd_training.evaluation.comparison import Renaming
+from sketchd_training.evaluation.errors import EvaluationError
+from sketchd_training.evaluation.results import Evaluation
+from sketchd_training.evaluation.scoring import evaluate, gather_labelled
+from sketchd_training.examples import FOLDS, split_by_writer
+from sketchd_training.presets import Preset
+from sketchd_training.stacking import OnProgress
+from sketchd_training.train import train
+
+
+def cross_validate(
+    drawings: Iterable[Drawing],
+    preset: Preset,
+    folds: int = FOLDS,
+    *,
+    reject: bool = True,
+    rename: Renaming | None = None,
+    progress: OnProgress = lambda *_: None,
+) -> Evaluation:
+    """Each drawing is read once, by the model fitted to the other folds. No writer is in two folds."""
+    split = split_by_writer(gather_labelled(drawings), folds)
+    if len(split) < 2:
+        raise EvaluationError('cross-validation needs two writers or more; give each drawing its "writer"')
+    results = []
+    for index, held_out in enumerate(split):
+        task = f"fold {index + 1} of {len(split)}"
+        progress(task, index, len(split))
+        others = [drawing for fold in split if fold is not held_out for drawing in fold]
+        try:
+            model = _fit(others, preset)
+        except TrainingError as error:
+            raise TrainingError(f"{task}, which leaves out writer {held_out[0].writer!r}: {error}") from None
+        results.append(evaluate(model, held_out, reject=reject, rename=rename))
+    return Evaluation(
+        [comparison for result in results for comparison in result.comparisons],
+        frozenset(label for result in results for label in result.unknown_labels),
+    )
+
+
+def _fit(drawings: Sequence[Drawing], preset: Preset) -> Model:
+    """By way of a model folder, so that what is scored is what the daemon would load."""
+    checkpoint, _ = train(drawings, preset)
+    with TemporaryDirectory(prefix="sketchd-") as folder:
+        export(checkpoint, Path(folder))
+        return load_model(Path(folder))
