@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sketchd.cli import listening, models, pens, recognition, service, training
+from sketchd.cli import evaluation, listening, models, pens, recognition, service, training
 from sketchd.errors import SketchdError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.add_typer(service.commands)
 app.add_typer(recognition.commands)
 app.add_typer(training.commands)
+app.add_typer(evaluation.commands)
 app.add_typer(listening.commands)
 app.add_typer(pens.commands)
 app.add_typer(models.commands, name="model")
