@@ -98,7 +98,7 @@ def _decision_table(graph: _Graph, table: DecisionTable, rows: str) -> str:
 
 
 def _fusion_svm(graph: _Graph, svm: FusionSvm, rows: str) -> str:
-    weights = np.concatenate([np.diag(view) for view in svm.sharpness_ * svm.weights_])
+    weights = np.kron(svm.sharpness_ * svm.svm_.coef_.T, np.eye(len(svm.classes_)))
     return graph.node("Softmax", graph.node("MatMul", rows, weights), axis=1)
 
 

@@ -12,43 +12,35 @@ from sklearn.svm import LinearSVC
 from sketchd.features.arrays import Floats, Indices
 from sketchd_export.estimators.base import Scorer
 
+_RIVALS = 3
+
 
 class FusionSvm(Scorer):
     """Class probabilities from several views' class scores, given side by side.
 
     A ranking SVM learns how far to trust each view, from the gaps between the scores of the true class and of its
-    rivals. With a few weights for each class rather than one for each pair, it can be fitted to few examples.
+    rivals. One weight a view can be fitted to few examples, and did better on new writers than one a class.
     """
 
-    def __init__(self, class_freedom: float = 0.3, c: float = 1.0) -> None:
-        self.class_freedom, self.c = class_freedom, c
-
     def _fit(self, rows: Floats, targets: Indices) -> None:
-        classes = targets.max() + 1
-        scores = rows.reshape(len(rows), -1, classes).astype(np.float64)  # (examples, views, classes)
+        self.classes_ = np.unique(targets)
+        scores = self._by_view(rows)
+        examples = np.arange(len(rows))[:, None]
         rivalry = scores.sum(axis=1)
-        rivalry[np.arange(len(rows)), targets] = -np.inf
-        rivals = np.argsort(-rivalry, axis=1)[:, : min(3, classes - 1)]
-        example = np.arange(len(rows)).repeat(rivals.shape[1])
-
-        gaps = np.zeros(
-            (len(example), classes + 1, scores.shape[1])
-        )  # the last slot is shared by all classes
-        for sign, label in (1, targets[example]), (-1, rivals.ravel()):
-            gaps[np.arange(len(example)), label] = sign * self.class_freedom * scores[example, :, label]
-            gaps[:, -1] += sign * scores[example, :, label]
-        side = np.resize([1, -1], len(example))  # mirroring half gives the SVM its two classes
-        self.svm_ = LinearSVC(C=self.c, loss="hinge", fit_intercept=False, max_iter=2000, random_state=0)
-        weights = self.svm_.fit(gaps.reshape(len(gaps), -1) * side[:, None], side).coef_.reshape(
-            classes + 1, -1
-        )
-        self.weights_ = (weights[-1] + self.class_freedom * weights[:-1]).T
-        self.sharpness_ = fit_sharpness((scores * self.weights_).sum(axis=1), targets)
+        rivalry[examples, targets[:, None]] = -np.inf
+        rivals = np.argsort(-rivalry, axis=1)[:, : min(_RIVALS, len(self.classes_) - 1)]
+        gaps = (scores[examples, :, targets[:, None]] - scores[examples, :, rivals]).reshape(rivals.size, -1)
+        side = np.resize([1, -1], len(gaps))  # mirroring half gives the SVM its two classes
+        self.svm_ = LinearSVC(loss="hinge", fit_intercept=False, max_iter=2000, random_state=0)
+        self.svm_.fit(gaps * side[:, None], side)
+        self.sharpness_ = fit_sharpness(self.svm_.coef_[0] @ scores, targets)
 
     def _score(self, rows: Floats) -> Floats:
-        fused = (rows.reshape(len(rows), *self.weights_.shape) * self.weights_).sum(axis=1)
-        probabilities: Floats = softmax(self.sharpness_ * fused, axis=1)
+        probabilities: Floats = softmax(self.sharpness_ * self.svm_.coef_[0] @ self._by_view(rows), axis=1)
         return probabilities
+
+    def _by_view(self, rows: Floats) -> Floats:
+        return rows.reshape(len(rows), -1, len(self.classes_)).astype(np.float64)
 
 
 class Softmax(Scorer):
