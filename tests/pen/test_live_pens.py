@@ -6,10 +6,10 @@ import time
 import pytest
 
 from pen.fake_kernel import take_until, wait_until
-from pen.pen_scripts import DROP, device, ink, line, names
+from pen.pen_scripts import DROP, as_raw, device, frames, ink, line, names
 from sketchd.pen.description import Axis
 from sketchd.pen.device import LiveDevice
-from sketchd.pen.events import PenAttached, PenDetached, PenDown, PenProblem, PenUp
+from sketchd.pen.events import PenAttached, PenDetached, PenDown, PenProblem, PenUp, StrokeCancelled
 from sketchd.pen.settings import PenOptions, PenSettings
 from sketchd.pen.source import PenSource
 from sketchd.pen.survey import survey
@@ -76,6 +76,14 @@ def test_a_pen_unplugged_mid_stroke_comes_back_under_its_id(kernel, pens, node):
     node, pen_id = attach(kernel, pens, 7, port="usb-2")
     node.send(*line((10, 10)))
     assert (pen_id, ink(events_until(pens, PenUp))) == (PEN_ID, [[[1, 1]]])
+
+
+def test_the_lift_that_the_kernel_makes_up_at_an_unplug_ends_no_stroke(pens, node):
+    node.send({"touch": 1, "x": 100, "y": 200})
+    take_until(pens, PenDown)
+    release, report = frames({"touch": 0})
+    node.files[0].queue(as_raw([release, (*report[:3], 1)], "llHHi"))
+    assert names(events_until(pens, StrokeCancelled)) == ["StrokeCancelled"]
 
 
 def test_twins_draw_apart_and_keep_their_ids(kernel, pens, node):

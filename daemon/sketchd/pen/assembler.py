@@ -39,8 +39,14 @@ _MESSAGES: dict[ProblemCode, str] = {
 
 class StrokeAssembler:
     def __init__(
-        self, description: Description, options: PenOptions, moves_wanted: Callable[[], bool] = lambda: False
+        self,
+        description: Description,
+        options: PenOptions,
+        moves_wanted: Callable[[], bool] = lambda: False,
+        *,
+        live: bool = False,
     ) -> None:
+        self._live = live
         self.surface = Surface(description, options)
         self._options = options
         self._moves_wanted = moves_wanted
@@ -63,7 +69,8 @@ class StrokeAssembler:
             elif kind == EV_SYN:
                 self._t_ms = seconds * 1000
                 if code == SYN_REPORT:
-                    yield from self._end_frame()
+                    # At an unplug or a suspend the kernel itself lifts the tip, in a frame of value 1.
+                    yield from self._end_frame("detached" if value == 1 and self._live else None)
                 elif code == SYN_DROPPED:
                     yield from self._lose_events()
 
@@ -79,7 +86,7 @@ class StrokeAssembler:
         self._state.forget()
         self._frame_is_partial = True
 
-    def _end_frame(self) -> Iterator[PenEvent]:
+    def _end_frame(self, reason: CancelReason | None) -> Iterator[PenEvent]:
         if self._frame_is_partial:
             self._frame_is_partial = False
             return
@@ -89,7 +96,7 @@ class StrokeAssembler:
         if contact != self._contact:
             if self._contact and not self._points and not self._missed_landing:
                 yield from self._tell_once("no_position")
-            yield from self._end_stroke()
+            yield from self._end_stroke(reason)
             self._contact, self._missed_landing = contact, state.missed_landing
         if state.buttons != self._buttons:
             yield from self._change_buttons(state.buttons)

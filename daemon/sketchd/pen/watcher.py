@@ -114,7 +114,7 @@ class DeviceWatcher:
         device = LiveDevice(node)
         pen_id = self._assign_id(node)
         options = self._settings.for_pen(pen_id)
-        assembler = StrokeAssembler(device.description, options, self._moves_wanted)
+        assembler = StrokeAssembler(device.description, options, self._moves_wanted, live=True)
         pen = self._pens[node.path] = _Pen(pen_id, node.path, options, device, assembler)
         self._selector.register(device, selectors.EVENT_READ, pen)
         info = PenInfo(pen_id, node.name, str(node.path), assembler.surface.size_mm)
