@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+# For the tests that load ONNX Runtime themselves. The sketchd command does the same.
+export ORT_DISABLE_TELEMETRY := 1
+
+.PHONY: demo test lint test-vm test-aarch64
 
 demo: .venv/daemon-installed
 	$(BIN)/sketchd demo
@@ -14,6 +17,13 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# These two need root on x86-64 Debian, and the packages that .ci/run installs.
+test-vm: .venv/daemon-installed
+	bash tests/vm/boot.sh
+
+test-aarch64: .venv/daemon-installed
+	bash tests/vm/aarch64.sh
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -334,7 +334,7 @@ class Subscriber(_Closing):
             self._run, self._seq = message.run, seq
             if has_gap or (message.topic == Status.topic and self._listed_at == math.inf):
                 self._fetch_pages()
-            self._restore_pages(seq - 1)
+            self._restore_pages(seq if page is None else seq - 1)
         if page is None or seq is None or seq > self._covered_until(page):
             self._ready.append(message)
         elif message.topic == "symbol.committed":
@@ -382,7 +382,7 @@ def _batches(strokes: list[PageStroke]) -> Iterator[list[PageStroke]]:
     size = 0
     for stroke in strokes:
         stroke_size = len(msgspec.json.encode(stroke))
-        if len(batch) == protocol.MAX_LOAD_STROKES or (
+        if len(batch) == protocol.MAX_REQUEST_STROKES or (
             batch and size + stroke_size > protocol.MAX_REQUEST_BYTES // 2
         ):
             yield batch

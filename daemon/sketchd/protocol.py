@@ -12,9 +12,11 @@ VERSION = 1
 
 MAX_REQUEST_BYTES = 1 << 20  # parsing holds the GIL, which the thread that reads pens is waiting for
 MAX_REQUEST_POINTS = 20_000  # in one stroke: 37 s of the fastest pens without lifting
-MAX_LOAD_STROKES = 500  # in one request, since every other page waits while they are read
+MAX_REQUEST_STROKES = 500  # to load or erase at once, since every other page waits meanwhile
 MAX_PAGE_STROKES = 10_000  # a crowded flowchart has 300
 MAX_PAGE_POINTS = 1_000_000
+MAX_PEN_PAGE_STROKES = 2_000  # lower, since a pen's page fills up by itself and then stays full
+MAX_PEN_PAGE_POINTS = 200_000
 MAX_PAGES = 64
 SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
 

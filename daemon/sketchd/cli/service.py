@@ -10,7 +10,11 @@ from sketchd.errors import SketchdError
 
 commands = typer.Typer()
 
-ConfigOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML config.")]
+ConfigOption = Annotated[str | None, typer.Option(metavar="FILE", help="A TOML config.")]
+ModelOption = Annotated[str | None, typer.Option(metavar="FOLDER", help="A model folder.")]
+DeviceOption = Annotated[
+    list[str] | None, typer.Option(metavar="PATH|auto|none", help="What to read; may be repeated.")
+]
 PublishOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Where messages are published.")]
 ControlOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Where requests are taken.")]
 
@@ -18,14 +22,11 @@ ControlOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Whe
 @commands.command()
 def run(
     config: ConfigOption = None,
-    model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="A model folder.")] = None,
-    device: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PATH|auto|none", help="What to read; may be repeated. With --replay, none."),
-    ] = None,
+    model: ModelOption = None,
+    device: DeviceOption = None,
     replay: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Play a pen recording or ink file; - is standard input."),
+        str | None,
+        typer.Option(metavar="FILE", help="Play a recording or ink file in place of the pens; - is a pipe."),
     ] = None,
     raw: Annotated[
         int | None, typer.Option(metavar="16|24", help="Replay raw events of this many bytes.")
@@ -35,22 +36,13 @@ def run(
     control: ControlOption = None,
 ) -> None:
     """Run the daemon, until Ctrl-C or SIGTERM. Options override the config."""
-    import logging
+    from sketchd.service.launch import RunOptions, become_daemon
 
-    from sketchd.places import own_places
-    from sketchd.service.config import ConfigSource
-    from sketchd.service.daemon import serve
-    from sketchd.service.replay import Replay
-
-    if replay is None and (raw or fast):
+    if replay is None and (raw is not None or fast):
         raise SketchdError("--raw and --fast go with --replay")
-    logging.basicConfig(format="sketchd: %(message)s")
-    logging.getLogger("sketchd").setLevel(logging.INFO)
-    devices = tuple(device or (["none"] if replay else []))
-    overrides = _given(model=model and str(model), device=devices, publish=publish, control=control)
-    serve(
-        ConfigSource(own_places(), config, overrides), Replay(replay, raw, paced=not fast) if replay else None
-    )
+    devices = device or (["none"] if replay else None)
+    overrides = _given(model=model, device=devices, publish=publish, control=control)
+    become_daemon(RunOptions(config, overrides, replay, raw, paced=not fast))
 
 
 @commands.command()
@@ -65,14 +57,24 @@ def reload(control: ControlOption = None) -> None:
 
 
 @commands.command()
-def doctor(config: ConfigOption = None, publish: PublishOption = None, control: ControlOption = None) -> None:
-    """Say why nothing is recognised, and how to fix it."""
+def doctor(
+    config: ConfigOption = None,
+    model: ModelOption = None,
+    device: DeviceOption = None,
+    publish: PublishOption = None,
+    control: ControlOption = None,
+) -> None:
+    """Say why nothing is recognised, and how to fix it. Give it the options that `run` was given."""
     from sketchd.pen.survey import survey
     from sketchd.places import find_places
     from sketchd.service.config import ConfigSource
     from sketchd.service.doctor import Doctor
 
-    source = ConfigSource(find_places(), config, _given(publish=publish, control=control))
+    source = ConfigSource(
+        find_places(),
+        Path(config) if config else None,
+        _given(model=model, device=device, publish=publish, control=control),
+    )
     faults = 0
     for finding in Doctor(source, survey()).examine():
         faults += finding.is_fault

@@ -18,6 +18,8 @@ from sketchd.page.reader import Change, Reader
 from sketchd.protocol import (
     MAX_PAGE_POINTS,
     MAX_PAGE_STROKES,
+    MAX_PEN_PAGE_POINTS,
+    MAX_PEN_PAGE_STROKES,
     PageCleared,
     PageEvent,
     PageLoaded,
@@ -140,7 +142,7 @@ class Page:
 
     def make_room(self, stroke: Stroke) -> None:
         """Forget the oldest ink until `stroke` fits, for a pen, which cannot be refused."""
-        while not self._has_room([stroke]):
+        while not _fit([stroke], self._usage(), MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS):
             known = self._known_stroke_ids()
             self._emit(self._forget(known[: int(len(known) * TRIM_SHARE) + 1]))
 
@@ -237,16 +239,12 @@ class Page:
 
     # Keeping ink
 
-    def _has_room(self, strokes: Sequence[Stroke], *, replacing: bool = False) -> bool:
-        # Committed symbols outlive their erased ink, so they too can fill a page.
-        count, points = (0, 0) if replacing else (max(len(self._ink), len(self._symbols)), self._points)
-        return (
-            count + len(strokes) <= MAX_PAGE_STROKES
-            and points + sum(len(stroke.xy) for stroke in strokes) <= MAX_PAGE_POINTS
-        )
+    def _usage(self) -> tuple[int, int]:
+        """Strokes and points. Committed symbols outlive their erased ink, so they too can fill a page."""
+        return max(len(self._ink), len(self._symbols)), self._points
 
     def _require_room(self, strokes: Sequence[Stroke], *, replacing: bool = False) -> None:
-        if not self._has_room(strokes, replacing=replacing):
+        if not _fit(strokes, (0, 0) if replacing else self._usage(), MAX_PAGE_STROKES, MAX_PAGE_POINTS):
             limits = f"{MAX_PAGE_STROKES:,} strokes and {MAX_PAGE_POINTS:,} points"
             raise RefusedError("page_full", f"a page holds {limits}: erase some, clear it or use another")
 
@@ -281,3 +279,11 @@ class Page:
 
 def _size(box: Box) -> float:
     return max(box[2] - box[0], box[3] - box[1])
+
+
+def _fit(strokes: Sequence[Stroke], usage: tuple[int, int], max_strokes: int, max_points: int) -> bool:
+    count, points = usage
+    return (
+        count + len(strokes) <= max_strokes
+        and points + sum(len(stroke.xy) for stroke in strokes) <= max_points
+    )

@@ -19,6 +19,7 @@ from sketchd.service.config import Remote
 from sketchd.service.errors import ServiceError
 
 _OWNER_AND_GROUP_UMASK = 0o117
+_ZAP_DOMAIN = "sketchd"
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def bound_remotely(remote: Remote, publish: zmq.Socket[bytes], control: zmq.Sock
     authenticator = ThreadAuthenticator(publish.context)
     authenticator.start()
     try:
-        authenticator.configure_curve(location=remote.client_keys)
+        authenticator.configure_curve(_ZAP_DOMAIN, remote.client_keys)
         for socket, endpoint in ((publish, remote.publish), (control, remote.control)):
             if endpoint is None:
                 continue
@@ -67,7 +68,7 @@ def bound_remotely(remote: Remote, publish: zmq.Socket[bytes], control: zmq.Sock
             socket.curve_secretkey = secret
             socket.curve_server = True
             # So that clients are refused, and not all admitted, once the authenticator has stopped.
-            socket.zap_domain = b"sketchd"
+            socket.zap_domain = _ZAP_DOMAIN.encode()
             socket.set(zmq.ZAP_ENFORCE_DOMAIN, 1)
             _bind(socket, endpoint)
         yield
@@ -104,8 +105,10 @@ def _claimed(path: Path) -> Iterator[None]:
             raise ServiceError(f"{path} is in use by a running sketchd") from None
         if is_listening(path):
             raise ServiceError(f"{path} is in use by another program")
-        yield
-        path.unlink(missing_ok=True)
+        try:
+            yield
+        finally:
+            path.unlink(missing_ok=True)
     finally:
         os.close(lock)
 

@@ -47,7 +47,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     model: str = ""
     publish: str = ""
     control: str = ""
-    device: str | tuple[str, ...] = "auto"
+    device: str | list[str] = "auto"
     page: PageSettings = PageSettings()
     pen: PenSettings = PenSettings()
     buttons: Buttons = Buttons()
@@ -55,10 +55,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def devices(self) -> DeviceChoice:
-        names = (self.device,) if isinstance(self.device, str) else self.device
-        if names == ("auto",):
+        names = [self.device] if isinstance(self.device, str) else self.device
+        if names == ["auto"]:
             return "auto"
-        return "none" if names in ((), ("none",)) else [Path(name) for name in names]
+        return "none" if names in ([], ["none"]) else [Path(name) for name in names]
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,9 +137,13 @@ def _explain(complaint: str) -> str:
     key, table = unknown[1], unknown[2] or ""
     # Where two tables have the same key, this one's wins, and then the first.
     homes = {known: name for name in (*reversed(_TABLES), table) for known in _TABLES[name].__struct_fields__}
-    nearest = difflib.get_close_matches(key.lower(), homes, n=1, cutoff=0)[0]
-    hint = "" if homes[nearest] == table else f" {_describe_table(homes[nearest])}"
-    return f"unknown key {key!r} {_describe_table(table)}: did you mean {nearest!r}{hint}?"
+    nearest = difflib.get_close_matches(key.lower(), homes, n=1, cutoff=0)
+    nearest_here = difflib.get_close_matches(key.lower(), _TABLES[table].__struct_fields__, n=1)
+    guesses = " or ".join(
+        repr(guess) if homes[guess] == table else f"{guess!r} {_describe_table(homes[guess])}"
+        for guess in dict.fromkeys(nearest_here + nearest)
+    )
+    return f"unknown key {key!r} {_describe_table(table)}: did you mean {guesses}?"
 
 
 def _describe_table(name: str) -> str:

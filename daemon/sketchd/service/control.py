@@ -55,6 +55,7 @@ class Control:
                 saved = _saved_ink(request)
                 return {"strokes": self.pages.for_app(request.page).load(saved, append=request.append)}
             case protocol.Erase():
+                _limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one erase")
                 if page:
                     page.erase(request.strokes, now_ms)
                 elif request.strokes:
@@ -126,7 +127,9 @@ def _stroke(points: list[list[float]]) -> Stroke:
 
 
 def _saved_ink(request: protocol.Load) -> list[SavedInk]:
-    _limit(len(request.strokes), protocol.MAX_LOAD_STROKES, "strokes in one load (send the rest with append)")
+    _limit(
+        len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one load (send the rest with append)"
+    )
     places = {place if saved.id is None else saved.id: place for place, saved in enumerate(request.strokes)}
     ends: set[int] = set()
     midway: set[int] = set()  # of a symbol that was finished after another, which therefore ends no commit

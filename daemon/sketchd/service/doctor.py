@@ -149,7 +149,7 @@ class Doctor:
 
     def _no_pen_fix(self) -> str:
         if panel := next((node for node in self._nodes if node.can_draw), None):
-            return f'to draw on {panel.name}, set device = "{panel.path}" in {self._config_path}'
+            return f'to draw on {panel.name}, set device = "{panel.path}" in {self._config_path} and restart'
         return (
             "plug one in and check `sketchd devices`; OpenTabletDriver, if installed, hides the kernel's node"
         )

@@ -8,6 +8,7 @@ from sketchd.page.page import Page
 from sketchd.pen import events
 from sketchd.pen.events import Button, PenInfo, SourceEvent
 from sketchd.pen.source import REPLAY_ID
+from sketchd.pen.survey import survey
 from sketchd.protocol import (
     PEN_PAGE_PREFIX,
     Counters,
@@ -56,6 +57,12 @@ class Pens:
         ]
 
     def problems(self) -> list[Problem]:
+        unopened = [
+            name for name in self._problems if name not in {*self._pens, REPLAY_ID} and "/" not in name
+        ]
+        if unopened:  # nothing tells of its leaving, since it was never attached
+            for name in set(unopened) - {node.id for node in survey()}:
+                del self._problems[name]
         return [Problem(pen_id, *item) for pen_id, found in self._problems.items() for item in found.items()]
 
     def handle(self, pen_id: str, event: SourceEvent, now_ms: float) -> bool:
@@ -150,8 +157,9 @@ class Pens:
     def _note_problem(self, pen_id: str, problem: events.PenProblem, now_ms: float) -> bool:
         if problem.code == "events_dropped":
             self._counters.drops += 1
-            if page := self._pages.get(PEN_PAGE_PREFIX + pen_id):
-                page.lose_ink(now_ms)
+            pen = self._pens[pen_id]
+            pen.lifted_ms = problem.t_ms  # for all we know, it was drawing until now
+            self._page(pen).lose_ink(now_ms)
         known = self._problems.setdefault(pen_id, {})
         is_new = problem.code not in known
         known[problem.code] = problem.message

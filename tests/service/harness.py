@@ -1,0 +1,94 @@
+"""A real daemon process on private endpoints, and synthetic ink to send it."""
+
+import subprocess
+import sys
+import time
+
+import numpy as np
+
+from sketchd.client import Client, Listener, Subscriber
+from sketchd.ink.drawing import Stroke
+from sketchd.service.demo_recording import SHAPES, trace
+
+PATIENCE_S = 60  # only a failing test waits this long
+NEVER_MS = 3_600_000
+SKETCHD = [sys.executable, "-m", "sketchd"]
+
+
+def shape(label, shift=(0, 0)):
+    """Its strokes, as lists of points."""
+    return [(trace(corners) + shift).tolist() for corners in SHAPES[label]]
+
+
+def stroke(label, shift=(0, 0)):
+    [points] = shape(label, shift)
+    return Stroke(np.array(points))
+
+
+def sketchd(*arguments, **options):
+    command = [*SKETCHD, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, **options)
+
+
+def complaint(*arguments):
+    """The one line with which the command fails."""
+    result = sketchd(*arguments)
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    return line
+
+
+def until(receiver, topic, condition=lambda message: True):
+    """The messages up to the first that fits."""
+    messages = []
+    while not (messages and messages[-1].topic == topic and condition(messages[-1])):
+        messages.append(receiver.receive(PATIENCE_S))
+        assert messages[-1], f"no {topic} after {[message.topic for message in messages[:-1]]}"
+    return messages
+
+
+def catch_up(subscriber, client):
+    """Every message up to now, without guessing how long to wait."""
+    with Client(client.endpoint, page="marker") as marker:
+        ref = str(time.monotonic())
+        marker.stroke([[0, 0]], ref=ref)
+        messages = until(subscriber, "stroke.added", lambda message: message.event.ref == ref)
+        marker.close_page()
+    messages += until(subscriber, "page.cleared", lambda message: message.page == "marker")
+    return [message for message in messages if message.page != "marker"]
+
+
+def topics(messages):
+    return [message.topic for message in messages]
+
+
+class Daemon:
+    """It uses the default endpoints, which conftest.py has moved to a private folder."""
+
+    def __init__(self, stack, *arguments, **options):
+        self._stack = stack
+        device = [] if "--replay" in arguments else ["--device", "none"]
+        command = [*SKETCHD, "run", *device, *map(str, arguments)]
+        self.process = stack.enter_context(
+            subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+        )
+        stack.callback(self.process.kill)
+        first_line = self.process.stderr.readline()
+        assert "ready" in first_line, first_line + self.process.stderr.read()
+
+    def client(self, **options):
+        return self._stack.enter_context(Client(timeout=PATIENCE_S, **options))
+
+    def subscriber(self, **options):
+        return self._stack.enter_context(Subscriber(timeout=PATIENCE_S, **options))
+
+    def listener(self, *prefixes):
+        listener = self._stack.enter_context(Listener(prefixes))
+        listener.wait_until_live(PATIENCE_S)
+        return listener
+
+    def stop(self):
+        """Returns the rest of its log."""
+        self.process.terminate()
+        assert self.process.wait(PATIENCE_S) == 0
+        return self.process.stderr.read()

@@ -1,0 +1,212 @@
+"""The life cycle of a page, with the real reader and no clock."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+
+from service.harness import shape, stroke, topics
+from sketchd.client import PageCopy
+from sketchd.ink.drawing import Stroke
+from sketchd.page import page as page_module
+from sketchd.page.page import Page, SavedInk
+from sketchd.page.reader import Reader
+from sketchd.protocol import PageSettings, RefusedError
+from sketchd.service.demo_recording import SHAPES
+
+GESTURE = PageSettings(mode="gesture")
+
+
+@pytest.fixture
+def events():
+    return []
+
+
+@pytest.fixture
+def page(model, events):
+    return Page(Reader(model), PageSettings(), events.append)
+
+
+def states(page):
+    return [(symbol.label, symbol.state) for symbol in page.symbols()]
+
+
+def commits(events):
+    return [event.label for event in events if event.topic == "symbol.committed"]
+
+
+def test_a_symbol_is_provisional_then_settled_then_committed(page, events):
+    page.add(stroke("rectangle"), now_ms=1000)
+    assert page.deadline_ms == 1700
+    page.pause()
+    assert page.deadline_ms == math.inf
+    page.commit()
+    page.commit()
+    assert topics(events) == [
+        "stroke.added",
+        "symbol.provisional",
+        "page.updated",
+        "symbol.settled",
+        "symbol.committed",
+    ]
+
+
+def test_a_pause_does_not_freeze_a_symbol_but_a_commit_does(page):
+    shaft, head = (Stroke(np.array(points)) for points in shape("arrow"))
+    page.add(shaft, 0)
+    page.pause()
+    page.add(head, 5000)
+    assert states(page) == [("arrow", "provisional")]
+    page.clear()
+    page.add(shaft, 0)
+    page.commit()
+    page.add(head, 5000)
+    assert states(page)[0] == ("line", "committed")
+
+
+def test_drawing_far_away_settles_a_diagram_but_commits_no_gesture(page):
+    for settings, state in ((PageSettings(), "settled"), (GESTURE, "provisional")):
+        page.clear()
+        page.configure(settings)
+        page.add(stroke("rectangle"), 0)
+        page.add(stroke("star"), 1)
+        assert states(page) == [("rectangle", state), ("star", "provisional")]
+
+
+def test_nothing_falls_due_while_the_pen_is_down(page):
+    page.add(stroke("rectangle"), 0)
+    page.add(stroke("star"), 10)
+    page.pen_down()
+    page.undo(20)
+    assert page.deadline_ms == math.inf
+    page.add(stroke("star"), 5000)
+    assert page.deadline_ms == 5700
+
+
+def test_gestures_are_committed_in_order_and_forgotten(page, events):
+    page.configure(GESTURE)
+    page.add(stroke("star"), 0)
+    page.add(stroke("rectangle"), 1)
+    page.pause()
+    page.pause()
+    assert commits(events) == ["star", "rectangle"]
+    assert topics(events).count("page.cleared") == 1
+    assert (list(page.strokes()), page.symbols()) == ([], [])
+
+
+def test_an_old_diagram_does_not_become_gestures(page, events):
+    page.add(stroke("star"), 0)
+    page.pause()
+    page.configure(GESTURE)
+    page.add(stroke("rectangle"), 1)
+    page.pause()
+    assert commits(events) == ["rectangle"]
+
+
+def test_a_gesture_that_lost_ink_is_not_committed_but_the_next_is(page, events):
+    page.configure(GESTURE)
+    page.add(stroke("star"), 0)
+    page.lose_ink(1)
+    page.pause()
+    page.add(stroke("rectangle"), 1000)
+    page.pause()
+    assert commits(events) == ["rectangle"]
+
+
+def test_erasing_withdraws_any_symbol_but_a_committed_one(page):
+    page.add(stroke("star"), 0)
+    page.commit()
+    page.add(stroke("rectangle"), 1)
+    assert [page.undo(2) for _ in range(3)] == [1, 0, None]
+    assert states(page) == [("star", "committed")]
+
+
+@pytest.mark.parametrize(
+    ("path", "erases"),
+    [
+        ([[50, -20], [50, 20]], True),  # crosses, far from any point of either
+        ([[50, 0.9]], True),
+        ([[0, 3.1], [90, 3.1]], False),
+        ([[20, 20], [80, 80]], False),  # inside the box, but off the ink
+    ],
+)
+def test_the_eraser_takes_what_it_touches(page, path, erases):
+    page.add(Stroke.from_points([[0, 0], [100, 0], [100, 100]]), 0)
+    page.rub_out(Stroke.from_points(path), 1)
+    assert len(list(page.strokes())) == (0 if erases else 1)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("STROKES", 2), ("POINTS", 250)])
+def test_a_full_page_refuses_an_app_and_makes_room_for_a_pen(page, events, monkeypatch, limit, value):
+    monkeypatch.setattr(page_module, f"MAX_PAGE_{limit}", value)
+    monkeypatch.setattr(page_module, f"MAX_PEN_PAGE_{limit}", value)
+    rectangles = [stroke("rectangle", (100 * place, 0)) for place in range(3)]
+    page.add(rectangles[0], 0)
+    page.add(rectangles[1], 0)
+    events.clear()
+    with pytest.raises(RefusedError) as refusal:
+        page.add(rectangles[2], 0)
+    assert (refusal.value.code, events) == ("page_full", [])
+    page.make_room(rectangles[2])
+    page.add(rectangles[2], 0)
+    assert (events[0].topic, events[0].strokes, events[0].symbols) == ("page.trimmed", [0], [0])
+    assert [ink.id for ink in page.strokes()] == [1, 2]
+
+
+def test_committed_symbols_cannot_pile_up_behind_erased_ink(page, monkeypatch):
+    monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 3)
+    for _ in range(10):
+        page.make_room(stroke("star"))
+        page.add(stroke("star"), 0)
+        page.commit()
+        page.undo(0)
+    assert len(page.symbols()) == 3
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, seed):
+    monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 12)
+    rng = random.Random(seed)
+    copy, committed = PageCopy(), set()
+
+    def receive(event):
+        if event.topic.startswith("symbol."):
+            assert event.id not in committed
+        if event.topic == "symbol.committed":
+            committed.add(event.id)
+        copy.apply(event)  # fails on an id that it was never told
+
+    page = Page(Reader(model), PageSettings(), receive)
+
+    def ink():
+        points = rng.choice(shape(rng.choice(list(SHAPES)), (rng.choice([0, 0, 5, 300]), 0)))
+        return Stroke(np.array(points[: rng.choice([1, 30, 1000, 1000])]))
+
+    def draw():
+        page.make_room(new := ink())
+        page.add(new, 0, rng.choice([None, "ref"]))
+
+    def load():
+        saved = [SavedInk(ink(), ends_commit=rng.random() < 0.3) for _ in range(rng.randrange(4))]
+        page.load(saved, append=rng.random() < 0.7)
+
+    edits = [
+        *[draw] * 14,
+        load,
+        page.pause,
+        page.commit,
+        page.settle,
+        page.pen_down,
+        lambda: page.clear() if rng.random() < 0.2 else None,
+        lambda: page.undo(0),
+        lambda: page.lose_ink(0),
+        lambda: page.rub_out(ink(), 0),
+        lambda: page.erase([stroke_id for stroke_id in copy.strokes if rng.random() < 0.3], 0),
+        lambda: page.configure(rng.choice([PageSettings(), PageSettings(labels=("star",)), GESTURE])),
+    ]
+    for _ in range(200):
+        rng.choice(edits)()
+        assert list(copy.strokes.values()) == list(page.strokes())
+        assert copy.symbols == {symbol.id: symbol for symbol in page.symbols()}
+    assert committed

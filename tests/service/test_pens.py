@@ -1,0 +1,126 @@
+"""What a pen's events do to its page."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from service.harness import stroke, topics
+from sketchd.ink.drawing import Stroke
+from sketchd.pen import events
+from sketchd.protocol import MAX_PAGES, Counters, PageSettings
+from sketchd.service.config import Buttons
+from sketchd.service.pages import Pages
+from sketchd.service.pens import Pens
+
+
+class Rig:
+    def __init__(self, model, mode="diagram", **buttons):
+        self.published = []
+        publisher = SimpleNamespace(publish=lambda page, event: self.published.append(event))
+        self.pages = Pages(model, PageSettings(mode=mode), publisher.publish)
+        self.pens = Pens(self.pages, publisher, Counters(), Buttons(**buttons))
+        self.attach("a")
+
+    def attach(self, pen_id):
+        self.pen_id = pen_id
+        self.send(events.PenAttached(events.PenInfo(pen_id, "Pen", "/dev/input/event0", (100, 100))))
+
+    def send(self, *pen_events):
+        for event in pen_events:
+            self.pens.handle(self.pen_id, event, now_ms=0)
+
+    def draw(self, ink, *meanwhile, t_ms=0):
+        self.send(events.PenDown(t_ms, 0, 0), *meanwhile, events.PenUp(t_ms + 100, ink))
+
+    def symbols(self):
+        return [(symbol.label, symbol.state) for symbol in self.pages.get(f"pen:{self.pen_id}").symbols()]
+
+
+PRESS, RELEASE = (events.ButtonChanged(0, "stylus", pressed) for pressed in (True, False))
+
+
+@pytest.mark.parametrize(
+    ("action", "expected"),
+    [
+        (None, [("rectangle", "settled"), ("star", "provisional")]),
+        ("undo", [("rectangle", "settled")]),
+        ("clear", []),
+        ("flush", [("rectangle", "settled"), ("star", "settled")]),
+    ],
+)
+def test_a_button_acts_once_and_never_in_mid_stroke(model, action, expected):
+    rig = Rig(model, stylus=action)
+    rig.draw(stroke("rectangle"))
+    rig.draw(stroke("star"), PRESS, RELEASE)
+    rig.send(PRESS, RELEASE)
+    assert rig.symbols() == expected
+
+
+def test_with_hold_only_what_is_drawn_while_held_is_taken(model):
+    rig = Rig(model, stylus="hold")
+    rig.draw(stroke("ellipse"), events.PenMoved(1, 2, 3))
+    assert rig.published == []
+    rig.send(PRESS)
+    rig.draw(stroke("rectangle"), RELEASE)
+    rig.draw(stroke("triangle"))
+    rig.draw(stroke("star"), PRESS)
+    assert [label for label, _ in rig.symbols()] == ["rectangle", "star"]
+
+
+def test_a_tap_is_ink_but_no_shape(model):
+    rig = Rig(model)
+    rig.draw(Stroke(stroke("ellipse").xy / 40))
+    assert topics(rig.published) == ["pen.down", "pen.up", "stroke.added", "page.updated"]
+
+
+def test_the_eraser_erases(model):
+    rig = Rig(model)
+    rig.draw(stroke("rectangle"))
+    rig.draw(stroke("star"))
+    rig.send(events.Erased(0, Stroke.from_points([[30, 15], [30, 25]])))
+    assert [label for label, _ in rig.symbols()] == ["star"]
+
+
+def test_a_pause_counts_even_if_the_daemon_was_too_busy_to_see_it_pass(model):
+    rig = Rig(model, "gesture")
+    rig.draw(stroke("star"), t_ms=0)
+    rig.draw(stroke("star"), t_ms=2000)
+    assert topics(rig.published).count("symbol.committed") == 1
+    assert rig.symbols() == [("star", "provisional")]
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        [events.PenDown(200, 0, 0), events.StrokeCancelled(300, "detached")],
+        [events.PenProblem(300, "events_dropped", "dropped")],
+    ],
+)
+def test_what_is_left_of_a_broken_gesture_runs_nothing(model, loss):
+    rig = Rig(model, "gesture")
+    rig.draw(stroke("star"))
+    rig.send(*loss)
+    rig.pages.pause_those_due(700)
+    assert "symbol.committed" not in topics(rig.published)
+    assert rig.symbols() == []
+
+
+def test_a_gesture_whose_start_was_dropped_runs_nothing(model):
+    rig = Rig(model, "gesture")
+    rig.draw(stroke("rectangle"), t_ms=0)
+    rig.pages.pause_those_due(700)
+    rig.send(events.PenProblem(5000, "events_dropped", "dropped"))
+    rig.draw(stroke("star"), t_ms=5100)
+    rig.pages.pause_those_due(700)
+    assert [event.label for event in rig.published if event.topic == "symbol.committed"] == ["rectangle"]
+
+
+def test_pens_that_have_gone_make_way_for_new_ones(model):
+    rig = Rig(model)
+    rig.draw(stroke("star"))
+    for number in range(MAX_PAGES + 5):
+        rig.attach(f"visitor-{number}")
+        rig.draw(Stroke.from_points([[0, 0]]))
+        rig.send(events.PenDetached())
+    assert len(rig.pages.names()) == MAX_PAGES
+    assert "pen:a" in rig.pages.names()

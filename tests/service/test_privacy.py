@@ -1,0 +1,119 @@
+"""Who can reach the daemon's sockets, and what binding them may touch."""
+
+import socket
+import stat
+
+import pytest
+import zmq
+import zmq.auth
+
+from service.harness import PATIENCE_S, complaint, shape, until
+from sketchd.client import Client, CurveKeys, Listener, Subscriber, UnreachableError
+from sketchd.service.binding import bound_locally, bound_remotely
+from sketchd.service.config import Remote
+from sketchd.service.errors import ServiceError
+
+
+@pytest.fixture
+def unbound():
+    with zmq.Context() as context, context.socket(zmq.ROUTER) as router:
+        yield router
+
+
+def free_endpoints():
+    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
+        return [f"tcp://127.0.0.1:{server.getsockname()[1]}" for server in (first, second)]
+
+
+def test_sockets_are_for_owner_and_group_whatever_the_umask(start, places):
+    start(umask=0)
+    modes = [stat.S_IMODE((places.sockets / name).stat().st_mode) for name in (".", "publish", "control")]
+    assert modes == [0o750, 0o660, 0o660]
+
+
+def test_a_second_daemon_cannot_steal_the_sockets_but_may_follow_a_killed_one(start, places):
+    first = start()
+    run = first.client().snapshot().run
+    assert "in use" in complaint("run", "--device", "none")
+    assert "in use" in complaint("run", "--device", "none", "--publish", f"ipc://{places.sockets}/other")
+    assert first.client().snapshot().run == run
+    first.process.kill()
+    first.process.wait()
+    assert start().client().snapshot().run != run
+
+
+def test_nothing_else_at_the_path_is_replaced(unbound, places):
+    folder = places.config.parent
+    (folder / "file").write_text("precious")
+    (folder / "link").symlink_to("nowhere")
+    with socket.create_server(str(folder / "theirs"), family=socket.AF_UNIX):
+        for name, cause in [
+            ("file", "not a socket"),
+            ("link", "not a socket"),
+            ("theirs", "another program"),
+        ]:
+            inode = (folder / name).lstat().st_ino
+            with pytest.raises(ServiceError, match=cause), bound_locally(unbound, f"ipc://{folder / name}"):
+                pass
+            assert (folder / name).lstat().st_ino == inode
+    assert (folder / "file").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("endpoint", "cause"),
+    [
+        ("tcp://*:5870", "CURVE"),
+        ("tcp://0.0.0.0:5870", "CURVE"),
+        ("tcp://[::]:5870", "CURVE"),
+        ("/a/path", "ipc://PATH"),
+        ("ipc://@abstract", "no file to guard it"),
+        ("ipc:///" + "x" * 200, "at most 107"),
+    ],
+)
+def test_an_endpoint_that_is_not_private_is_never_bound(endpoint, cause):
+    with pytest.raises(ServiceError, match=cause), bound_locally(None, endpoint):
+        pass
+
+
+def test_tcp_on_loopback_needs_no_keys(start):
+    publish, control = free_endpoints()
+    daemon = start("--publish", publish, "--control", control)
+    assert daemon.subscriber(publish=publish, control=control).receive().topic == "status"
+
+
+def test_remote_endpoints_admit_listed_clients_only(start, places):
+    folder = places.config.parent
+    (folder / "clients").mkdir()
+    server_public, _ = zmq.auth.load_certificate(zmq.auth.create_certificates(folder, "server")[0])
+    friend = zmq.auth.load_certificate(zmq.auth.create_certificates(folder / "clients", "friend")[1])
+    publish, control = free_endpoints()
+    places.config.write_text(
+        f'[remote]\npublish = "{publish}"\ncontrol = "{control}"\n'
+        'secret_key = "server.key_secret"\nclient_keys = "clients"'
+    )
+    daemon = start()
+    with (
+        Listener([""], publish) as keyless,
+        Listener([""], publish, keys=CurveKeys(server_public, *zmq.curve_keypair())) as unlisted,
+        Subscriber(publish, control, keys=CurveKeys(server_public, *friend), timeout=PATIENCE_S) as listed,
+    ):
+        for keys in (None, CurveKeys(server_public, *zmq.curve_keypair())):
+            with Client(control, keys=keys, timeout=0.5) as client, pytest.raises(UnreachableError):
+                client.status()
+        daemon.client().stroke(*shape("star"))  # the local endpoints need no keys
+        until(listed, "symbol.settled")
+        assert not keyless.has_message()
+        assert not unlisted.has_message()
+    daemon.stop()
+
+
+def test_remote_endpoints_need_a_secret_key_and_a_client(unbound, tmp_path):
+    public, secret = zmq.auth.create_certificates(tmp_path, "server")
+    (empty := tmp_path / "empty").mkdir()
+    for remote in (
+        Remote(public, str(tmp_path)),
+        Remote(secret, str(empty)),
+        Remote(f"{secret}.x", str(tmp_path)),
+    ):
+        with pytest.raises(ServiceError, match="CURVE keys"), bound_remotely(remote, unbound, unbound):
+            pass
