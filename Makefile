@@ -1,9 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-# For the tests that load ONNX Runtime themselves. The sketchd command does the same.
-export ORT_DISABLE_TELEMETRY := 1
-
 .PHONY: demo test lint test-vm test-aarch64
 
 demo: .venv/daemon-installed

@@ -88,12 +88,14 @@ class Daemon:
                 if self._replay and (self._requests in ready or self._publisher.socket in ready):
                     self._replay.meet_client(woke_ms)
                 self._handle_deadlines(woke_ms)
+                self._publisher.flush()
             self._pen_source.close()
             while self._handle_pens():  # strokes that were drawn in time
                 pass
         finally:
             notify("STOPPING=1")
             self._pages.settle_all()
+            self._publisher.flush()
 
     def _open_sockets(self, stack: ExitStack) -> None:
         context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
@@ -133,11 +135,19 @@ class Daemon:
         for pen_id, event in events:
             if self._pens.handle(pen_id, event, _now_ms()):
                 self._publisher.publish(None, self._status())
+            self._publisher.flush()
         return bool(events)
 
     def _handle_request(self) -> None:
-        *envelope, body = self._requests.recv_multipart(copy=False)
-        self._requests.send_multipart([*envelope, self._control.answer(body.buffer, _now_ms())])
+        # Frame by frame, since pyzmq's multipart helpers take several times as long.
+        envelope = []
+        while (frame := self._requests.recv(copy=False)).more:
+            envelope.append(frame.bytes)
+        reply = self._control.answer(frame.buffer, _now_ms())
+        self._publisher.flush()
+        for part in envelope:
+            self._requests.send(part, zmq.SNDMORE)
+        self._requests.send(reply)
 
     def _handle_deadlines(self, woke_ms: float) -> None:
         # By the time of the poll: a stroke that came while we were busy has not been seen yet.

@@ -22,6 +22,7 @@ class Publisher:
         self.socket.linger = LINGER_MS
         self._prefixes: set[bytes] = set()
         self._wanted: dict[str, bool] = {}  # by topic
+        self._outbox: list[tuple[bytes, bytes]] = []
         self._encoder = msgspec.json.Encoder()
 
     def publish(self, page: str | None, event: Event) -> None:
@@ -31,8 +32,14 @@ class Publisher:
             seq = self.seq = self.seq + 1
         if self.is_wanted(topic):
             body = self._encoder.encode(flatten(event, v=VERSION, run=self.run, page=page, seq=seq))
-            self.socket.send(topic.encode(), zmq.SNDMORE)
+            self._outbox.append((topic.encode(), body))
+
+    def flush(self) -> None:
+        """Send what has been published. In one burst it wakes ZeroMQ's thread and each subscriber once."""
+        for topic, body in self._outbox:
+            self.socket.send(topic, zmq.SNDMORE)
             self.socket.send(body)
+        self._outbox.clear()
 
     def is_wanted(self, topic: str) -> bool:
         if topic not in self._wanted:
