@@ -53,6 +53,12 @@ def test_a_stalled_subscriber_holds_nobody_up_and_recovers_by_itself(daemon):
     assert_in_step(stalled, client)
 
 
+def test_a_stalled_subscriber_cannot_keep_the_daemon_from_stopping(daemon):
+    daemon.listener("")
+    overflow_every_backlog(daemon.client())
+    daemon.stop()
+
+
 def test_a_gesture_that_arrives_during_recovery_is_delivered_once(start):
     first = start()
     subscriber = first.subscriber()
