@@ -1,1 +1,6 @@
 """sketchd turns a pen into a stream of recognised symbols."""
+
+import os
+
+# ONNX Runtime reports on its use over the network, unless this is set by the time anything imports it.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

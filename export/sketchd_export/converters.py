@@ -54,10 +54,10 @@ def _kernel_svm(graph: _Graph, svm: KernelSvm, rows: str) -> str:
     root_gamma = np.sqrt(svm.gamma)
     projection = svm.pca_.components_.T * root_gamma
     reduced = graph.affine(rows, svm.scale_[:, None] * projection, -svm.pca_.mean_ @ projection)
-    kernel = graph.rbf_kernel(reduced, svm.kernel_map_.components_ * root_gamma)
+    kernel = graph.rbf_kernel(reduced, svm.landmarks_ * root_gamma)
     signs = [-1, 1] if len(svm.svm_.classes_) == 2 else 1
     weights, bias = svm.svm_.coef_.T * signs, svm.svm_.intercept_ * signs
-    return graph.affine(kernel, svm.kernel_map_.normalization_.T @ weights, bias)
+    return graph.affine(kernel, svm.whitening_ @ weights, bias)
 
 
 def _pairwise_svm(graph: _Graph, svm: PairwiseSvm, rows: str) -> str:

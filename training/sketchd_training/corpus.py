@@ -11,7 +11,7 @@ from numpy.random import Generator
 from sketchd.features.arrays import Indices, Mask
 from sketchd.features.groups import Groups, batches
 from sketchd.features.layout import neighbours_of
-from sketchd.features.pieces import UnitKind, cut
+from sketchd.features.pieces import UnitKind, cut, measure
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Drawing
 from sketchd.model.recipe import Recipe
@@ -113,7 +113,8 @@ def _rows(
     pages: Sequence[_Page], labels: Sequence[str], kind: UnitKind, wrong_per_symbol: int, rng: Generator
 ) -> Corpus:
     strokes = [stroke for page in pages for stroke in page.drawing.strokes]
-    pieces, units = cut(strokes, range(len(strokes)), kind)
+    pieces = cut(strokes, range(len(strokes)), kind)
+    units = measure(pieces, kind)
     first_unit = np.searchsorted([piece.stroke_id for piece in pieces], np.arange(len(strokes) + 1))
     first_stroke = np.cumsum([0, *(len(page.drawing.strokes) for page in pages)])
     page_bounds = first_unit[first_stroke]

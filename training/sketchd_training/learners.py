@@ -52,14 +52,22 @@ class StrokeHmmLearner:
 
 @dataclass(frozen=True)
 class SymbolLearner:
-    """Tells true symbols apart. Variations are harder than real ink, so they would mislead a calibration."""
+    """Fits on true symbols and their variations."""
 
     estimator: Scorer
-    originals_only: bool = False
 
     def fit(self, corpus: Corpus, rows: Indices, inputs: list[Floats], seed: int) -> Scorer:
-        rows = rows[corpus.is_original[rows] if self.originals_only else corpus.targets[rows] != WRONG]
-        return fresh(self.estimator, inputs, seed).fit(_rows_of(inputs, rows), corpus.targets[rows])
+        return _fitted(self.estimator, inputs, corpus.targets, rows[corpus.targets[rows] != WRONG], seed)
+
+
+@dataclass(frozen=True)
+class CalibrationLearner:
+    """Fits on the user's own examples alone: variations are harder than real ink, and would mislead it."""
+
+    estimator: Scorer
+
+    def fit(self, corpus: Corpus, rows: Indices, inputs: list[Floats], seed: int) -> Scorer:
+        return _fitted(self.estimator, inputs, corpus.targets, rows[corpus.is_original[rows]], seed)
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ class WholenessLearner:
     estimator: Scorer
 
     def fit(self, corpus: Corpus, rows: Indices, inputs: list[Floats], seed: int) -> Scorer:
-        return fresh(self.estimator, inputs, seed).fit(_rows_of(inputs, rows), corpus.targets[rows] - WRONG)
+        return _fitted(self.estimator, inputs, corpus.targets - WRONG, rows, seed)
 
 
 def fresh(estimator: Scorer, inputs: list[Floats], seed: int) -> Scorer:
@@ -86,5 +94,5 @@ def _by_class(corpus: Corpus, rows: Indices) -> Iterator[Groups]:
     return (corpus.groups(rows[targets == target]) for target in range(targets.max() + 1))
 
 
-def _rows_of(tables: list[Floats], rows: Indices) -> Floats:
-    return np.concatenate([table[rows] for table in tables], axis=1)
+def _fitted(estimator: Scorer, inputs: list[Floats], targets: Indices, rows: Indices, seed: int) -> Scorer:
+    return fresh(estimator, inputs, seed).fit(np.hstack([table[rows] for table in inputs]), targets[rows])

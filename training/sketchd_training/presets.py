@@ -16,6 +16,7 @@ from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, Plat
 from sketchd_export.estimators.network import OddsNetwork
 from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
 from sketchd_training.learners import (
+    CalibrationLearner,
     Learner,
     PrimitiveHmmLearner,
     StrokeHmmLearner,
@@ -29,7 +30,7 @@ SINGLE_METHODS = ("hmm", "hmm-svm", "zernike")
 FUSION_RULES = ("mean", "dempster-shafer", "naive-bayes", "one-against-all", "one-against-one")
 
 _Plan = list[tuple[Step, Learner | None]]
-_LEARNED_GROUPING = Grouping(("evidence", "layout"), "grouping", log_bias=1.0)
+_LEARNED_GROUPING = Grouping(("evidence", "layout"), "grouping", log_bias=2.0)
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def default(states: int = 16, order: int = 12, views: Sequence[str] = DEFAULT_VI
 def arandjelovic_sezgin(
     states: int = 16,
     order: int = 12,
-    fusion: str = "one-against-one",
+    fusion: str = "dempster-shafer",
     nu: float = 0.01,
     end_observation: bool = True,
     also: Sequence[str] = (),
@@ -122,7 +123,7 @@ def _classifier(name: str, estimator: Scorer, *inputs: str) -> tuple[Step, Learn
 
 
 def _calibration(name: str, estimator: Scorer, *inputs: str) -> tuple[Step, Learner]:
-    return Estimator(name, inputs), SymbolLearner(estimator, originals_only=True)
+    return Estimator(name, inputs), CalibrationLearner(estimator)
 
 
 def _one_against_one(name: str, svm: PairwiseSvm, *inputs: str) -> _Plan:

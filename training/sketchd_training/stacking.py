@@ -3,7 +3,7 @@
 A later step then meets the same mistakes in training as it will on new ink, and the last table is a fair test.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +21,10 @@ from sketchd.model.validity import Grouping, OneClass
 from sketchd_export.checkpoint import Checkpoint
 from sketchd_export.estimators.base import Scorer
 from sketchd_training.corpus import WRONG, Corpus
-from sketchd_training.learners import Learner, fresh
+from sketchd_training.learners import Learner, SymbolLearner, fresh
 from sketchd_training.presets import GROUPING, Preset
 
+_NO_FOLD = -1  # leaving it out gives the model that is kept
 _SAMPLE_ROWS = 500
 # A symbol must be found with nothing around it. Its first strokes are then a symbol too, if they look like one.
 _PART_ALONE_SHARE = 0.05
@@ -42,52 +43,99 @@ def fit_preset(
     recipe = preset.recipe
     if isinstance(recipe.validity, OneClass):
         recipe = replace(recipe, validity=replace(recipe.validity, bounds=corpus.size_bounds()))
-    checkpoint = Checkpoint(new_manifest(preset.name, labels, corpus.max_units, recipe), {}, {}, {})
-    everything = np.arange(len(corpus.targets))
-    sample = np.sort(rng.permutation(everything)[:_SAMPLE_ROWS])
-    held_out = [None, *np.unique(corpus.folds).tolist()]
-    done, total = 0, len(preset.learners) * len(held_out) + 1
-    tables: Tables = {}
-
-    with Parallel(n_jobs=-1, return_as="generator") as parallel:
-        for step in recipe.steps:
-            progress(step.name, done, total)
-            inputs = {name: tables[name] for name in step.reads}
-            if step.name not in preset.learners:
-                tables |= _run(step, corpus, everything, inputs, {})
-                continue
-            learner, seed = preset.learners[step.name], int(rng.integers(2**31))
-            tasks = (delayed(_fit_without)(fold, step, learner, corpus, inputs, seed) for fold in held_out)
-            for fold, result in zip(held_out, parallel(tasks), strict=True):
-                if isinstance(result, Hmms):
-                    checkpoint.hmms[step.name] = result
-                elif isinstance(result, Scorer):
-                    checkpoint.estimators[step.name] = result
-                    checkpoint.sample_rows[step.name] = side_by_side(_some(inputs, sample), step.reads)
-                else:
-                    table = tables.setdefault(
-                        step.name, np.empty((len(everything), result.shape[1]), np.float32)
-                    )
-                    table[corpus.folds == fold] = result
+    stack = _Stack(
+        Checkpoint(new_manifest(preset.name, labels, corpus.max_units, recipe), {}, {}, {}), corpus, rng
+    )
+    done, total = 0, len(preset.learners) * len(stack.folds) + 1
+    for step in recipe.steps:
+        progress(step.name, done, total)
+        if step.name in preset.learners:
+            for _ in stack.fit(step, preset.learners[step.name]):
                 progress(step.name, done := done + 1, total)
+        else:
+            stack.compute(step)
+    if isinstance(recipe.validity, Grouping):
+        progress(recipe.validity.name, done, total)
+        stack.fit_grouping(recipe.validity)
+    return Fitted(stack.checkpoint, stack.tables)
 
-    if isinstance(rule := recipe.validity, Grouping):
-        progress(rule.name, done, total)
-        rows, is_symbol = _grouping_rows(corpus, side_by_side(tables, rule.inputs), rng)
-        checkpoint.estimators[rule.name] = fresh(GROUPING, [], int(rng.integers(2**31))).fit(rows, is_symbol)
-        checkpoint.sample_rows[rule.name] = rows[rng.permutation(len(rows))[:_SAMPLE_ROWS]]
-    return Fitted(checkpoint, tables)
+
+class _FoldResult(NamedTuple):
+    part: Hmms | Scorer
+    rows: Indices
+    scores: Floats  # for those rows
+
+
+class _Stack:
+    def __init__(self, checkpoint: Checkpoint, corpus: Corpus, rng: Generator) -> None:
+        self.checkpoint = checkpoint
+        self.tables: Tables = {}
+        self.folds = [_NO_FOLD, *np.unique(corpus.folds).tolist()]  # each is left out in turn
+        self._hmm_tables: dict[int, Tables] = {fold: {} for fold in self.folds}  # by each fold's own HMMs
+        self._corpus, self._rng = corpus, rng
+        self._rows = np.arange(len(corpus.targets))
+
+    def compute(self, step: Step) -> None:
+        self.tables |= _run(
+            step, self._corpus, self._rows, {name: self.tables[name] for name in step.reads}, {}
+        )
+
+    def fit(self, step: Step, learner: Learner) -> Iterator[None]:
+        """Yields as each fold is done."""
+        seed = int(self._rng.integers(2**31))
+        tasks = (
+            delayed(_fit_without)(fold, step, learner, self._corpus, self._inputs(step, learner, fold), seed)
+            for fold in self.folds
+        )
+        for fold, (part, rows, scores) in zip(
+            self.folds, Parallel(-1, return_as="generator")(tasks), strict=True
+        ):
+            table = np.zeros((len(self._rows), scores.shape[1]), np.float32)
+            table[rows] = scores
+            held_out = self._corpus.folds == fold
+            self.tables.setdefault(step.name, np.zeros_like(table))[held_out] = table[held_out]
+            if isinstance(part, Hmms):
+                self._hmm_tables[fold][step.name] = table
+            if fold == _NO_FOLD:
+                self._keep(step, part)
+            yield
+
+    def fit_grouping(self, rule: Grouping) -> None:
+        rows, is_symbol = _grouping_rows(self._corpus, side_by_side(self.tables, rule.inputs), self._rng)
+        network = fresh(GROUPING, [], int(self._rng.integers(2**31)))
+        self.checkpoint.estimators[rule.name] = network.fit(rows, is_symbol)
+        self.checkpoint.sample_rows[rule.name] = rows[self._sample(len(rows))]
+
+    def _inputs(self, step: Step, learner: Learner, fold: int) -> Tables:
+        # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn on the
+        # scores of the very HMMs that it will be used with: mixing the folds' cost five points on icons.
+        tables = self.tables | self._hmm_tables[fold] if isinstance(learner, SymbolLearner) else self.tables
+        return {name: tables[name] for name in step.reads}
+
+    def _keep(self, step: Step, part: Hmms | Scorer) -> None:
+        if isinstance(part, Hmms):
+            self.checkpoint.hmms[step.name] = part
+        else:
+            sample = self._sample(len(self._rows))
+            self.checkpoint.estimators[step.name] = part
+            self.checkpoint.sample_rows[step.name] = np.hstack(
+                [self.tables[name][sample] for name in step.reads]
+            )
+
+    def _sample(self, count: int) -> Indices:
+        return self._rng.permutation(count)[:_SAMPLE_ROWS]
 
 
 def _fit_without(
-    fold: int | None, step: Step, learner: Learner, corpus: Corpus, inputs: Tables, seed: int
-) -> Hmms | Scorer | Floats:
-    """The fold's scores from a part fitted without it; or, for no fold, the part fitted on everything."""
+    fold: int, step: Step, learner: Learner, corpus: Corpus, inputs: Tables, seed: int
+) -> _FoldResult:
+    """Fit on the other folds, then score this one; and with HMMs, every true symbol too."""
     part = learner.fit(corpus, np.flatnonzero(corpus.folds != fold), list(inputs.values()), seed)
-    if fold is None:
-        return part
+    wanted = corpus.folds == fold
+    wanted[0] = True  # so that the table's width is known
+    rows = np.flatnonzero(wanted | (corpus.targets != WRONG) if isinstance(part, Hmms) else wanted)
     parts = {step.name: part if isinstance(part, Hmms) else part.decision_function}
-    return _run(step, corpus, np.flatnonzero(corpus.folds == fold), inputs, parts)[step.name]
+    return _FoldResult(part, rows, _run(step, corpus, rows, inputs, parts)[step.name])
 
 
 def _run(step: Step, corpus: Corpus, rows: Indices, inputs: Tables, parts: Parts) -> Tables:

@@ -19,6 +19,8 @@ MAX_PRIMITIVES = 10  # a stroke; the outline of a star has ten sides
 _PIECE_PRICE = 0.8
 _BEND_PRICE = 0.3
 _SWING_PRICE = 0.3
+_SHORT_STEP = 0.8
+_MIN_SEGMENTS = 2
 _MIN_ARC_SEGMENTS = 4
 _MIN_ELLIPSE_SEGMENTS = 10
 _MIN_ELLIPSE_TURNS = 0.8
@@ -47,7 +49,7 @@ def _projections() -> tuple[Floats, Floats, Floats]:
     basis = np.zeros((SEGMENTS, 4, SEGMENTS + 1, SEGMENTS + 1))  # segment, term, end, start
     price = np.where(np.eye(SEGMENTS + 1), 0, np.inf)  # empty pieces let a stroke use fewer than the most
     turns_per_slope = np.zeros_like(price)
-    for size in range(1, SEGMENTS + 1):
+    for size in range(_MIN_SEGMENTS, SEGMENTS + 1):
         along = (np.arange(size) + 0.5) / size
         terms = np.column_stack((np.ones(size), along, np.sin(4 * np.pi * along), np.cos(4 * np.pi * along)))
         used = 4 if size >= _MIN_ELLIPSE_SEGMENTS else 2 if size >= _MIN_ARC_SEGMENTS else 1
@@ -72,6 +74,10 @@ def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
     steps = paths[:, 1:] - paths[:, :-1]
     heading = np.zeros(steps.shape)
     np.angle(steps[:, 1:] * steps[:, :-1].conj()).cumsum(axis=1, out=heading[:, 1:])
+    step_lengths = np.abs(steps)
+    # A step across a corner comes out short, and with a heading that belongs to neither side.
+    cuts_corner = step_lengths[:, 1:] < _SHORT_STEP * step_lengths.max(axis=1, keepdims=True)
+    heading[:, 1:] = np.where(cuts_corner, heading[:, :-1], heading[:, 1:])
 
     terms = (heading @ _BASIS).reshape(len(paths), 4, -1)
     turns = terms[:, 1] * _TURNS_PER_SLOPE
@@ -87,10 +93,9 @@ def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
     bent, is_ellipse = bend[piece] > 0, closed[piece] & (end - start >= _MIN_ELLIPSE_SEGMENTS)
 
     first = stroke * SEGMENTS + start
-    step_lengths = np.abs(steps).ravel()
-    length = np.add.reduceat(step_lengths, first)
+    length = np.add.reduceat(step_lengths.ravel(), first)
     # An ellipse's steps favour its major axis. This power of their imbalance is its axis ratio within 0.02.
-    imbalance = np.abs(np.add.reduceat(steps.ravel() ** 2 / (step_lengths + TINY), first)) / (length + TINY)
+    imbalance = np.abs(np.add.reduceat((steps**2 / (step_lengths + TINY)).ravel(), first)) / (length + TINY)
     axis_ratio = np.abs((1 - imbalance) / (1 + imbalance)) ** (2 / 3)
     xy = paths.view(np.float64)
     low = np.minimum.reduceat(np.minimum(xy[:, 2:], xy[:, :-2]).reshape(-1, 2), first)

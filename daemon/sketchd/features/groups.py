@@ -51,6 +51,11 @@ class Groups:
         return np.add.reduceat(per_member, self.starts)
 
     @cached_property
+    def membership(self) -> Floats:
+        """(groups, members) of ones and zeros. For wide rows, a product with it is far quicker than `total`."""
+        return (self.owner == np.arange(len(self))[:, None]).astype(np.float32)
+
+    @cached_property
     def paths(self) -> Points:
         """(members, SEGMENTS + 1), in diagonals from the group's first point."""
         paths = self.units.paths[self.members]

@@ -49,7 +49,7 @@ def direction_maps(groups: Groups, cells: int) -> tuple[Floats, Floats]:
     np.exp(np.maximum(nearness, -25, out=nearness), out=nearness)  # subnormal floats are slow
     by_row = (ink[:, None] * nearness[1]).reshape(-1, *step.shape)
     by_cell = by_row.transpose(1, 0, 2) @ nearness[0].transpose(1, 2, 0)
-    maps = groups.total(by_cell.reshape(len(step), -1))
+    maps = groups.membership @ by_cell.reshape(len(step), -1)
 
     undirected, directed = maps[:, : 5 * cells**2], maps[:, 5 * cells**2 :]
     return np.sqrt(undirected), (directed.reshape(-1, cells**2) @ _pooling(cells)).reshape(len(groups), -1)

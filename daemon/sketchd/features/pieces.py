@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sketchd.features.fragmentation import fragment
+from sketchd.features.fragmentation import MAX_PRIMITIVES, fragment
 from sketchd.features.resampling import resample
 from sketchd.features.units import BATCH_STROKES, Units
 from sketchd.ink.drawing import Stroke
@@ -27,19 +27,21 @@ class Piece(NamedTuple):
         return Stroke(self.stroke.xy[points], None if self.stroke.t_ms is None else self.stroke.t_ms[points])
 
 
-def cut(strokes: Sequence[Stroke], ids: Sequence[int], kind: UnitKind) -> tuple[list[Piece], Units]:
-    """Each stroke's pieces, of which the first begins at point 0, and their measurements."""
+def cut(strokes: Sequence[Stroke], ids: Sequence[int], kind: UnitKind) -> list[Piece]:
+    """Each stroke's pieces in order, of which only the first begins at point 0."""
     if kind == "strokes":
-        pieces = [Piece(id_, stroke, 0, len(stroke.xy) - 1) for id_, stroke in zip(ids, strokes, strict=True)]
-        return pieces, Units.measure(strokes)
+        return [Piece(id_, stroke, 0, len(stroke.xy) - 1) for id_, stroke in zip(ids, strokes, strict=True)]
     batches = range(0, len(strokes), BATCH_STROKES)
     corners = [found for at in batches for found in _corners(strokes[at : at + BATCH_STROKES])]
-    pieces = [
+    return [
         Piece(id_, stroke, first, last)
         for id_, stroke, inner in zip(ids, strokes, corners, strict=True)
         for first, last in pairwise((0, *inner, len(stroke.xy) - 1))
     ]
-    return pieces, Units.measure([piece.ink() for piece in pieces], most_primitives=1)
+
+
+def measure(pieces: Sequence[Piece], kind: UnitKind) -> Units:
+    return Units.measure([piece.ink() for piece in pieces], 1 if kind == "primitives" else MAX_PRIMITIVES)
 
 
 def _corners(strokes: Sequence[Stroke]) -> list[list[int]]:

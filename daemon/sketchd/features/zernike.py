@@ -5,7 +5,7 @@ from math import factorial
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, Indices, Points
+from sketchd.features.arrays import TINY, Floats, Points
 from sketchd.features.groups import Groups
 
 
@@ -15,20 +15,18 @@ def zernike(groups: Groups, order: int) -> Floats:
     radius = np.maximum.reduceat(np.abs(middle).max(axis=1), groups.starts) + TINY
     in_disc = middle * (1 / radius)[groups.owner, None]
     # Orders 0 and 1 are the same for all ink that is centred and weighs 1.
-    return magnitudes(in_disc, weight, groups.starts, order)[:, 2:]
+    return magnitudes(in_disc, weight, groups.membership, order)[:, 2:]
 
 
-def magnitudes(points: Points, weight: Floats, starts: Indices, order: int) -> Floats:
-    """|A(n, m)|, ordered by n then m, of the weighted points in the rows from each of `starts` to the next."""
+def magnitudes(points: Points, weight: Floats, membership: Floats, order: int) -> Floats:
+    """|A(n, m)|, ordered by n then m, of the weighted points in the rows that each group has."""
     powers = np.empty((order + 1, *points.shape), dtype=points.dtype)
     powers[0] = 1
     for exponent in range(order):
         np.multiply(powers[exponent], points, out=powers[exponent + 1])
     conjugates = powers[: order // 2 + 1].conj() * weight
     monomials = conjugates.transpose(1, 0, 2) @ powers.transpose(1, 2, 0)
-    moments: Floats = np.abs(
-        np.add.reduceat(monomials.reshape(len(points), -1), starts) @ _polynomials(order)
-    )
+    moments: Floats = np.abs(membership @ monomials.reshape(len(points), -1) @ _polynomials(order))
     return moments
 
 

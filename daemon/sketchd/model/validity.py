@@ -46,7 +46,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         if neighbours is not None:
             rows[1, :, width:] = context(groups, neighbours)
         log_odds = predict(parts, self.name, rows.reshape(-1, rows.shape[2])).reshape(len(rows), -1, 1)
-        log_gain = log_odds[-1] + self.log_bias + np.log(probabilities + TINY)
+        log_odds += self.log_bias
+        log_gain = log_odds[-1] + np.log(probabilities + TINY)
         return Judgement(log_gain, probabilities / (1 + np.exp(-log_odds[0])))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from sketchd.features.arrays import Floats, Indices
 from sketchd.features.groups import Groups
 from sketchd.features.layout import AFTER, BEFORE, neighbours_of
-from sketchd.features.pieces import Piece
+from sketchd.features.pieces import Piece, measure
 from sketchd.features.units import Units
 from sketchd.model.scoring import Model
 
@@ -21,7 +21,6 @@ _PLAUSIBLE_SHARE = 0.05
 @dataclass(slots=True, eq=False)
 class Unit:
     piece: Piece
-    row: Floats  # of `Units`
     candidates: list["Candidate"] = field(default_factory=list)  # those that end here
 
 
@@ -35,7 +34,7 @@ class Candidate(NamedTuple):
 
 
 class CandidateScorer:
-    """Remembers the shapes of its last call, which are the ones that the next stroke gives a new context."""
+    """Remembers the units and shapes of its last call, which the next stroke needs, and no older ones."""
 
     def __init__(
         self, model: Model, min_size: float, labels: Collection[str] | None, min_confidence: float
@@ -46,6 +45,7 @@ class CandidateScorer:
         self._ruled_out = [
             i for i, label in enumerate(model.labels) if labels is not None and label not in labels
         ]
+        self._rows: dict[Unit, Floats] = {}
         self._shapes: dict[tuple[Unit, ...], Floats] = {}
 
     def rescore(self, order: Sequence[Unit], first_end: int, last_end: int) -> None:
@@ -55,7 +55,7 @@ class CandidateScorer:
         window = tuple(order[offset : last_end + 1 + AFTER])
         runs, starts, sizes, neighbours = _runs(first_end - offset, last_end - offset, len(window), most)
         members = [window[run] for run in runs]
-        groups = Groups.of_runs(Units(np.array([unit.row for unit in window])), starts, sizes)
+        groups = Groups.of_runs(self._measured(window), starts, sizes)
 
         if new := [index for index, units in enumerate(members) if units not in self._shapes]:
             scored = self.model.shapes(Groups.of_runs(groups.units, starts[new], sizes[new]))
@@ -79,6 +79,13 @@ class CandidateScorer:
                 units, len(units), float(gain[index]), label, labels, confidence[index].copy()
             )
             units[-1].candidates.append(candidate)
+
+    def _measured(self, window: tuple[Unit, ...]) -> Units:
+        if new := [unit for unit in window if unit not in self._rows]:
+            measured = measure([unit.piece for unit in new], self.model.manifest.recipe.units)
+            self._rows.update(zip(new, measured.rows, strict=True))
+        self._rows = {unit: self._rows[unit] for unit in window}
+        return Units(np.array(list(self._rows.values())))
 
 
 @lru_cache(maxsize=64)  # once a page is under way, each new stroke asks for the same ones

@@ -64,8 +64,7 @@ class Reader:
     def add(self, stroke_id: int, stroke: Stroke) -> Change:
         """`stroke_id` must be higher than any before it."""
         at = len(self._order)
-        pieces, units = cut([stroke], [stroke_id], self._scorer.model.manifest.recipe.units)
-        self._order += map(Unit, pieces, units.rows)
+        self._order += map(Unit, cut([stroke], [stroke_id], self._scorer.model.manifest.recipe.units))
         revisions: _Revisions = {}
         self._reread(at - AFTER, len(self._order) - 1, revisions)
         return self._announce(revisions)

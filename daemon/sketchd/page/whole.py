@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchd.errors import InkError
 from sketchd.features.groups import BATCH_MEMBERS, Groups
-from sketchd.features.pieces import Piece, UnitKind, cut
+from sketchd.features.pieces import Piece, UnitKind, cut, measure
 from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.reader import Reader
@@ -35,11 +35,9 @@ def read_isolated(
 def as_groups(drawings: Sequence[Drawing], kind: UnitKind) -> tuple[list[Piece], Groups]:
     """Each drawing, none of which is empty, as one group; and the pieces that are the groups' members."""
     strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
-    pieces, units = cut(
-        strokes, [index for drawing in drawings for index in range(len(drawing.strokes))], kind
-    )
+    pieces = cut(strokes, [index for drawing in drawings for index in range(len(drawing.strokes))], kind)
     starts = [index for index, piece in enumerate(pieces) if piece.stroke_id == piece.first == 0]
-    return pieces, Groups(units, np.arange(len(pieces)), np.diff(starts, append=len(pieces)))
+    return pieces, Groups(measure(pieces, kind), np.arange(len(pieces)), np.diff(starts, append=len(pieces)))
 
 
 def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[list[Symbol]]:

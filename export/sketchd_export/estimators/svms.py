@@ -2,11 +2,13 @@
 
 import numpy as np
 from sklearn.decomposition import PCA
-from sklearn.kernel_approximation import Nystroem
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC, OneClassSVM
 
 from sketchd.features.arrays import Floats, Indices
 from sketchd_export.estimators.base import Scorer
+
+_FAINT = 1e-3
 
 
 class KernelSvm(Scorer):
@@ -30,14 +32,21 @@ class KernelSvm(Scorer):
         self.pca_ = PCA(min(self.dimensions, *rows.shape), svd_solver="covariance_eigh")
         with np.errstate(invalid="ignore"):  # rows that are all alike have no share of variance to report
             reduced = self.pca_.fit_transform(rows * self.scale_)
-        landmarks = min(self.landmarks, len(rows))
-        self.kernel_map_ = Nystroem(gamma=self.gamma, n_components=landmarks, random_state=self.seed)
+        self.landmarks_ = reduced[np.random.default_rng(self.seed).permutation(len(rows))[: self.landmarks]]
+        # Nyström's map. scikit-learn's keeps the faint directions of near-identical landmarks, and so needs
+        # weights that cancel beyond the precision of float32.
+        strengths, directions = np.linalg.eigh(rbf_kernel(self.landmarks_, gamma=self.gamma))
+        self.whitening_ = directions[:, strengths > _FAINT] / np.sqrt(strengths[strengths > _FAINT])
         self.svm_ = LinearSVC(C=self.c, dual=True, tol=0.2, max_iter=100, random_state=self.seed)
-        self.svm_.fit(self.kernel_map_.fit_transform(reduced), targets)
+        self.svm_.fit(self._mapped(rows), targets)
+
+    def _mapped(self, rows: Floats) -> Floats:
+        reduced = self.pca_.transform(rows * self.scale_)
+        mapped: Floats = rbf_kernel(reduced, self.landmarks_, gamma=self.gamma) @ self.whitening_
+        return mapped
 
     def _score(self, rows: Floats) -> Floats:
-        mapped = self.kernel_map_.transform(self.pca_.transform(rows * self.scale_))
-        scores: Floats = self.svm_.decision_function(mapped)
+        scores: Floats = self.svm_.decision_function(self._mapped(rows))
         return scores if scores.ndim == 2 else np.column_stack((-scores, scores))  # two classes share a score
 
 

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchd.features.arrays import Points
-from sketchd_training.synthesis.curves import scatter, waves
+from sketchd_training.synthesis.curves import bounds, scatter, waves
 
 _POINTS = 80
 
 
 def doodle(rng: Generator) -> list[Points]:
-    makers = (_wander, _wander, _tangle, _hatching, _scrawl, _letters)
+    makers = (_wander, _wander, _tangle, _hatching, _scrawl, _letters, _letters, _letters, _letters)
     return makers[rng.integers(len(makers))](rng)
 
 
@@ -49,8 +49,26 @@ def _scrawl(rng: Generator) -> list[Points]:
 
 
 def _letters(rng: Generator) -> list[Points]:
-    """A row of small squiggles."""
-    return [
-        2.5 * place + 0.7 * waves(rng, 30, cycles) + 1.2j * waves(rng, 30, cycles)
-        for place, cycles in enumerate(rng.uniform(0.9, 2.2, rng.integers(2, 7)))
-    ]
+    """A row of glyphs."""
+    letters, left = [], 0.0
+    for _ in range(rng.choice([1, 2, 3, 4, 5])):
+        glyph = _glyph(rng)
+        centre, extent = bounds([glyph])
+        width, height = rng.uniform(0.4, 1), rng.uniform(0.7, 1.5)
+        glyph = (glyph - centre).real * width / extent.real + 1j * (
+            glyph - centre
+        ).imag * height / extent.imag
+        letters.append(glyph + left + width / 2 - 0.5j * height + scatter(rng, 0.1))
+        left += width + rng.uniform(-0.3, 0.5)
+    return letters
+
+
+def _glyph(rng: Generator) -> Points:
+    """A few lines and arcs, joined smoothly or at sharp turns, as letters are."""
+    headings = [np.array([rng.uniform(0, 2 * np.pi)])]
+    for _ in range(rng.integers(2, 6)):
+        corner = rng.choice([0, 0, np.pi, rng.uniform(-np.pi, np.pi)]) + rng.normal(0, 0.25)
+        bend = rng.normal(0, 0.4) if rng.random() < 0.35 else rng.choice([1, -1]) * rng.uniform(2, 6.5)
+        headings.append(headings[-1][-1] + corner + np.linspace(0, bend, rng.integers(6, 20)))
+    glyph: Points = np.exp(1j * np.concatenate(headings)).cumsum()
+    return glyph

@@ -9,7 +9,7 @@ from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd_training.synthesis.curves import bounds, curve_of, scatter, stroke_of
 from sketchd_training.synthesis.doodles import doodle, tap
 
-_DOODLE_SHARE = 0.12
+_DOODLE_SHARE = 0.2
 _TAP_SHARE = 0.03
 _INSIDE_SHARE = 0.3  # of doodles and taps; people write in their boxes
 

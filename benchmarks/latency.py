@@ -1,0 +1,102 @@
+"""From a stroke request to `page.updated` at a subscriber, against the same work on stock libraries.
+
+    python benchmarks/latency.py MODEL
+
+The strokes of nicicon-pages go to a real daemon, all on one page. Stock is timed in between, in the same run.
+"""
+
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from common import ink, print_table
+from sketchd.client import NUMBERED_TOPICS, Client, Listener
+from sketchd.model.folder import load_model
+from sketchd.page.reader import Reader
+from sketchd.protocol import PageUpdated
+from stock import Stock
+
+STROKES_PER_STOCK_RUN = 50
+COMPARED = 200  # strokes, timed on a new page and again on a long one
+
+
+@contextmanager
+def daemon(model: Path) -> Iterator[tuple[Client, Listener, int]]:
+    with TemporaryDirectory() as folder:
+        publish, control = f"ipc://{folder}/publish", f"ipc://{folder}/control"
+        options = f"--model={model}", f"--publish={publish}", f"--control={control}"
+        command = sys.executable, "-m", "sketchd", "run", "--config=/dev/null", "--device=none", *options
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                with Client(control) as client, Listener(NUMBERED_TOPICS, publish) as listener:
+                    listener.wait_until_live(60)
+                    yield client, listener, process.pid
+            finally:
+                process.terminate()
+
+
+def round_trip(client: Client, listener: Listener, points: list[list[float]]) -> float:
+    start = time.perf_counter()
+    client.stroke(points)
+    next(message for message in listener if isinstance(message.event, PageUpdated))
+    return time.perf_counter() - start
+
+
+def seconds(work, *arguments) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def denser(points: list[list[float]], factor: int) -> list[list[float]]:
+    places = np.linspace(0, len(points) - 1, factor * len(points))
+    channels = [np.interp(places, range(len(points)), channel) for channel in zip(*points, strict=True)]
+    return np.column_stack(channels).round(3).tolist()
+
+
+def main(model: Path) -> None:
+    strokes = [stroke for page in ink("nicicon-pages/dev") for stroke in page.strokes]
+    requests = [stroke.points() for stroke in strokes]
+    stock, stock_times, times = Stock(), [], []
+    with daemon(model) as (client, listener, pid):
+        for index, points in enumerate(requests):
+            if index % STROKES_PER_STOCK_RUN == 0:
+                stock_times.append(seconds(stock.stroke))
+            times.append(round_trip(client, listener, points))
+        for points in requests[: 5000 - len(requests)]:
+            round_trip(client, listener, points)
+        by_page: dict[str, list[float]] = {"default": [], "new": [], "dense": []}
+        for points in requests[:COMPARED]:
+            for client.page, page_times in by_page.items():
+                page_times.append(
+                    round_trip(client, listener, denser(points, 10 if client.page == "dense" else 1))
+                )
+        peak_kb = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
+
+    reader = Reader(load_model(model))
+    in_process = [seconds(reader.add, *numbered) for numbered in enumerate(strokes)]
+    yardstick = np.median(stock_times)
+    long, new, dense = map(np.median, by_page.values())
+    rows = [
+        ("request to `page.updated`, median", f"{yardstick / np.median(times):.1f} times faster than stock"),
+        ("the same, 99th percentile", f"{yardstick / np.quantile(times, 0.99):.1f} times faster than stock"),
+        (
+            "`Reader.add` in Python, median",
+            f"{yardstick / np.median(in_process):.1f} times faster than stock",
+        ),
+        ("a stroke after 5,000 others, against one on a new page", f"{long / new:.2f} times the time"),
+        ("ten times the points a stroke", f"{dense / new:.2f} times the time"),
+        ("the daemon's peak memory", f"{int(peak_kb) / 1024:.0f} MB"),
+    ]
+    print_table(f"Speed (stock: {1000 * yardstick:.1f} ms a stroke)", ("Work", "Result"), rows)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__))

@@ -1,0 +1,63 @@
+"""Synthetic ink for tests, and the command line as a user runs it."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+
+from sketchd.features.groups import Groups
+from sketchd.features.units import Units
+from sketchd.ink.drawing import Drawing
+from sketchd.ink.lines import format_line
+from sketchd_training.synthesis.curves import evenly, stroke_of
+
+
+def polyline(*corners, points=120):
+    return stroke_of(evenly(np.array(corners, dtype=complex), points))
+
+
+def oval(width=1.0, height=1.0, turns=1.0, centre=0j):
+    angles = np.linspace(0, 2 * np.pi * turns, 200)
+    return stroke_of(centre + width * np.cos(angles) + 1j * height * np.sin(angles))
+
+
+def box(corner=0j, side=1.0):
+    """Four strokes."""
+    corners = corner + side * np.array([0, 1.5, 1.5 + 1j, 1j, 0])
+    return [polyline(corners[i], corners[i + 1]) for i in range(4)]
+
+
+def groups_of(*drawings):
+    """Each list of strokes as one group."""
+    units = Units.measure([stroke for strokes in drawings for stroke in strokes])
+    return Groups(units, np.arange(len(units.rows)), np.array([len(strokes) for strokes in drawings]))
+
+
+def write_ink(path, drawings):
+    lines = (format_line(item if isinstance(item, Drawing) else Drawing(item)) + "\n" for item in drawings)
+    path.write_text("".join(lines))
+    return path
+
+
+def sketchd(*arguments):
+    command = [sys.executable, "-m", "sketchd", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def succeed(*arguments):
+    result = sketchd(*arguments)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def recognized(*arguments):
+    return [json.loads(line)["symbols"] for line in succeed("recognize", "--json", *arguments).splitlines()]
+
+
+def refusal(*arguments):
+    """The one line with which a command fails."""
+    result = sketchd(*arguments)
+    assert result.returncode == 1
+    (line,) = result.stderr.splitlines()
+    return line
