@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 from scipy.spatial import ConvexHull
 
-from sketchd.features.stroke_observations import stroke_observations
+from sketchd.features.stroke_observations import SCALES, stroke_observations
 from sketchd.ink.drawing import Stroke
 from sketching import groups_of, oval, polyline
 
@@ -12,14 +12,14 @@ def timed(stroke, ms):
 
 
 def values(strokes, count):
-    return stroke_observations(groups_of(strokes), count).values
+    return stroke_observations(groups_of(strokes), count).values / SCALES
 
 
 def test_a_circle_drawn_steadily():
     diagonal = 2 * np.sqrt(2)
     radius, speed, cosine = 1 / diagonal, 2 * np.pi / diagonal / 2, np.cos(2 * np.pi / 32)
-    expected = [4 * radius, 0, np.log1p(speed), 0, 2 * cosine, 0, 0]
-    assert_allclose(values([timed(oval(), 2000)], 1)[0], expected, atol=0.02)
+    expected = [radius, 0, np.log1p(speed), 0, cosine, 0, 0]
+    assert_allclose(values([timed(oval(), 2000)], 1)[0], expected, atol=0.01)
 
 
 def test_the_last_value_is_the_heading_to_the_next_stroke_then_length_over_hull():

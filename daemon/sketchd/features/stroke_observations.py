@@ -7,6 +7,10 @@ from sketchd.features.groups import Groups
 from sketchd.features.observations import Observations
 from sketchd.features.resampling import SEGMENTS
 
+# An HMM state's deviation has one floor for all values. These set how finely each is then told apart:
+# people keep to a shape far more closely than to a speed.
+SCALES = np.array([12, 12, 0.2, 0.2, 2, 1, 3])
+
 _HULL_DIRECTIONS = np.exp(2j * np.pi * np.arange(16) / 16)
 _LEAST_STEP = 1e-4  # diagonals
 _LEAST_MS = 1.0  # clocks tick no faster, so points may share a time
@@ -23,9 +27,7 @@ def stroke_observations(groups: Groups, count: int) -> Observations:
     diagonals_per_second = 1000 * length / (groups.units.durations_ms[groups.members] + _LEAST_MS)
     heading = step / length
     cosine = np.pad((heading[:, 1:] * heading[:, :-1].conj()).real, ((0, 0), (1, 0)), mode="edge")
-    measures = np.stack((4 * np.abs(middle), np.log1p(diagonals_per_second), 2 * cosine), axis=2).reshape(
-        -1, 3
-    )
+    measures = np.stack((np.abs(middle), np.log1p(diagonals_per_second), cosine), axis=2).reshape(-1, 3)
 
     firsts = _first_segments(groups, count)
     sizes = np.diff(firsts, append=len(measures))[:, None]
@@ -39,7 +41,7 @@ def stroke_observations(groups: Groups, count: int) -> Observations:
         groups.total(length.sum(axis=1)) / (_hull_perimeter(groups) + _LEAST_STEP)
     )
     values = np.column_stack((np.stack((means, deviations), axis=2).reshape(-1, 6), trend))
-    return Observations(np.zeros(len(values), dtype=np.intp), values, np.full(len(groups), count))
+    return Observations(np.zeros(len(values), dtype=np.intp), values * SCALES, np.full(len(groups), count))
 
 
 def _first_segments(groups: Groups, count: int) -> Indices:
