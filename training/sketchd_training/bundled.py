@@ -6,7 +6,7 @@ from sketchd_training.presets import choose_preset
 from sketchd_training.synthesis.shapes import synthetic_shapes
 from sketchd_training.train import train
 
-_PER_LABEL = 800
+_PER_LABEL = 1200
 
 if __name__ == "__main__":
     checkpoint, held_out = train(synthetic_shapes(_PER_LABEL), choose_preset("default"))

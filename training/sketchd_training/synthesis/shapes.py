@@ -23,7 +23,21 @@ def synthetic_shapes(per_label: int, seed: int = 0) -> Iterator[Drawing]:
 def draw_shape(label: str, rng: Generator) -> Drawing:
     outline = OUTLINES[label](rng)
     size, unsteadiness = abs(bounds(outline)[1]), rng.uniform(0.3, 1.5)
-    return Drawing([stroke_of(_by_hand(line / size, unsteadiness, rng)) for line in outline], label)
+    curves = [_by_hand(_bowed(line, 0.04 * unsteadiness, rng) / size, unsteadiness, rng) for line in outline]
+    if label != "line" and rng.random() < 0.06:  # a touch-up where a stroke ended
+        after = rng.integers(len(curves))
+        curves.insert(after + 1, curves[after][-1] + np.array([scatter(rng, 0.012) for _ in range(3)]))
+    return Drawing([stroke_of(curve) for curve in curves], label)
+
+
+def _bowed(line: Points, spread: float, rng: Generator) -> Points:
+    sides = [_arc(start, end, rng.normal(0, spread * 2)) for start, end in pairwise(line)]
+    return np.concatenate(sides)
+
+
+def _arc(start: complex, end: complex, bow: float) -> Points:
+    along = np.linspace(0, 1, 8)
+    return start + (end - start) * (along + 1j * bow * along * (1 - along))
 
 
 def _by_hand(line: Points, unsteadiness: float, rng: Generator) -> Points:
@@ -81,16 +95,20 @@ def _heading(rng: Generator) -> complex:
 
 
 def _arrow(rng: Generator) -> Outline:
-    along = np.linspace(0, 1, 12)
-    shaft = along - 1 + 1j * rng.normal(0, 0.08) * along * (1 - along)
-    size, opening = rng.uniform(0.1, 0.45), rng.uniform(0.35, 0.9)
+    if rng.random() < 0.25:  # with an elbow
+        elbow = -rng.uniform(0.3, 1)
+        shaft = np.array([elbow + 1j * rng.choice([1, -1]) * rng.uniform(0.2, 1), elbow, 0])
+        size = rng.uniform(0.06, 0.22)
+    else:
+        shaft, size = _arc(-1, 0, rng.normal(0, 0.2)), np.exp(rng.uniform(np.log(0.08), np.log(0.7)))
+    opening, tip = rng.uniform(0.35, 0.9), size * (rng.uniform(-0.2, 0.6) + scatter(rng, 0.06))
     left, right = (
         -size * np.exp(side * 1j * opening + scatter(rng, 0.13)) for side in rng.permutation([1, -1])
     )
     styles: list[Outline] = [
-        [shaft, np.array([left, 0, right])],
-        [shaft, np.array([left, 0, right])],
-        [shaft, np.array([left, 0, right, left])],
+        [shaft, tip + np.array([left, 0, right])],
+        [shaft, tip + np.array([left, 0, right])],
+        [shaft, tip + np.array([left, 0, right, left])],
         [shaft, _either_way(np.array([left, 0]), rng), _either_way(np.array([right, 0]), rng)],
         [np.append(shaft, [left, 0, right])],
         [np.append(shaft, [left, right, 0])],
@@ -134,9 +152,10 @@ def _star(rng: Generator) -> Outline:
 
 
 def _check(rng: Generator) -> Outline:
-    short = rng.uniform(0.2, 0.6) * np.exp(-1j * rng.uniform(1.9, 2.6))
-    long = np.exp(-1j * rng.uniform(0.65, 1.2))
-    return [np.array([short, 0, long * (0.5 - 1j * rng.normal(0.02, 0.025)), long])]
+    short = rng.uniform(0.15, 0.6) * np.exp(-1j * rng.uniform(1.8, 2.6))
+    long = np.exp(-1j * rng.uniform(0.65, 1.3))
+    flourish = rng.uniform(0, 1) * (rng.random() < 0.5)
+    return [np.concatenate((_arc(short, 0, -1.2 * flourish * rng.random()), _arc(0, long, -0.6 * flourish)))]
 
 
 def _cross(rng: Generator) -> Outline:
