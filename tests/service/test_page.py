@@ -104,6 +104,22 @@ def test_an_old_diagram_does_not_become_gestures(page, events):
     assert commits(events) == ["rectangle"]
 
 
+@pytest.mark.parametrize("origin", ["diagram", "load"])
+def test_old_ink_that_is_read_anew_is_no_gesture(page, events, origin):
+    arrow = [Stroke(np.array(points)) for points in shape("arrow")]
+    if origin == "load":
+        page.configure(GESTURE)
+        page.load([SavedInk(ink) for ink in arrow], append=False)
+    else:
+        for ink in arrow:
+            page.add(ink, 0)
+        page.configure(GESTURE)
+    page.undo(0)
+    assert states(page) == [("line", "provisional")]
+    page.pause()
+    assert (commits(events), states(page)) == ([], [])
+
+
 def test_a_gesture_that_lost_ink_is_not_committed_but_the_next_is(page, events):
     page.configure(GESTURE)
     page.add(stroke("star"), 0)

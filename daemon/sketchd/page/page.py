@@ -62,6 +62,7 @@ class Page:
         self._ink: dict[int, _Ink] = {}  # oldest first
         self._points = 0
         self._next_stroke_id = 0
+        self._first_gesture_id = 0  # older strokes were drawn in diagram mode or loaded
         self._symbols: dict[int, PageSymbol] = {}
         self._provisional: set[int] = set()
         self._pen_is_down = False
@@ -96,6 +97,7 @@ class Page:
         self._announce(self._reader.add(stroke_id, stroke))
         if self.settings.mode == "diagram":  # a commit is too final to rest on a guess
             self._advance(self._left_behind_by(stroke_id), "settled")
+            self._first_gesture_id = self._next_stroke_id
         self._emit(PageUpdated(stroke_id))
         self.pen_up(now_ms)
         return stroke_id
@@ -155,8 +157,7 @@ class Page:
     def pause(self) -> None:
         """The pen has rested for `settle_ms`, or someone says that the drawing is done."""
         if self.settings.mode == "gesture":
-            # Symbols that were settled already, in diagram mode or by `load`, were never meant as gestures.
-            gestures = set() if self._ink_was_lost else set(self._provisional)
+            gestures = [] if self._ink_was_lost else self._gestures()
             self._advance(gestures, "settled")
             self._advance(gestures, "committed")
             if self._ink or self._symbols:
@@ -194,6 +195,7 @@ class Page:
                 for symbol_id in uncommitted:
                     self._symbols[symbol_id] = replace(self._symbols[symbol_id], state="committed")
                 uncommitted.clear()
+        self._first_gesture_id = self._next_stroke_id
         for symbol_id in sorted(before.keys() - self._symbols.keys()):
             self._emit(SymbolWithdrawn(symbol_id))
         changed = [symbol for symbol in self._symbols.values() if before.get(symbol.id) is not symbol]
@@ -215,6 +217,14 @@ class Page:
             for symbol in map(self._symbols.__getitem__, self._provisional)
             if stroke_id - max(symbol.strokes) >= MOVED_ON_STROKES
             or gap_between(box, symbol.bbox) > MOVED_ON_GAP * max(_size(box), _size(symbol.bbox))
+        ]
+
+    def _gestures(self) -> list[int]:
+        """Older ink was never meant as a command, even if an edit has had it read anew."""
+        return [
+            symbol.id
+            for symbol in map(self._symbols.__getitem__, self._provisional)
+            if min(symbol.strokes) >= self._first_gesture_id
         ]
 
     def _uncommitted(self) -> set[int]:
