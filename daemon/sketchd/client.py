@@ -154,12 +154,18 @@ class Client(_Closing):
     def load(self, saved: Snapshot) -> list[int]:
         """Replace the page with a saved one, in as many requests as it takes. Returns the new stroke ids."""
         stroke_ids: list[int] = []
+        unsent = {stroke.id for stroke in saved.strokes}
         for batch in _batches(saved.strokes):
             ids = {stroke.id for stroke in batch}
-            symbols = [symbol for symbol in saved.symbols if not ids.isdisjoint(symbol.strokes)]
-            stroke_ids += self.request("load", strokes=batch, symbols=symbols, append=bool(stroke_ids))[
-                "strokes"
+            unsent -= ids
+            # A symbol goes with its last stroke, or its first part would be committed on its own.
+            symbols = [
+                symbol
+                for symbol in saved.symbols
+                if not ids.isdisjoint(symbol.strokes) and unsent.isdisjoint(symbol.strokes)
             ]
+            reply = self.request("load", strokes=batch, symbols=symbols, append=bool(stroke_ids))
+            stroke_ids += reply["strokes"]
         return stroke_ids
 
     def close_page(self) -> None:

@@ -175,6 +175,20 @@ def test_the_client_loads_a_page_that_is_too_large_for_one_request(daemon):
     assert client.snapshot().strokes == strokes
 
 
+def test_a_committed_symbol_stays_whole_across_the_parts_of_a_load(daemon):
+    client = daemon.client()
+    dots = [[[i * 100, -900]] for i in range(protocol.MAX_REQUEST_STROKES - 1)]
+    client.request("load", strokes=[{"points": points} for points in dots])
+    client.commit()
+    for points in shape("arrow"):
+        client.stroke(points)
+    client.commit()
+    client.load(client.snapshot())
+    assert [(s.label, len(s.strokes), s.state) for s in client.snapshot().symbols] == [
+        ("arrow", 2, "committed")
+    ]
+
+
 BAD_REQUESTS = [
     ("bad_request", b""),
     ("bad_request", b"\xff\xfe"),
