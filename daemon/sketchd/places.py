@@ -61,6 +61,12 @@ def is_listening(path: Path) -> bool:
     return True
 
 
+def is_vacant(endpoint: str) -> bool:
+    """Whether it is an ipc path at which nobody listens. ZeroMQ would wait for someone to."""
+    path = ipc_path(endpoint)
+    return path is not None and not is_listening(path)
+
+
 def ipc_path(endpoint: str) -> Path | None:
     return Path(endpoint.removeprefix("ipc://")) if endpoint.startswith("ipc://") else None
 

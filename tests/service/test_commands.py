@@ -86,6 +86,11 @@ def fix_for(text, found):
     return fix
 
 
+def test_reload_does_not_wait_for_a_socket_that_nobody_holds(daemon, places):
+    places.config.write_text(f'control = "{places.control}-moved"')
+    assert "needs a restart" in complaint("reload")
+
+
 def test_doctor_passes_a_sound_daemon_and_fails_a_bad_config(daemon, places):
     places.config.write_text('device = "none"')
     assert sketchd("doctor").returncode == 0

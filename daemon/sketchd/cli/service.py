@@ -48,11 +48,15 @@ def run(
 @commands.command()
 def reload(control: ControlOption = None) -> None:
     """Have the daemon read its config and model again. If either is bad, it keeps the old ones."""
-    from sketchd.client import Client
-    from sketchd.places import find_places
+    from sketchd.client import Client, UnreachableError
+    from sketchd.places import find_places, is_vacant
     from sketchd.service.config import ConfigSource
 
     with Client(control or ConfigSource(find_places()).read().control, timeout=60) as client:
+        if is_vacant(client.endpoint):
+            raise UnreachableError(
+                f"no daemon listens at {client.endpoint}: it is not running, or `control` needs a restart"
+            )
         show(f"reloaded, with model {client.reload().model.id}")
 
 

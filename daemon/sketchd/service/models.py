@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sketchd.client import Client, UnreachableError
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, load_model
-from sketchd.places import SYSTEM, Places, ipc_path, is_listening
+from sketchd.places import SYSTEM, Places, is_vacant
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.errors import ServiceError
 from sketchd.service.install import readable_by_all
@@ -51,7 +51,7 @@ def install_model(source: Path, places: Places) -> str:
         copy_model(source, places.model)
 
     installed = f"model {model.id} is installed in {places.model}"
-    if (socket := ipc_path(config.control)) and not is_listening(socket):
+    if is_vacant(config.control):
         return f"{installed}, for when the daemon starts"
     with Client(config.control) as client:
         running = client.reload().model
