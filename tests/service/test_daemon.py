@@ -108,6 +108,10 @@ def test_a_bad_start_gives_one_line(tmp_path):
     assert "manifest.json" in complaint("run", "--model", tmp_path)
 
 
+def test_a_name_that_no_status_could_carry_is_refused_at_the_start(tmp_path):
+    assert "not UTF-8" in complaint("run", "--replay", tmp_path / os.fsdecode(b"caf\xe9.evemu"))
+
+
 def test_the_log_holds_no_ink(daemon):
     client = daemon.client()
     client.stroke(STAR, ref="secret")
