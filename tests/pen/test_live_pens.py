@@ -59,12 +59,12 @@ def test_the_survey_tells_pens_from_the_rest_and_opens_nothing(kernel):
 def test_only_pens_are_opened_and_only_to_read_by_the_monotonic_clock(kernel, pens):
     for number, description in enumerate([KEYBOARD, PAD, PANEL, TOUCHPAD]):
         kernel.plug(number, description)
-    node, pen_id = attach(kernel, pens, 9)
-    assert pen_id == PEN_ID
+    node = kernel.plug(9)
+    ((pen_id, attached),) = take_until(pens, PenAttached)
+    assert (pen_id, attached.pen.size_mm) == (PEN_ID, (200, 100))
     assert kernel.opened == [(str(node.path), True)]
     assert kernel.ioctls == [(0x400445A0, struct.pack("i", time.CLOCK_MONOTONIC))]
     assert not node.files[0].grabbed
-    assert [(pen.id, pen.size_mm) for pen in pens.pens()] == [(PEN_ID, (200, 100))]
 
 
 def test_a_pen_unplugged_mid_stroke_comes_back_under_its_id(kernel, pens, node):
@@ -72,7 +72,7 @@ def test_a_pen_unplugged_mid_stroke_comes_back_under_its_id(kernel, pens, node):
     take_until(pens, PenDown)
     kernel.unplug(node)
     assert names(events_until(pens, PenDetached)) == ["StrokeCancelled", "ButtonChanged", "PenDetached"]
-    assert (pens.pens(), node.files) == ([], [])
+    assert node.files == []
     node, pen_id = attach(kernel, pens, 7, port="usb-2")
     node.send(*line((10, 10)))
     assert (pen_id, ink(events_until(pens, PenUp))) == (PEN_ID, [[[1, 1]]])

@@ -20,7 +20,6 @@ def replayed(tmp_path, text, **arguments):
     with PenSource("none", PenSettings()) as pens:
         pens.replay(path, **arguments)
         events = [event for _, event in take_until(pens, ReplayEnded)]
-        assert pens.pens() == []
         assert not select.select([pens], [], [], 0)[0]
     return events
 

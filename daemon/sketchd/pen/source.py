@@ -15,7 +15,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, Self
 
-from sketchd.pen.events import PenAttached, PenDetached, PenInfo, SourceEvent
+from sketchd.pen.events import SourceEvent
 from sketchd.pen.handover import SHORT_BACKLOG, ClosedError, Handover
 from sketchd.pen.replay import Pacer, replay_events
 from sketchd.pen.settings import PenSettings
@@ -32,7 +32,6 @@ class PenSource:
         """A named device need not be plugged in yet. It may be a link, such as those in /dev/input/by-id."""
         self._settings = settings
         self._handover = Handover()
-        self._pens: dict[str, PenInfo] = {}
         self._moves_wanted = threading.Event()
         self._closing = threading.Event()
         self._watcher = None
@@ -66,17 +65,7 @@ class PenSource:
 
     def take(self, limit: int = 64) -> list[tuple[str, SourceEvent]]:
         """The oldest events, without waiting. The limit gives the consumer's other work a turn."""
-        taken = self._handover.take(limit)
-        for pen_id, event in taken:
-            if isinstance(event, PenAttached):
-                self._pens[pen_id] = event.pen
-            elif isinstance(event, PenDetached):
-                del self._pens[pen_id]
-        return taken
-
-    def pens(self) -> list[PenInfo]:
-        """The pens that are present, as of the events taken so far."""
-        return list(self._pens.values())
+        return self._handover.take(limit)
 
     def want_moves(self, wanted: bool) -> None:
         """Turn `PenMoved` on or off. It starts off."""
