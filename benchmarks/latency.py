@@ -23,7 +23,7 @@ from sketchd.page.reader import Reader
 from sketchd.protocol import PageUpdated
 from stock import Stock
 
-STROKES_PER_STOCK_RUN = 50
+STROKES_PER_TURN = 50
 COMPARED = 200  # strokes, timed on a new page and again on a long one
 
 
@@ -64,12 +64,14 @@ def denser(points: list[list[float]], factor: int) -> list[list[float]]:
 def main(model: Path) -> None:
     strokes = [stroke for page in ink("nicicon-pages/dev") for stroke in page.strokes]
     requests = [stroke.points() for stroke in strokes]
-    stock, stock_times, times = Stock(), [], []
+    stock, reader = Stock(), Reader(load_model(model))
+    stock_times, times, in_process = [], [], []
     with daemon(model) as (client, listener, pid):
-        for index, points in enumerate(requests):
-            if index % STROKES_PER_STOCK_RUN == 0:
-                stock_times.append(seconds(stock.stroke))
-            times.append(round_trip(client, listener, points))
+        for first in range(0, len(strokes), STROKES_PER_TURN):  # in turns, since a machine's speed drifts
+            turn = range(len(strokes))[first : first + STROKES_PER_TURN]
+            stock_times.append(seconds(stock.stroke))
+            in_process += [seconds(reader.add, index, strokes[index]) for index in turn]
+            times += [round_trip(client, listener, requests[index]) for index in turn]
         for points in requests[: 5000 - len(requests)]:
             round_trip(client, listener, points)
         by_page: dict[str, list[float]] = {"default": [], "new": [], "dense": []}
@@ -80,8 +82,6 @@ def main(model: Path) -> None:
                 )
         peak_kb = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
 
-    reader = Reader(load_model(model))
-    in_process = [seconds(reader.add, *numbered) for numbered in enumerate(strokes)]
     yardstick = np.median(stock_times)
     long, new, dense = map(np.median, by_page.values())
     rows = [

@@ -1,4 +1,4 @@
-"""Reproduce both papers' experiments, and compare the default model with its parts and with other recognisers.
+"""Reproduce both papers' experiments, and compare the default model with its parts and its peers.
 
     python benchmarks/papers.py [SECTION...]
 
@@ -26,7 +26,7 @@ from sketchd_training.evaluation.scoring import evaluate
 METHODS = presets.SINGLE_METHODS + presets.FUSION_RULES
 ORDERS_AND_STATES = (6, 9), (8, 11), (10, 13), (12, 16), (14, 18)
 PAGE_FIGURES = "recall", "precision", "pages"
-DOLLAR_TEMPLATES, DOLLAR_TESTS = 10, 20  # a class; it compares every pair in pure Python
+DOLLAR_TEMPLATES, DOLLAR_TESTS = 5, 10  # a class; it compares every pair in pure Python
 
 
 def tables_2011() -> None:
@@ -137,7 +137,7 @@ def others() -> None:
         )
         return (
             name,
-            _class_mean(test, peers.zinnia(train, test)),
+            _class_mean(test, peers.zinnia(train, test)[0]),
             _class_mean(some, peers.dollar_p(templates, some)),
         )
 

@@ -1,6 +1,7 @@
 """Other recognisers, fitted on one list of isolated drawings and giving a label for each of another."""
 
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,18 +14,19 @@ from sketchd.ink.drawing import Drawing
 _ZINNIA_SIDE = 1000
 
 
-def zinnia(train: Sequence[Drawing], test: Sequence[Drawing]) -> list[str]:
-    """Needs Debian's zinnia-utils."""
-    labels = sorted(
-        {drawing.word for drawing in train}
-    )  # it stores only 15 bytes of a label, so it gets numbers
+def zinnia(train: Sequence[Drawing], test: Sequence[Drawing]) -> tuple[list[str], float]:
+    """Also gives the seconds that its recognising process took. Needs Debian's zinnia-utils."""
+    labels = sorted({drawing.word for drawing in train})  # it cuts long labels short, so it gets numbers
     with TemporaryDirectory() as folder:
         for name, drawings in ("train", train), ("test", test):
             lines = (_zinnia_character(drawing, labels.index(drawing.word)) for drawing in drawings)
             Path(folder, name).write_text("".join(lines))
         subprocess.run(["zinnia_learn", "train", "model"], cwd=folder, check=True, capture_output=True)
+        start = time.perf_counter()
         output = subprocess.check_output(["zinnia", "-m", "model", "-n", "1", "test"], cwd=folder, text=True)
-    return [labels[int(line.split()[0])] for line in output.splitlines() if not line.startswith("Answer")]
+        seconds = time.perf_counter() - start
+    answers = [line.split()[0] for line in output.splitlines() if not line.startswith("Answer")]
+    return [labels[int(answer)] for answer in answers], seconds
 
 
 def _zinnia_character(drawing: Drawing, value: int) -> str:

@@ -1,7 +1,7 @@
 """One stroke's work on stock libraries: the yardstick for sketchd's speed.
 
-Seven candidates are each scored by 14 hmmlearn HMMs of 16 states on ten observations of five values, by mahotas
-Zernike moments of order 12 on a 100 by 100 bitmap, and by a scikit-learn SVC fitted on 3,000 rows of 61 values.
+Seven candidates are each scored by 14 hmmlearn HMMs of 16 states on ten observations of five values, by
+mahotas Zernike moments of order 12 on a 100 by 100 bitmap, and by an SVC fitted on 3,000 rows of 61 values.
 Fragmenting, drawing the bitmap, segmenting and sockets are left out, which favours the stock libraries.
 """
 

@@ -1,4 +1,4 @@
-"""A checkpoint: all that training fitted, before export. It is stored by skops, so loading one runs no code."""
+"""All that training fitted, before export. It is stored by skops, so loading it runs no code."""
 
 import os
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def check_checkpoint_destination(path: Path) -> None:
             load_checkpoint(path)
         except ModelError:
             raise ModelError(f"cannot write a checkpoint to {path}: something else is there") from None
-    elif not os.access(path.parent, os.W_OK):
+    elif not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise ModelError(
             f"cannot write a checkpoint to {path}: {path.parent} is not a folder that we may write in"
         )

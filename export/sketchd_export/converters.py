@@ -1,6 +1,6 @@
 """skl2onnx converters that write our estimators as matrix products.
 
-ONNX Runtime's own SVM operator takes one row at a time, and is over ten times slower on a stroke's candidates.
+ONNX Runtime's own SVM operator takes one row at a time, which is far slower for a stroke's candidates.
 """
 
 from collections.abc import Callable
@@ -73,7 +73,7 @@ def _pairwise_svm(graph: _Graph, svm: PairwiseSvm, rows: str) -> str:
 
 
 def _novelty_svm(graph: _Graph, svm: NoveltySvm, rows: str) -> str:
-    return _libsvm(graph, svm, rows, svm.svm_.dual_coef_.T, svm.svm_.intercept_)
+    return _libsvm(graph, svm, rows, svm.svm_.dual_coef_.T, np.array([-svm.threshold_]))
 
 
 def _libsvm(graph: _Graph, svm: PairwiseSvm | NoveltySvm, rows: str, weights: Floats, bias: Floats) -> str:

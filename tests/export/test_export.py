@@ -43,11 +43,11 @@ def test_scores_favour_the_right_class(classes):
     assert first_pair[targets == 0].mean() > 0.5 > -0.5 > first_pair[targets == 1].mean()
 
 
-def test_the_one_class_svm_filters_out_about_nu():
-    rows, targets = blobs(3, 6)
-    assert (NoveltySvm(nu=0.2).fit(rows, targets).decision_function(rows) < 0).mean() == pytest.approx(
-        0.2, abs=0.02
-    )
+def test_the_one_class_svm_filters_out_about_nu_of_new_rows_however_few_it_saw():
+    rows, targets = blobs(3, 30)
+    svm = NoveltySvm(nu=0.05).fit(rows[:60], targets[:60])
+    assert 0.01 < (svm.decision_function(rows[60:]) < 0).mean() < 0.12
+    assert (svm.decision_function(2 * rows) < 0).all()
 
 
 def test_calibration_recovers_the_true_sharpness():

@@ -85,5 +85,5 @@ def test_primitive_units_meet_at_the_corners():
 def test_observations_of_an_l_worked_by_hand():
     seen = primitive_observations(groups_of([polyline(0, 4j), polyline(4j, 3 + 4j)]))
     assert (seen.kinds.tolist(), seen.lengths.tolist()) == ([LINE, LINE], [2])
-    # The diagonal is 5. The first box lies straight below the start, and the second 1.5 right and 2 below that.
+    # The diagonal is 5. The first box lies below the start, and the second 1.5 right and 2 below that.
     assert_allclose(seen.values, [[0, 1, 0.8, 0, 0], [0.6, 0.8, 0.6, 0, 0]], atol=0.08)

@@ -22,6 +22,10 @@ def test_a_circle_drawn_steadily():
     assert_allclose(values([timed(oval(), 2000)], 1)[0], expected, atol=0.01)
 
 
+def test_times_that_never_advance_count_as_none():
+    assert_allclose(values([timed(oval(), 0)], 1), values([oval()], 1))
+
+
 def test_the_last_value_is_the_heading_to_the_next_stroke_then_length_over_hull():
     strokes = [polyline(0, 2), polyline(2 + 1j, 1j, 1 + 3j)]
     hull = ConvexHull(np.concatenate([stroke.xy for stroke in strokes])).area

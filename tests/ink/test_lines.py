@@ -50,11 +50,12 @@ def test_a_bad_line_is_named_with_its_cause(tmp_path, line, cause):
     ("name", "content", "cause"),
     [
         ("wide.ndjson", GOOD.encode("utf-16"), "not UTF-8"),
+        ("latin.ndjson", f"{GOOD}\n".encode() * 4 + GOOD.encode("latin-1"), ":5: not UTF-8"),
         ("packed.ndjson", gzip.compress(GOOD.encode()), "must end in .gz"),
         ("plain.gz", GOOD.encode(), "Not a gzipped file"),
         ("cut.gz", gzip.compress(GOOD.encode())[:-12], "ended before"),
     ],
-    ids=["utf-16", "gzip unnamed", "not gzip", "cut short"],
+    ids=["utf-16", "latin-1", "gzip unnamed", "not gzip", "cut short"],
 )
 def test_a_file_that_is_not_text_says_so(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
@@ -63,7 +64,7 @@ def test_a_file_that_is_not_text_says_so(tmp_path, name, content, cause):
 
 
 def test_an_endless_line_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "MAX_LINE_CHARACTERS", 1000)
+    monkeypatch.setattr(lines, "MAX_LINE_BYTES", 1000)
     (path := tmp_path / "bomb.gz").write_bytes(gzip.compress(b" " * 100_000))
     with pytest.raises(InkError, match="longer than 1,000"):
         list(read_lines(path))

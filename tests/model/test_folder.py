@@ -81,6 +81,14 @@ def test_no_other_folder_or_file_is_written_over(tmp_path, name, attempt):
     assert contents(tmp_path) == {Path(name): b"{}"}
 
 
+def test_a_first_write_that_was_cut_short_or_goes_through_a_link_can_be_made(folder, tmp_path, bundled):
+    (folder / "manifest.json").unlink()
+    (tmp_path / "link").symlink_to(tmp_path / "elsewhere")
+    for destination in folder, tmp_path / "link":
+        copy_model(BUNDLED_MODEL, destination)
+        assert load_model(destination).id == bundled.id
+
+
 def test_a_write_that_fails_at_any_rename_leaves_the_old_model_whole(folder, bundled, monkeypatch):
     rename = Path.replace
     for allowed in range(len(bundled.manifest.parts) + 1):

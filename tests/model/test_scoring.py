@@ -22,7 +22,7 @@ awkward_strokes = st.lists(st.tuples(coordinates, coordinates, coordinates), min
 
 def test_a_group_scores_the_same_in_any_batch(bundled):
     alone = [bundled.shapes(groups_of(strokes))[0] for strokes in DRAWINGS]
-    assert_allclose(bundled.shapes(groups_of(*DRAWINGS)), alone, rtol=0, atol=2e-3)
+    assert_allclose(bundled.shapes(groups_of(*DRAWINGS * 10)), alone * 10, rtol=0, atol=2e-3)
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-6, 0), (1e7, -3e9), (1, 1e6)])

@@ -62,6 +62,12 @@ def test_a_page_of_shapes_is_read(bundled):
     assert symbols[0].confidence > 0.9 > 0.1 > symbols[0].alternatives[0].confidence
 
 
+@pytest.mark.parametrize("degrees", range(0, 360, 15))
+def test_a_lone_line_is_a_symbol_though_lines_are_parts_of_others(bundled, degrees):
+    line = polyline(0, np.exp(1j * np.radians(degrees)), points=2)
+    assert reading(read_page(bundled, Drawing([line]))) == [((0,), "line")]
+
+
 def test_a_scribble_stays_unassigned_and_spoils_no_neighbour(bundled):
     scribble = stroke_of(3 + np.random.default_rng(0).normal(0, 0.4, (25, 2)) @ (1, 1j))
     tap = Stroke(np.array([[7.0, 7.0]]))
@@ -117,6 +123,7 @@ def test_forgetting_a_stroke_drops_its_symbol_and_reads_nothing_again(bundled):
 
 def test_small_ink_other_labels_and_low_confidence_can_be_ruled_out(bundled):
     assert not fed(bundled, [oval()], min_size=3).symbols
+    assert not read_page(bundled, Drawing([oval(0.5, 0.5)], is_in_mm=True))
     for labels, least, found in (["ellipse"], 0.5, 1), (["line"], 0, 0), ([], 0, 0), (None, 1.01, 0):
         reader = Reader(bundled)
         reader.restrict(labels, least)

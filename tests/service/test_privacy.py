@@ -9,6 +9,7 @@ import zmq.auth
 
 from service.harness import PATIENCE_S, complaint, shape, until
 from sketchd.client import Client, CurveKeys, Listener, Subscriber, UnreachableError
+from sketchd.protocol import RefusedError
 from sketchd.service.binding import bound_locally, bound_remotely
 from sketchd.service.config import Remote
 from sketchd.service.errors import ServiceError
@@ -104,6 +105,9 @@ def test_remote_endpoints_admit_listed_clients_only(start, places):
         until(listed, "symbol.settled")
         assert not keyless.has_message()
         assert not unlisted.has_message()
+    (folder / "clients" / "friend.key").unlink()
+    with pytest.raises(RefusedError, match="needs a restart"):  # and not a success that revokes nothing
+        daemon.client().reload()
     daemon.stop()
 
 

@@ -27,6 +27,7 @@ def gathered(drawings):
         (examples(*"aaaa", "none", "text"), "found only 'a'"),
         (examples(*"aaabb"), "'b' has 2"),
         (examples(*"aaaAAA"), "'a' and 'A' differ only in case"),
+        (examples(*"aaa", *["None"] * 3), "'none' and 'None' differ only in case"),
         ([Drawing([oval()], origin="ink.ndjson:7")], "ink.ndjson:7: it has no label"),
     ],
 )
@@ -47,6 +48,26 @@ def test_a_class_that_one_writer_alone_drew_is_dealt_round_the_folds():
     found = gathered(examples(*"aaaa", writer="u") + examples(*"aaaabbbb", writer="v"))
     assert not found.by_writer
     assert [sorted(drawing.word for drawing in fold) for fold in found.folds] == [[*"aab"]] * 4
+
+
+def test_unnamed_ink_is_not_taken_for_another_writers():
+    assert not gathered(examples(*"aaabbb", writer="u") + examples(*"aaabbb")).by_writer
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_few_pages_are_spread_so_that_each_fold_can_be_fitted(seed):
+    pages = ["aab", "ac", "bbd", "cc", "dd", "a", "a", "a"]
+    drawings = [
+        Drawing([oval()] * 3, symbols=[TrueSymbol(w, (i,)) for i, w in enumerate(page)]) for page in pages
+    ]
+    assert len(gather(drawings, np.random.default_rng(seed)).folds) == 4
+
+
+def test_ink_marked_as_no_symbol_is_kept_whole_and_varied_like_a_class():
+    long = Drawing([oval(centre=place) for place in range(9)], "none")
+    corpus = build_corpus(gathered([*examples(*"aaabbb"), long]), default().recipe, np.random.default_rng(0))
+    assert (corpus.targets[corpus.sizes >= 9] == WRONG).all()
+    assert (corpus.sizes >= 9).sum() >= (corpus.targets == 0).sum() - 3
 
 
 def test_every_example_is_one_original_row_and_no_wrong_grouping_is_a_symbol():

@@ -79,6 +79,8 @@ def test_mistakes_are_refused_before_the_long_work(work):
     ink, out = work / "train.ndjson", work / "unused"
     assert "holds other files" in refusal("train", ink, "--out", work)
     assert "something else is there" in refusal("train", ink, "--out", out, "--checkpoint", ink)
+    assert "outside the model folder" in refusal("train", ink, "--out", out, "--checkpoint", out / "fit")
+    assert "is not a folder" in refusal("train", ink, "--out", out, "--checkpoint", ink / "fit")
     assert "choose from default" in refusal("train", ink, "--out", out, "--preset", "best")
     assert "--nu does not apply" in refusal("train", ink, "--out", out, "--nu", "0.1")
     assert "damaged or not sketchd's" in refusal("export", ink, "--out", out)

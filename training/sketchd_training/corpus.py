@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from sketchd.features.groups import Groups, batches
 from sketchd.features.layout import neighbours_of
 from sketchd.features.pieces import UnitKind, cut, measure
 from sketchd.features.units import Units
-from sketchd.ink.drawing import Drawing
+from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.recipe import Recipe
 from sketchd.model.validity import Grouping
 from sketchd_training.examples import Examples, symbols_in
@@ -66,7 +67,7 @@ class _Page(NamedTuple):
 
 
 def build_corpus(examples: Examples, recipe: Recipe, rng: Generator) -> Corpus:
-    """A recipe that does not learn to group gets the examples alone, with no variations or wrong groupings."""
+    """A recipe that does not learn to group gets no variations or wrong groupings."""
     learns_to_group = isinstance(recipe.validity, Grouping)
     counts = Counter(
         symbol.word for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)
@@ -84,7 +85,7 @@ def build_corpus(examples: Examples, recipe: Recipe, rng: Generator) -> Corpus:
 def _pages(
     drawings: Sequence[Drawing], fold: int, variations: dict[str | None, float], rng: Generator
 ) -> Iterator[_Page]:
-    """The fold's labelled pages, then pages composed of its other drawings and of variations on all its symbols."""
+    """The fold's labelled pages, then pages made of its other drawings and of variations on its symbols."""
     loose: list[tuple[Drawing, Drawing | None]] = []
     for drawing in drawings:
         symbols = symbols_in(drawing)
@@ -105,8 +106,7 @@ def _pages(
     cuts = rng.integers(1, _MAX_ON_PAGE + 1, len(loose)).cumsum()
     for chosen in np.split(order, cuts[cuts < len(loose)]) if loose else ():
         placed = [loose[index] for index in chosen]
-        sources = [source for drawing, source in placed if drawing.word is not None]
-        yield _Page(compose([drawing for drawing, _ in placed], rng), fold, sources)
+        yield _Page(compose([drawing for drawing, _ in placed], rng), fold, [source for _, source in placed])
 
 
 def _rows(
@@ -120,7 +120,7 @@ def _rows(
     page_bounds = first_unit[first_stroke]
     page_of = np.arange(len(pages)).repeat(np.diff(page_bounds))
 
-    index_of = {label: index for index, label in enumerate(labels)}
+    index_of = {label: index for index, label in enumerate(labels)} | {NO_SYMBOL: WRONG}
     true_runs = [
         (
             first_unit[first + symbol.strokes[0]],
@@ -133,7 +133,7 @@ def _rows(
     true_starts, true_ends, targets = np.array(true_runs).T
     true = Groups.of_runs(units, true_starts, true_ends - true_starts)
     sources = [source for page in pages for source in page.sources]
-    is_original = np.array([source is not None for source in sources])
+    is_original = np.array([source is not None for source in sources]) & (targets != WRONG)
     max_units = min(_longest_symbol(true.sizes[is_original], targets[is_original]), _MAX_UNITS[kind])
 
     count = min(wrong_per_symbol * len(true), _MAX_WRONG)
@@ -149,8 +149,8 @@ def _rows(
         targets=np.pad(targets, (0, len(is_stray)), constant_values=WRONG),
         folds=np.array([page.fold for page in pages])[on_page],
         is_original=np.pad(is_original, (0, len(is_stray))),
-        is_stray=np.pad(is_stray, (len(true), 0)),
-        writers=[source.writer for source in sources if source is not None],
+        is_stray=np.concatenate((targets == WRONG, is_stray)),
+        writers=[source.writer for source in compress(sources, is_original) if source],
     )
 
 

@@ -18,14 +18,14 @@ _NOT_CLASSES = (NO_SYMBOL, TEXT)
 @dataclass(frozen=True, eq=False)
 class Examples:
     labels: tuple[str, ...]
-    folds: list[list[Drawing]]  # isolated drawings, whose `word` is a label or None, and labelled pages
+    folds: list[list[Drawing]]  # isolated drawings, whose `word` is a label or NO_SYMBOL, and labelled pages
     by_writer: bool  # whether no writer is in two folds
 
 
 def symbols_in(drawing: Drawing) -> list[Drawing]:
     """The drawing's symbols, each as an isolated drawing."""
     if drawing.symbols is None:
-        return [] if drawing.word is None else [drawing]
+        return [drawing]
     return [
         replace(
             drawing, strokes=[drawing.strokes[i] for i in symbol.strokes], word=symbol.label, symbols=None
@@ -36,21 +36,24 @@ def symbols_in(drawing: Drawing) -> list[Drawing]:
 
 def gather(drawings: Iterable[Drawing], rng: Generator) -> Examples:
     kept = [_tidied(drawing) for drawing in drawings if drawing.strokes]
-    counts = Counter(str(symbol.word) for drawing in kept for symbol in symbols_in(drawing))
+    counts = _count_labels(kept)
     _check(counts)
     by_writer = split_by_writer(kept, FOLDS)
-    if by_writer and _each_fold_can_fit(by_writer, counts):
+    if by_writer and not _crowded_labels(by_writer, counts):
         return Examples(tuple(sorted(counts)), by_writer, by_writer=True)
-    by_drawing = _by_drawing(kept, rng)
-    if not _each_fold_can_fit(by_drawing, counts):
-        raise TrainingError(
-            "some label is on too few pages to test on one and fit on another; add pages that have it"
-        )
+    by_drawing = _split_by_drawing(kept, counts, rng)
+    if crowded := _crowded_labels(by_drawing, counts):
+        raise TrainingError(f"{crowded[0]!r} is on too few pages to fit on some and test on others; add more")
     return Examples(tuple(sorted(counts)), by_drawing, by_writer=False)
 
 
+def _count_labels(drawings: Iterable[Drawing]) -> Counter[str]:
+    words = (str(symbol.word) for drawing in drawings for symbol in symbols_in(drawing))
+    return Counter(word for word in words if word != NO_SYMBOL)
+
+
 def _tidied(drawing: Drawing) -> Drawing:
-    """Without the labels that name no class, and with each symbol's strokes in order."""
+    """With one name for ink that is no symbol, and with each symbol's strokes in order."""
     if drawing.symbols is not None:
         symbols = [
             TrueSymbol(symbol.label, tuple(sorted(set(symbol.strokes))))
@@ -61,7 +64,7 @@ def _tidied(drawing: Drawing) -> Drawing:
     elif not drawing.word:
         raise TrainingError(f'{drawing.origin}: it has no label; give it a "word" or "symbols"')
     elif drawing.word in _NOT_CLASSES:
-        drawing = replace(drawing, word=None)
+        drawing = replace(drawing, word=NO_SYMBOL)
     for symbol in symbols_in(drawing):
         symbol.check_can_be_one_symbol()
     return drawing
@@ -71,7 +74,7 @@ def _check(counts: Counter[str]) -> None:
     if len(counts) < 2:
         found = f"only {next(iter(counts))!r}" if counts else "none"
         raise TrainingError(f"training needs two labels or more, and found {found}")
-    spellings: dict[str, str] = {}
+    spellings = {reserved: reserved for reserved in _NOT_CLASSES}
     for label in counts:
         if (other := spellings.setdefault(label.strip().casefold(), label)) != label:
             raise TrainingError(
@@ -90,7 +93,7 @@ def split_by_writer(drawings: Sequence[Drawing], most_folds: int) -> list[list[D
     written: dict[str | None, list[Drawing]] = {}
     for drawing in drawings:
         written.setdefault(drawing.writer, []).append(drawing)
-    if len(written) < 2:
+    if len(written.keys() - {None}) < 2:
         return []
     folds: list[list[Drawing]] = [[] for _ in range(min(most_folds, len(written)))]
     for theirs in sorted(written.values(), key=len, reverse=True):
@@ -98,20 +101,27 @@ def split_by_writer(drawings: Sequence[Drawing], most_folds: int) -> list[list[D
     return folds
 
 
-def _by_drawing(drawings: Sequence[Drawing], rng: Generator) -> list[list[Drawing]]:
-    """Each class dealt round the folds, and pages by their rarest label."""
-    words = [[str(symbol.word) for symbol in symbols_in(drawing)] for drawing in drawings]
-    counts = Counter(word for held in words for word in held)
-    order = sorted(
-        rng.permutation(len(drawings)), key=lambda i: min(((counts[w], w) for w in words[i]), default=(0, ""))
-    )
-    return [[drawings[index] for index in order[fold::FOLDS]] for fold in range(min(FOLDS, len(drawings)))]
+def _split_by_drawing(
+    drawings: Sequence[Drawing], counts: Counter[str], rng: Generator
+) -> list[list[Drawing]]:
+    """Each drawing goes to the fold that has the least share of its labels, those with rare labels first."""
+    labelled = [
+        (drawings[index], _count_labels([drawings[index]])) for index in rng.permutation(len(drawings))
+    ]
+    labelled.sort(key=lambda pair: min((counts[label] / own for label, own in pair[1].items()), default=0))
+    folds: list[tuple[list[Drawing], Counter[str]]] = [([], Counter()) for _ in range(FOLDS)]
+    for drawing, own in labelled:
+        loads = [
+            (sum((held[label] / counts[label]) ** 2 for label in own), len(fold)) for fold, held in folds
+        ]
+        fold, held = folds[loads.index(min(loads))]
+        fold.append(drawing)
+        held.update(own)
+    return [fold for fold, _ in folds if fold]
 
 
-def _each_fold_can_fit(folds: Sequence[Sequence[Drawing]], counts: Counter[str]) -> bool:
-    """Whether, with any one fold left out, every class keeps a fair share of its examples."""
-    for fold in folds:
-        held = Counter(symbol.word for drawing in fold for symbol in symbols_in(drawing))
-        if any(held[label] > 0.8 * count for label, count in counts.items()):
-            return False
-    return True
+def _crowded_labels(folds: Sequence[Sequence[Drawing]], counts: Counter[str]) -> list[str]:
+    """Those of which, with some fold left out, too few examples would remain."""
+    return [
+        label for fold in folds for label, held in _count_labels(fold).items() if held > 0.8 * counts[label]
+    ]

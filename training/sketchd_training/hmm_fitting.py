@@ -1,4 +1,4 @@
-"""Fit one class's left-to-right HMM by expectation maximisation (Baum-Welch) or by segmental Viterbi training."""
+"""Fit one class's left-to-right HMM by expectation maximisation or by segmental Viterbi training."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

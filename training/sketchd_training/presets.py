@@ -67,7 +67,7 @@ def arandjelovic_sezgin(
     end_observation: bool = True,
     also: Sequence[str] = (),
 ) -> Preset:
-    """Arandjelović and Sezgin (2011). The methods in `also` are kept as tables, to compare them in one fit."""
+    """Arandjelović and Sezgin (2011). Methods in `also` are kept as tables, for comparing in one fit."""
     if fusion not in (*FUSION_RULES, *SINGLE_METHODS):
         raise TrainingError(
             f"there is no fusion {fusion!r}; choose from {', '.join(FUSION_RULES + SINGLE_METHODS)}"
@@ -86,7 +86,7 @@ def arandjelovic_sezgin(
         _classifier("one-against-all-margins", KernelSvm(standardise=True), "hmms", "moments"),
         _calibration("one-against-all", Softmax(), "one-against-all-margins"),
         *_one_against_one("one-against-one", PairwiseSvm(gamma=0.5), "hmms", "moments"),
-        _classifier("novelty", NoveltySvm(nu=nu), "hmms", "moments"),
+        _calibration("novelty", NoveltySvm(nu=nu), "hmms", "moments"),
     ]
     return _preset("arandjelovic-sezgin", "primitives", plan, fusion, OneClass(("novelty",)), also)
 

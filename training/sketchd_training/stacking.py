@@ -1,9 +1,10 @@
 """Fit a preset's steps in order, each on scores from models that never saw the row's fold.
 
-A later step then meets the same mistakes in training as it will on new ink, and the last table is a fair test.
+A later step then meets the same mistakes as it will on new ink, and the last table is a fair test.
 """
 
-from collections.abc import Callable, Iterator
+import signal
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +27,8 @@ from sketchd_training.presets import GROUPING, Preset
 
 _NO_FOLD = -1  # leaving it out gives the model that is kept
 _SAMPLE_ROWS = 500
-# A symbol must be found with nothing around it. Its first strokes are then a symbol too, if they look like one.
-_PART_ALONE_SHARE = 0.05
+# Parts are seldom shown alone, or a lone line would be rejected for being the start of a rectangle.
+_PART_ALONE_SHARE = 0.03
 
 OnProgress = Callable[[str, int, int], None]  # the task in hand, and how many of how many fits are done
 
@@ -43,9 +44,8 @@ def fit_preset(
     recipe = preset.recipe
     if isinstance(recipe.validity, OneClass):
         recipe = replace(recipe, validity=replace(recipe.validity, bounds=corpus.size_bounds()))
-    stack = _Stack(
-        Checkpoint(new_manifest(preset.name, labels, corpus.max_units, recipe), {}, {}, {}), corpus, rng
-    )
+    manifest = new_manifest(preset.name, labels, corpus.max_units, recipe)
+    stack = _Stack(Checkpoint(manifest, hmms={}, estimators={}, sample_rows={}), corpus, rng)
     done, total = 0, len(preset.learners) * len(stack.folds) + 1
     for step in recipe.steps:
         progress(step.name, done, total)
@@ -76,9 +76,8 @@ class _Stack:
         self._rows = np.arange(len(corpus.targets))
 
     def compute(self, step: Step) -> None:
-        self.tables |= _run(
-            step, self._corpus, self._rows, {name: self.tables[name] for name in step.reads}, {}
-        )
+        inputs = {name: self.tables[name] for name in step.reads}
+        self.tables |= _run(step, self._corpus, self._rows, inputs, {})
 
     def fit(self, step: Step, learner: Learner) -> Iterator[None]:
         """Yields as each fold is done."""
@@ -87,9 +86,7 @@ class _Stack:
             delayed(_fit_without)(fold, step, learner, self._corpus, self._inputs(step, learner, fold), seed)
             for fold in self.folds
         )
-        for fold, (part, rows, scores) in zip(
-            self.folds, Parallel(-1, return_as="generator")(tasks), strict=True
-        ):
+        for fold, (part, rows, scores) in zip(self.folds, _in_parallel(tasks), strict=True):
             table = np.zeros((len(self._rows), scores.shape[1]), np.float32)
             table[rows] = scores
             held_out = self._corpus.folds == fold
@@ -107,8 +104,8 @@ class _Stack:
         self.checkpoint.sample_rows[rule.name] = rows[self._sample(len(rows))]
 
     def _inputs(self, step: Step, learner: Learner, fold: int) -> Tables:
-        # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn on the
-        # scores of the very HMMs that it will be used with: mixing the folds' cost five points on icons.
+        # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn
+        # on the scores of the very HMMs that it will be used with.
         tables = self.tables | self._hmm_tables[fold] if isinstance(learner, SymbolLearner) else self.tables
         return {name: tables[name] for name in step.reads}
 
@@ -117,13 +114,18 @@ class _Stack:
             self.checkpoint.hmms[step.name] = part
         else:
             sample = self._sample(len(self._rows))
+            inputs = [self.tables[name][sample] for name in step.reads]
             self.checkpoint.estimators[step.name] = part
-            self.checkpoint.sample_rows[step.name] = np.hstack(
-                [self.tables[name][sample] for name in step.reads]
-            )
+            self.checkpoint.sample_rows[step.name] = np.hstack(inputs)
 
     def _sample(self, count: int) -> Indices:
         return self._rng.permutation(count)[:_SAMPLE_ROWS]
+
+
+def _in_parallel(tasks: Iterable[object]) -> Iterator[_FoldResult]:
+    # On Ctrl-C joblib stops the workers. Left to hear it themselves, each would print a traceback.
+    ignore_ctrl_c = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+    yield from Parallel(n_jobs=-1, return_as="generator", **ignore_ctrl_c)(tasks)
 
 
 def _fit_without(
@@ -140,28 +142,26 @@ def _fit_without(
 
 def _run(step: Step, corpus: Corpus, rows: Indices, inputs: Tables, parts: Parts) -> Tables:
     """The tables that a step adds, for these rows."""
-    outputs: dict[str, list[Floats]] = {}
+    outputs: Tables = {}
+    done = 0
     for batch, groups in corpus.in_batches(rows):
-        tables = _some(inputs, batch)
+        tables = {name: table[batch] for name, table in inputs.items()}
         step.run(groups, tables, parts)
-        for name in tables.keys() - inputs.keys():
-            outputs.setdefault(name, []).append(tables[name].astype(np.float32))
-    return {name: np.concatenate(pieces) for name, pieces in outputs.items()}
-
-
-def _some(tables: Tables, rows: Indices) -> Tables:
-    return {name: table[rows] for name, table in tables.items()}
+        for name in step.writes:
+            if name not in outputs:
+                outputs[name] = np.empty((len(rows), tables[name].shape[1]), np.float32)
+            outputs[name][done : done + len(batch)] = tables[name]
+        done += len(batch)
+    return outputs
 
 
 def _grouping_rows(corpus: Corpus, evidence: Floats, rng: Generator) -> tuple[Floats, Indices]:
     """Each row's evidence and context on its page, and again alone for some; and whether it is a symbol."""
     is_symbol = corpus.targets != WRONG
-    everything = np.arange(len(is_symbol))
-    on_page = np.concatenate(
-        [context(groups, corpus.neighbours[rows]) for rows, groups in corpus.in_batches(everything)]
+    batches = corpus.in_batches(np.arange(len(is_symbol)))
+    on_page = np.vstack(
+        [context(groups, corpus.neighbours[rows]) for rows, groups in batches], dtype=np.float32
     )
     alone = rng.random(len(is_symbol)) < np.where(is_symbol | corpus.is_stray, 0.5, _PART_ALONE_SHARE)
-    rows = np.block(
-        [[evidence, on_page.astype(np.float32)], [evidence[alone], np.zeros_like(on_page[alone], np.float32)]]
-    )
+    rows = np.block([[evidence, on_page], [evidence[alone], np.zeros_like(on_page[alone])]])
     return rows, np.concatenate((is_symbol, is_symbol[alone])).astype(np.intp)

@@ -28,12 +28,16 @@ class HeldOut:
         mistakes = Counter(pair for pair in zip(self.truths, self.guesses, strict=True) if pair[0] != pair[1])
         unseen = "writers" if self.by_writer else "examples"
         right = 1 - mistakes.total() / len(self.truths)
-        yield f"{right:.1%} of {len(self.truths):,} symbols labelled right on {unseen} not fitted ({self.folds} folds)."
+        tested = f"{unseen} not fitted ({self.folds} folds)"
+        yield f"{right:.1%} of {len(self.truths):,} symbols labelled right on {tested}."
         hits: dict[str | None, list[bool]] = {}
         for writer, truth, guess in zip(self.writers, self.truths, self.guesses, strict=True):
             hits.setdefault(writer, []).append(truth == guess)
         if len(hits) > 1:
-            ranked = sorted((float(np.mean(theirs)), repr(writer)) for writer, theirs in hits.items())
+            ranked = sorted(
+                (float(np.mean(theirs)), "unnamed" if writer is None else repr(writer))
+                for writer, theirs in hits.items()
+            )
             yield "By writer, worst first: " + ", ".join(
                 f"{writer} {share:.1%}" for share, writer in ranked[:20]
             )

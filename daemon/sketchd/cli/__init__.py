@@ -29,5 +29,5 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="sketchd")
-    except SketchdError as error:
+    except (SketchdError, OSError) as error:  # the latter, say, for a full disk behind standard output
         sys.exit(f"sketchd: {error}")

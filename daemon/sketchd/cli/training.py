@@ -61,13 +61,17 @@ def train(
     chosen = choose_preset(preset, **{name: value for name, value in options.items() if value is not None})
     check_destination(out)
     if checkpoint:
+        if checkpoint.resolve().is_relative_to(out.resolve()):
+            raise SketchdError("put --checkpoint outside the model folder, which is for shipping to devices")
         check_checkpoint_destination(checkpoint)
     drawings = (drawing for path in files for drawing in read_drawings(path))
     with progress_bar() as progress:
         fitted, held_out = train(drawings, chosen, seed, progress)
-    if checkpoint:
-        save_checkpoint(fitted, checkpoint)
-    _export(fitted, out)
+    try:
+        _export(fitted, out)
+    finally:  # whichever cannot be written, the other keeps the fit
+        if checkpoint:
+            save_checkpoint(fitted, checkpoint)
     for line in held_out.summary():
         show(line)
 

@@ -44,29 +44,30 @@ class Primitives(NamedTuple):
     axis_ratio: Floats  # minor to major; 0 but for an ellipse
 
 
-def _projections() -> tuple[Floats, Floats, Floats]:
-    """For the piece [start, end): its orthonormal basis, its price, and turns per unit of its slope term."""
-    basis = np.zeros((SEGMENTS, 4, SEGMENTS + 1, SEGMENTS + 1))  # segment, term, end, start
-    price = np.where(np.eye(SEGMENTS + 1), 0, np.inf)  # empty pieces let a stroke use fewer than the most
-    turns_per_slope = np.zeros_like(price)
+_ENDS, _STARTS = np.tril_indices(SEGMENTS + 1, -_MIN_SEGMENTS)  # of every possible piece
+_PIECE_AT = np.zeros((SEGMENTS + 1, SEGMENTS + 1), dtype=np.intp)
+_PIECE_AT[_ENDS, _STARTS] = range(len(_ENDS))
+_IN_TABLE = _ENDS * (SEGMENTS + 1) + _STARTS
+_NO_GAIN = np.where(
+    np.eye(SEGMENTS + 1), 0, -np.inf
+).ravel()  # empty pieces let a stroke use fewer than the most
+
+
+def _projections() -> tuple[Floats, Floats]:
+    """Each piece's orthonormal basis, (segments, 4 terms * pieces), and its turns per unit of the slope term."""
+    basis, turns_per_slope = np.zeros((SEGMENTS, 4, len(_ENDS))), np.zeros(len(_ENDS))
     for size in range(_MIN_SEGMENTS, SEGMENTS + 1):
         along = (np.arange(size) + 0.5) / size
         terms = np.column_stack((np.ones(size), along, np.sin(4 * np.pi * along), np.cos(4 * np.pi * along)))
         used = 4 if size >= _MIN_ELLIPSE_SEGMENTS else 2 if size >= _MIN_ARC_SEGMENTS else 1
         orthonormal, scales = np.linalg.qr(terms[:, :used])
-        for start in range(SEGMENTS + 1 - size):
-            basis[start : start + size, :used, start + size, start] = orthonormal
-            price[start + size, start] = _PIECE_PRICE
-            turns_per_slope[start + size, start] = 1 / (2 * np.pi * scales[1, 1]) if used > 1 else 0
-    return basis.reshape(SEGMENTS, 4, -1), price.ravel(), turns_per_slope.ravel()
+        for start, piece in enumerate(_PIECE_AT.diagonal(-size)):
+            basis[start : start + size, :used, piece] = orthonormal
+            turns_per_slope[piece] = 1 / (2 * np.pi * scales[1, 1]) if used > 1 else 0
+    return basis.reshape(SEGMENTS, -1), turns_per_slope
 
 
-_basis, _price, _turns_per_slope = _projections()
-_PIECES = np.flatnonzero(_price == _PIECE_PRICE)  # places in the flattened (end, start) table
-_PIECE_AT = np.cumsum(_price == _PIECE_PRICE).reshape(SEGMENTS + 1, -1) - 1
-_BASIS = _basis[:, :, _PIECES].reshape(SEGMENTS, -1)
-_TURNS_PER_SLOPE = _turns_per_slope[_PIECES]
-_NO_GAIN = -_price
+_BASIS, _TURNS_PER_SLOPE = _projections()
 
 
 def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
@@ -86,7 +87,7 @@ def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
     closed = np.abs(turns) >= _MIN_ELLIPSE_TURNS
     swing = np.maximum(terms[:, 2] + terms[:, 3] - _SWING_PRICE, 0) * closed
     gain = _NO_GAIN[None].repeat(len(paths), axis=0)
-    gain[:, _PIECES] = terms[:, 0] + bend + swing - _PIECE_PRICE
+    gain[:, _IN_TABLE] = terms[:, 0] + bend + swing - _PIECE_PRICE
 
     stroke, start, end = _best_pieces(gain.reshape(len(paths), SEGMENTS + 1, -1), most)
     piece = stroke, _PIECE_AT[end, start]

@@ -11,7 +11,7 @@ from sketchd.features.resampling import SEGMENTS
 from sketchd.features.units import Units
 
 _DOT_LENGTH = 0.02  # of the diagonal: ink that goes nowhere still weighs this much
-BATCH_MEMBERS = 256
+BATCH_MEMBERS = 192
 
 
 class Segments(NamedTuple):
@@ -46,14 +46,18 @@ class Groups:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def batch(self, which: slice) -> "Groups":
+        members = self.members[self.starts[which][0] : self.ends[which][-1]]
+        return Groups(self.units, members, self.sizes[which])
+
     def total(self, per_member: Floats) -> Floats:
         """Sum over each group's members, along the first axis."""
         return np.add.reduceat(per_member, self.starts)
 
     @cached_property
     def membership(self) -> Floats:
-        """(groups, members) of ones and zeros. For wide rows, a product with it is far quicker than `total`."""
-        return (self.owner == np.arange(len(self))[:, None]).astype(np.float32)
+        """(groups, members) of ones and zeros. For wide rows, multiplying by it is quicker than `total`."""
+        return np.equal(self.owner, np.arange(len(self))[:, None]).astype(np.float32)
 
     @cached_property
     def paths(self) -> Points:

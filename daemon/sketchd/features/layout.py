@@ -1,4 +1,4 @@
-"""How a group's units lie against each other and against their neighbours. Nothing here depends on a label."""
+"""How a group's units lie against each other and against their neighbours, whatever its label."""
 
 import numpy as np
 
@@ -41,7 +41,8 @@ def layout(groups: Groups) -> Floats:
         extent,
         np.array((ink, groups.sizes)).T,
     )
-    return np.arcsinh(np.concatenate(distances, axis=1) / _FINE)
+    squashed: Floats = np.arcsinh(np.concatenate(distances, axis=1) / _FINE)
+    return squashed
 
 
 def context(groups: Groups, neighbours: Indices) -> Floats:

@@ -18,8 +18,8 @@ _CHANNELS = 7
 def direction_maps(groups: Groups, cells: int) -> tuple[Floats, Floats]:
     """Two views of each group, from one pass over its ink.
 
-    The first has `cells` by `cells` maps of four orientations and of stroke ends, and is the same for a stroke
-    and its reverse. The second has maps of the pen's travel in x and in y, at half the resolution.
+    The first has `cells` by `cells` maps of four orientations and of stroke ends, and is the same for a
+    stroke and its reverse. The second has maps of the pen's travel in x and in y, at half the resolution.
     """
     middle, step, weight = groups.segments
     place = np.array((middle.real, middle.imag), dtype=np.float32)  # (2, members, segments)

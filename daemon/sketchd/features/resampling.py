@@ -14,7 +14,7 @@ _COARSE = np.linspace(0, 1, SEGMENTS + 1)
 
 
 def resample(strokes: Sequence[Stroke]) -> tuple[Points, Floats]:
-    """(strokes, SEGMENTS + 1) points evenly spaced along each stroke, and where they fall among its own points."""
+    """(strokes, SEGMENTS + 1) evenly spaced points, and where each falls among its stroke's own."""
     points = np.concatenate([stroke.xy for stroke in strokes]).view(np.complex128)[:, 0]
     counts = np.array([len(stroke.xy) for stroke in strokes])
     # The tremor of a resting pen adds length but goes nowhere. The first pass cuts across it, so the

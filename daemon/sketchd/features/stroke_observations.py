@@ -19,8 +19,8 @@ _LEAST_MS = 1.0  # clocks tick no faster, so points may share a time
 def stroke_observations(groups: Groups, count: int) -> Observations:
     """Exactly `count` observations a group, its last stroke being split or its last strokes merged to fit.
 
-    Each has the mean and deviation of distance from the centre, of speed and of the cosine of curvature. Then comes
-    the heading to the next stroke, in half turns, or for the last the log of ink length over hull perimeter.
+    Each has the mean and deviation of distance from the centre, of speed and of the cosine of curvature.
+    Then comes the heading to the next stroke or, for the last, the log of ink length over hull perimeter.
     """
     middle, step, _ = groups.segments
     length = np.abs(step) + _LEAST_STEP

@@ -46,19 +46,19 @@ class Units:
 
     @property
     def primitives(self) -> Floats:
-        """(units, MAX_PRIMITIVES, 6): centre x and y, length, axis ratio, turns, and kind + 1 or 0 for none."""
+        """(units, MAX_PRIMITIVES, 6): centre x and y, length, axis ratio, turns, kind + 1 (0 for none)."""
         return self.rows[:, _PRIMITIVES].reshape(-1, MAX_PRIMITIVES, PRIMITIVE_FIELDS)
 
     @property
     def durations_ms(self) -> Floats:
-        """(units, SEGMENTS). Ink with no times is taken to be sampled at a steady rate."""
+        """(units, SEGMENTS). Ink with no times, or only one, is taken to be sampled at a steady rate."""
         return self.rows[:, _DURATIONS]
 
     def _fill(self, strokes: Sequence[Stroke], most_primitives: int) -> None:
         paths, places = resample(strokes)
         times = places * _UNTIMED_MS_PER_POINT
         for row, stroke in enumerate(strokes):
-            if stroke.t_ms is not None:
+            if stroke.t_ms is not None and stroke.t_ms[0] != stroke.t_ms[-1]:
                 times[row] = np.interp(places[row], np.arange(len(stroke.t_ms)), stroke.t_ms)
         np.abs(times[:, 1:] - times[:, :-1], out=self.durations_ms)
         self.paths[:] = paths

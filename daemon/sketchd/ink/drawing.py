@@ -81,6 +81,7 @@ class Drawing:
     writer: str | None = None
     symbols: Sequence[TrueSymbol] | None = None
     origin: str = "a drawing"  # its file and line, for messages
+    is_in_mm: bool = False  # as a pen's ink is
 
     def check_can_be_one_symbol(self) -> None:
         if len(self.strokes) > MAX_SYMBOL_STROKES:

@@ -11,7 +11,7 @@ import msgspec
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 
-MAX_LINE_CHARACTERS = 32_000_000  # over a million points; also stops a gzip bomb
+MAX_LINE_BYTES = 32_000_000  # over a million points; also stops a gzip bomb
 
 
 class _Ink(msgspec.Struct):
@@ -26,18 +26,18 @@ class _LabelledInk(_Ink, omit_defaults=True):
 
 def read_lines(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
     """Stream the drawings of a file. Without `labels`, only the ink is looked at."""
-    open_text = gzip.open if path.suffix.lower() == ".gz" else open
+    open_file = gzip.open if path.suffix.lower() == ".gz" else open
     place = str(path)
     try:
-        with open_text(path, "rt", encoding="utf-8-sig") as file:
+        with open_file(path, "rb") as file:
             for number in count(1):
                 place = f"{path}:{number}"
-                if not (line := file.readline(MAX_LINE_CHARACTERS + 1)):
+                if not (line := file.readline(MAX_LINE_BYTES + 1)):
                     return
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise InkError(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters")
-                if not line.isspace():
-                    yield _parse_labelled(line, place) if labels else _parse_ink(line, place)
+                if len(line) > MAX_LINE_BYTES:
+                    raise InkError(f"the line is longer than {MAX_LINE_BYTES:,} bytes")
+                if text := line.decode("utf-8-sig").strip():
+                    yield _parse_labelled(text, place) if labels else _parse_ink(text, place)
     except UnicodeDecodeError:
         raise InkError(f"{place}: not UTF-8 text (and a gzipped file's name must end in .gz)") from None
     except OSError as error:
@@ -63,7 +63,8 @@ def _parse_labelled(line: str, place: str) -> Drawing:
         if not symbol.strokes or not all(0 <= index < len(ink.drawing) for index in symbol.strokes):
             raise InkError(f"symbol {symbol.label!r} must name strokes from 0 to {len(ink.drawing) - 1}")
     word, writer = (None if name is None else str(name) for name in (ink.word, ink.writer))
-    return Drawing(_strokes(ink), word, writer, ink.symbols, place)
+    symbols = None if word and not ink.symbols else ink.symbols
+    return Drawing(_strokes(ink), word, writer, symbols, place)
 
 
 def _strokes(ink: _Ink) -> list[Stroke]:

@@ -1,10 +1,11 @@
 """Read and write model folders.
 
-Part files are named after their contents, so a new model's files lie beside the old one's until a single rename
+Part files are named after their contents, so a new model's lie beside the old one's until a single rename
 of the manifest switches over. A crash at any moment leaves one whole model.
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ from sketchd.model.step import Part
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "shapes"
 MANIFEST = "manifest.json"
+
+_LEFT_BY_A_CRASH = re.compile(r"\.sketchd-[0-9a-f]{12}|[a-z0-9-]+-[0-9a-f]{12}\.(npz|onnx)")
 
 
 def load_model(folder: Path) -> Model:
@@ -43,8 +46,9 @@ def copy_model(source: Path, destination: Path) -> None:
 def check_destination(folder: Path) -> None:
     """Refuse a folder that `write_model` would refuse, before any long work."""
     with _explained(f"cannot write a model to {folder}"):
+        folder = folder.resolve()
         _replaced_files(folder)
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        nearest = next(path for path in (folder, *folder.parents) if path.exists())
         if not nearest.is_dir() or not os.access(nearest, os.W_OK):
             raise ModelError(f"{nearest} is not a folder that we may write in")
 
@@ -61,6 +65,7 @@ def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
     )  # last, to switch over
 
     with _explained(f"cannot write a model to {folder}"):
+        folder = folder.resolve()
         replaced = _replaced_files(folder)
         exists = folder.exists()
         staging = (folder if exists else folder.parent) / f".sketchd-{token_hex(6)}"
@@ -85,11 +90,14 @@ def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
 
 def _replaced_files(folder: Path) -> set[str]:
     """The part files of the model in `folder`, which must be a model, empty or absent."""
-    if not folder.exists() or not any(folder.iterdir()):
+    if not folder.exists() or all(_LEFT_BY_A_CRASH.fullmatch(path.name) for path in folder.iterdir()):
         return set()
     if not (folder / MANIFEST).is_file():
         raise ModelError("it holds other files and no model; choose a new or empty folder")
-    return {part.file for part in decode_header((folder / MANIFEST).read_bytes()).parts.values()}
+    try:
+        return {part.file for part in decode_header((folder / MANIFEST).read_bytes()).parts.values()}
+    except ModelError as error:
+        raise ModelError(f"{error}; remove the folder or choose another") from None
 
 
 def _read(folder: Path) -> tuple[Manifest, dict[str, bytes]]:

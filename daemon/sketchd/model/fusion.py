@@ -29,7 +29,7 @@ class Mean(_Derived, frozen=True, tag="mean"):
 
 
 class Product(_Derived, frozen=True, tag="product"):
-    """Dempster's rule, where all belief is in single classes: the product, divided by what does not conflict."""
+    """Dempster's rule for belief in single classes: the product, divided by what does not conflict."""
 
     def run(self, groups: Groups, tables: Tables, parts: Parts) -> None:
         agreed = np.prod([tables[name] for name in self.inputs], axis=0, dtype=np.float64) + 1e-300
@@ -37,7 +37,7 @@ class Product(_Derived, frozen=True, tag="product"):
 
 
 class Coupling(_Derived, frozen=True, tag="coupling"):
-    """Class probabilities from P(i | i or j) for each pair i < j, by the second method of Wu, Lin and Weng (2004)."""
+    """Class probabilities from P(i | i or j) for each pair i < j (Wu, Lin and Weng 2004, method 2)."""
 
     def run(self, groups: Groups, tables: Tables, parts: Parts) -> None:
         pairwise = np.clip(side_by_side(tables, self.inputs).astype(np.float64), 1e-7, 1 - 1e-7)
@@ -45,7 +45,7 @@ class Coupling(_Derived, frozen=True, tag="coupling"):
         first, second = np.triu_indices(classes, 1)
         wins = np.zeros((len(pairwise), classes, classes))
         wins[:, first, second], wins[:, second, first] = pairwise, 1 - pairwise
-        # Minimise the sum of (wins[j, i] p[i] - wins[i, j] p[j])², with a Lagrange multiplier to make p sum to 1.
+        # Minimise the sum of (wins[j, i] p[i] - wins[i, j] p[j])², with a multiplier to make p sum to 1.
         system = np.ones((len(pairwise), classes + 1, classes + 1))
         system[:, :-1, :-1] = (wins**2).sum(axis=1)[:, None] * np.eye(classes) - wins * wins.transpose(
             0, 2, 1

@@ -82,7 +82,7 @@ class Hmms:
 
     @cached_property
     def _emission_weights(self) -> Floats:
-        """(classes, terms, states): a log density is linear in the one-hot kind, the values and their squares."""
+        """(classes, terms, states): log density is linear in the one-hot kind, values and their squares."""
         precision = 1 / self.variances
         constant = -0.5 * (np.log(2 * np.pi * self.variances) + self.means**2 * precision).sum(axis=2)
         weights = (np.log(self.kinds) + constant[:, :, None], self.means * precision, -0.5 * precision)

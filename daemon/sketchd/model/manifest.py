@@ -72,7 +72,7 @@ def decode_manifest(content: bytes) -> Manifest:
     )
     for kind, found, known in versions:
         if found != known:
-            raise ModelError(f"it has {kind} version {found} but this sketchd reads {known}; upgrade sketchd")
+            raise ModelError(f"it has {kind} version {found} but this sketchd reads {known}")
     fields = msgspec.json.decode(content)
     if fields.get("checksum") != _checksum(fields):
         raise ModelError("manifest.json is damaged: it does not match its checksum")

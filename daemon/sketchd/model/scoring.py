@@ -6,8 +6,10 @@ Scoring has two steps. `shapes` is costly but depends only on a group's own ink,
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from sketchd.features.arrays import Floats, Indices
-from sketchd.features.groups import Groups
+from sketchd.features.groups import BATCH_MEMBERS, Groups, batches
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts, Tables, side_by_side
 from sketchd.model.validity import Judgement
@@ -36,7 +38,12 @@ class Model:
     def shapes(self, groups: Groups) -> Floats:
         """One row a group: the probability of each label, then the evidence that `judge` needs."""
         recipe = self.manifest.recipe
-        return side_by_side(self.tables(groups), (recipe.probabilities, *recipe.validity.inputs))
+        kept = recipe.probabilities, *recipe.validity.inputs
+        if len(groups.members) <= BATCH_MEMBERS:
+            return side_by_side(self.tables(groups), kept)
+        return np.vstack(
+            [side_by_side(self.tables(groups.batch(which)), kept) for which in batches(groups.sizes)]
+        )
 
     def judge(self, groups: Groups, shapes: Floats, neighbours: Indices | None = None) -> Judgement:
         """Weigh groups among their `neighbours` (see `features.layout.context`), or alone."""

@@ -52,7 +52,7 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
 
 
 class OneClass(_Rule, frozen=True, tag="one-class"):
-    """Arandjelović and Sezgin's section 5: a one-class SVM's verdict, and each class's least and most units."""
+    """The 2011 paper's section 5: a one-class SVM's verdict, and each class's least and most units."""
 
     bounds: tuple[tuple[int, int], ...] = ()
 
@@ -66,7 +66,7 @@ class OneClass(_Rule, frozen=True, tag="one-class"):
     ) -> Judgement:
         least, most = np.array(self.bounds).T
         sizes = groups.sizes[:, None]
-        in_bounds = (least <= sizes) & (sizes <= most)
+        in_bounds = (least <= sizes) & (sizes <= most) | (neighbours is None)  # they serve segmentation only
         log_gain = np.log(probabilities + TINY, dtype=np.float64) + _LOG_GAIN_PER_UNIT * sizes
         confidence = probabilities * np.where(in_bounds, 1, _OUT_OF_BOUNDS)
         return Judgement(np.where(in_bounds & (evidence >= 0), log_gain, -np.inf), confidence)

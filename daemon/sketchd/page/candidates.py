@@ -92,7 +92,7 @@ class CandidateScorer:
 def _runs(
     first_end: int, last_end: int, count: int, most: int
 ) -> tuple[list[slice], Indices, Indices, Indices]:
-    """The runs of up to `most` of `count` units that end in a range: as slices, starts, sizes and neighbours."""
+    """The runs of up to `most` of `count` units that end in a range: slices, starts, sizes, neighbours."""
     runs = [
         slice(start, end)
         for end in range(first_end + 1, last_end + 2)

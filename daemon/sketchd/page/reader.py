@@ -18,6 +18,8 @@ from sketchd.page.segmentation import segment
 from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 
+MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
+
 _REVISABLE = 2  # longest symbols, on either side of the candidates that an edit changed
 
 _Key = tuple[tuple[Unit, ...], str]  # a symbol's ink and label

@@ -13,7 +13,7 @@ _DIGITS = 4
 
 
 def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], confidence: Floats) -> Symbol:
-    """`pieces` are in drawing order, and `confidence` has a value for each label, negative if it is ruled out."""
+    """`pieces` are in drawing order. `confidence` is for each label, and negative if that is ruled out."""
     values = confidence.tolist()
     ranked = sorted(range(len(labels)), key=values.__getitem__, reverse=True)[: 1 + _ALTERNATIVES]
     best, *others = (Alternative(labels[i], round(values[i], _DIGITS)) for i in ranked if values[i] >= 0)

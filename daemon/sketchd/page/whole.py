@@ -5,17 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from sketchd.errors import InkError
-from sketchd.features.groups import BATCH_MEMBERS, Groups
+from sketchd.features.groups import Groups
 from sketchd.features.pieces import Piece, UnitKind, cut, measure
 from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
-from sketchd.page.reader import Reader
+from sketchd.page.reader import MIN_PEN_SYMBOL_MM, Reader
 from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 
+_BATCH_STROKES = 1024
+
 
 def read_page(model: Model, drawing: Drawing) -> list[Symbol]:
-    reader = Reader(model)
+    reader = Reader(model, min_size=MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0)
     for stroke_id, stroke in enumerate(drawing.strokes):
         reader.add(stroke_id, stroke)
     return sorted(reader.symbols.values(), key=lambda symbol: (symbol.strokes, symbol.parts or ()))
@@ -56,7 +58,7 @@ def _batches(drawings: Iterable[Drawing]) -> Iterator[list[Drawing]]:
         for drawing in drawings:
             drawing.check_can_be_one_symbol()
             batch.append(drawing)
-            if (strokes := strokes + len(drawing.strokes)) >= BATCH_MEMBERS:
+            if (strokes := strokes + len(drawing.strokes)) >= _BATCH_STROKES:
                 yield batch
                 batch, strokes = [], 0
     except InkError:

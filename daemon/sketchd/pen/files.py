@@ -44,4 +44,4 @@ def _read_recording(path: Path, options: PenOptions, raw_bytes: int | None) -> D
             raise InkError(problems["no_position"])
     for message in problems.values():
         log.warning("%s: %s", path, message)
-    return Drawing(strokes, origin=str(path))
+    return Drawing(strokes, origin=str(path), is_in_mm=True)

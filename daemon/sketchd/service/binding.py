@@ -76,6 +76,18 @@ def bound_remotely(remote: Remote, publish: zmq.Socket[bytes], control: zmq.Sock
         authenticator.stop()
 
 
+def key_files(remote: Remote | None) -> set[bytes]:
+    """The contents of the keys that `bound_remotely` reads, to tell when they have changed."""
+    if remote is None:
+        return set()
+    try:
+        return {
+            path.read_bytes() for path in (Path(remote.secret_key), *Path(remote.client_keys).glob("*.key"))
+        }
+    except OSError as error:
+        raise ServiceError(f"cannot read the CURVE keys: {error}") from None
+
+
 def _bind(socket: zmq.Socket[bytes], endpoint: str) -> None:
     socket.ipv6 = endpoint.startswith("tcp://[")
     umask = os.umask(_OWNER_AND_GROUP_UMASK)  # a chmod afterwards would leave a moment to connect

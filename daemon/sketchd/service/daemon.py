@@ -18,7 +18,7 @@ import zmq
 from sketchd.errors import SketchdError
 from sketchd.pen.source import REPLAY_ID, PenSource
 from sketchd.protocol import PEN_PAGE_PREFIX, Counters, ModelStatus, PenTravelled, Status
-from sketchd.service.binding import bound_locally, bound_remotely
+from sketchd.service.binding import bound_locally, bound_remotely, key_files
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.control import Control
 from sketchd.service.errors import ConfigError
@@ -55,6 +55,7 @@ class Daemon:
         self._version = version("sketchd")
         self._counters = Counters()
         self._watchdog = Watchdog()
+        self._keys = key_files(self._config.remote)
         self._open_sockets(stack)
         unitless = [PEN_PAGE_PREFIX + REPLAY_ID] if replay and not replay.is_in_mm else []
         self._pages = Pages(model, self._config.page, self._publisher.publish, unitless)
@@ -163,6 +164,8 @@ class Daemon:
             for key in _NEED_RESTART:
                 if getattr(config, key) != getattr(self._config, key):
                     raise ConfigError(f"a change of {key!r} needs a restart")
+            if key_files(config.remote) != self._keys:  # only a restart throws a revoked client out
+                raise ConfigError("a change of CURVE keys needs a restart")
         except SketchdError as error:
             log.error("not reloaded: %s", error)
             raise

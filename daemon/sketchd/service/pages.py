@@ -6,10 +6,8 @@ from functools import partial
 
 from sketchd.model.scoring import Model
 from sketchd.page.page import Page
-from sketchd.page.reader import Reader
+from sketchd.page.reader import MIN_PEN_SYMBOL_MM, Reader
 from sketchd.protocol import MAX_PAGES, PEN_PAGE_PREFIX, PageCleared, PageEvent, PageSettings, RefusedError
-
-MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
 
 
 class Pages:

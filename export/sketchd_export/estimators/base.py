@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sketchd.features.arrays import Floats, Indices
 
-_PREDICTION_BATCH = 4096  # rows
+_PREDICTION_BATCH = 1024  # rows
 
 
 class Scorer(BaseEstimator):  # type: ignore[misc]

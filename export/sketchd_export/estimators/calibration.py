@@ -18,8 +18,8 @@ _RIVALS = 3
 class FusionSvm(Scorer):
     """Class probabilities from several views' class scores, given side by side.
 
-    A ranking SVM learns how far to trust each view, from the gaps between the scores of the true class and of its
-    rivals. One weight a view can be fitted to few examples, and did better on new writers than one a class.
+    A ranking SVM learns how far to trust each view, from the gaps between the true class's scores and its
+    rivals'. One weight a view needs few examples, and suits new writers better than one for each class.
     """
 
     def _fit(self, rows: Floats, targets: Indices) -> None:

@@ -10,6 +10,7 @@ from sketchd.features.arrays import Floats, Indices
 from sketchd_export.estimators.base import Scorer
 
 MAX_LOG_ODDS = 20.0
+_SCALER_ROWS = 10_000  # plenty for a mean and a deviation, which are worked out on copies in float64
 
 
 class OddsNetwork(Scorer):
@@ -21,7 +22,7 @@ class OddsNetwork(Scorer):
         self.hidden, self.passes, self.decay, self.seed = hidden, passes, decay, seed
 
     def _fit(self, rows: Floats, targets: Indices) -> None:
-        self.scaler_ = StandardScaler().fit(rows)
+        self.scaler_ = StandardScaler().fit(rows[:: 1 + len(rows) // _SCALER_ROWS])
         self.scaler_.scale_ = np.maximum(self.scaler_.scale_, 0.05)  # a column that hardly varies stays quiet
         scaled = self.scaler_.transform(rows)
         common: dict[str, Any] = {"alpha": self.decay, "random_state": self.seed, "n_iter_no_change": 1000}

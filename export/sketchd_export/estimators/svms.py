@@ -3,16 +3,18 @@
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import KFold
 from sklearn.svm import SVC, LinearSVC, OneClassSVM
 
 from sketchd.features.arrays import Floats, Indices
 from sketchd_export.estimators.base import Scorer
 
 _FAINT = 1e-3
+_MAX_RANK = 500  # the weaker directions cost memory and time, and add nothing
 
 
 class KernelSvm(Scorer):
-    """One-against-all RBF SVMs on a low-rank kernel map, so that their cost does not grow with the examples."""
+    """One-against-all RBF SVMs on a low-rank kernel map, whose cost does not grow with the examples."""
 
     def __init__(
         self,
@@ -36,7 +38,8 @@ class KernelSvm(Scorer):
         # Nyström's map. scikit-learn's keeps the faint directions of near-identical landmarks, and so needs
         # weights that cancel beyond the precision of float32.
         strengths, directions = np.linalg.eigh(rbf_kernel(self.landmarks_, gamma=self.gamma))
-        self.whitening_ = directions[:, strengths > _FAINT] / np.sqrt(strengths[strengths > _FAINT])
+        kept = np.flatnonzero(strengths > _FAINT)[-_MAX_RANK:]
+        self.whitening_ = directions[:, kept] / np.sqrt(strengths[kept])
         self.svm_ = LinearSVC(C=self.c, dual=True, tol=0.2, max_iter=100, random_state=self.seed)
         self.svm_.fit(self._mapped(rows), targets)
 
@@ -69,22 +72,32 @@ class PairwiseSvm(Scorer):
 
 
 class NoveltySvm(Scorer):
-    """A one-class SVM: negative for rows unlike those it was fitted on, as about `nu` of them are."""
+    """A one-class SVM: negative for rows unlike those fitted, as about `nu` of new true rows are."""
 
     def __init__(self, blocks: tuple[int, ...] = (), nu: float = 0.01, gamma: float = 0.5) -> None:
         self.blocks, self.nu, self.gamma = blocks, nu, gamma
 
     def _fit(self, rows: Floats, targets: Indices) -> None:
         self.scale_, self.mean_ = _block_scale(rows, self.blocks, standardise=True), rows.mean(axis=0)
-        self.svm_ = OneClassSVM(nu=self.nu, gamma=self.gamma).fit((rows - self.mean_) * self.scale_)
+        scaled = (rows - self.mean_) * self.scale_
+        self.svm_ = OneClassSVM(nu=self.nu, gamma=self.gamma)
+        # Its own threshold hugs a few examples, and then turns away a fifth of new ones whatever nu is.
+        held_out = [
+            self.svm_.fit(scaled[fitted]).score_samples(scaled[rest]) / len(fitted)
+            for fitted, rest in KFold(min(5, len(rows)), shuffle=True, random_state=0).split(scaled)
+        ]
+        self.threshold_ = np.quantile(np.concatenate(held_out), self.nu) * len(rows)
+        self.svm_.fit(scaled)
 
     def _score(self, rows: Floats) -> Floats:
-        margins: Floats = self.svm_.decision_function((rows - self.mean_) * self.scale_)[:, None]
+        margins: Floats = (
+            self.svm_.score_samples((rows - self.mean_) * self.scale_)[:, None] - self.threshold_
+        )
         return margins
 
 
 def _block_scale(rows: Floats, blocks: tuple[int, ...], standardise: bool) -> Floats:
-    """Factors that bring the total variance to 1, shared equally by the blocks and perhaps by their columns."""
+    """Factors that bring the total variance to 1, shared equally by the blocks or even the columns."""
     variance = rows.var(axis=0, dtype=np.float64)
     variance += 1e-3 * variance.mean() + 1e-6  # so that a column which hardly varies is not blown up
     scale: Floats = 1 / np.sqrt(variance) if standardise else np.ones_like(variance)

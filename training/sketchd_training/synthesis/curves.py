@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from sketchd.features.arrays import Floats, Points
 from sketchd.ink.drawing import Stroke
@@ -13,7 +14,7 @@ def curve_of(stroke: Stroke) -> Points:
     return stroke.xy[:, 0] + 1j * stroke.xy[:, 1]
 
 
-def stroke_of(curve: Points, t_ms: Floats | None = None) -> Stroke:
+def stroke_of(curve: Points, t_ms: NDArray[np.float64] | None = None) -> Stroke:
     return Stroke(np.column_stack((curve.real, curve.imag)), t_ms)
 
 

@@ -50,15 +50,14 @@ def _scrawl(rng: Generator) -> list[Points]:
 
 def _letters(rng: Generator) -> list[Points]:
     """A row of glyphs."""
-    letters, left = [], 0.0
+    letters: list[Points] = []
+    left = 0.0
     for _ in range(rng.choice([1, 2, 3, 4, 5])):
         glyph = _glyph(rng)
         centre, extent = bounds([glyph])
         width, height = rng.uniform(0.4, 1), rng.uniform(0.7, 1.5)
-        glyph = (glyph - centre).real * width / extent.real + 1j * (
-            glyph - centre
-        ).imag * height / extent.imag
-        letters.append(glyph + left + width / 2 - 0.5j * height + scatter(rng, 0.1))
+        x, y = (glyph - centre).real / extent.real, (glyph - centre).imag / extent.imag
+        letters.append(left + (x + 0.5) * width + 1j * (y - 0.5) * height + scatter(rng, 0.1))
         left += width + rng.uniform(-0.3, 0.5)
     return letters
 

@@ -15,7 +15,7 @@ _INSIDE_SHARE = 0.3  # of doodles and taps; people write in their boxes
 
 
 def compose(drawings: Sequence[Drawing], rng: Generator) -> Drawing:
-    """Place drawings in the order given, only moving and scaling them. Those with a `word` become its symbols."""
+    """Place isolated drawings in the order given, only moving and scaling them."""
     page = _Page(rng)
     for drawing in drawings:
         page.add_doodles()

@@ -16,7 +16,8 @@ Outline = list[Points]  # strokes as ideal polylines, in drawing order
 def synthetic_shapes(per_label: int, seed: int = 0) -> Iterator[Drawing]:
     rng = np.random.default_rng(seed)
     for label in OUTLINES:
-        for _ in range(per_label):
+        # Lines are also parts of most other shapes, and must not be outnumbered by those.
+        for _ in range(per_label * (3 if label == "line" else 1)):
             yield draw_shape(label, rng)
 
 
@@ -91,7 +92,7 @@ def _line(rng: Generator) -> Outline:
 def _heading(rng: Generator) -> complex:
     """Often near level or upright."""
     square = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08)
-    return complex(np.exp(1j * (square if rng.random() < 0.5 else rng.uniform(0, 2 * np.pi))))
+    return complex(np.exp(1j * (square if rng.random() < 0.3 else rng.uniform(0, 2 * np.pi))))
 
 
 def _arrow(rng: Generator) -> Outline:
