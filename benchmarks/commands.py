@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import peers
 import psutil
-from common import data_file, ink, print_table
 
+import peers
+from common import data_file, ink, print_table
 from sketchd.ink.lines import format_line
 
 SKETCHD = sys.executable, "-m", "sketchd"

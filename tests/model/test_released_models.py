@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from sketching import recognized
 
 RELEASED = Path(__file__).parent / "released"

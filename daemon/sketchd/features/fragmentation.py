@@ -54,7 +54,7 @@ _NO_GAIN = np.where(
 
 
 def _projections() -> tuple[Floats, Floats]:
-    """Each piece's orthonormal basis, (segments, 4 terms * pieces), and its turns per unit of the slope term."""
+    """Each piece's orthonormal basis, (segments, 4 terms * pieces), and its turns per unit of slope."""
     basis, turns_per_slope = np.zeros((SEGMENTS, 4, len(_ENDS))), np.zeros(len(_ENDS))
     for size in range(_MIN_SEGMENTS, SEGMENTS + 1):
         along = (np.arange(size) + 0.5) / size
