@@ -1,12 +1,15 @@
 """All that training fitted, before export. It is stored by skops, so loading it runs no code."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED
 
+import numpy as np
 import skops.io
+from numpy.random import Generator
 
 from sketchd.errors import ModelError
 from sketchd.features.arrays import Floats
@@ -15,13 +18,20 @@ from sketchd.model.manifest import Manifest, decode_manifest, encode_manifest
 from sketchd_export.converters import CONVERTERS
 from sketchd_export.estimators.base import Scorer
 
+_SAMPLE_ROWS = 500
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False)
 class Checkpoint:
     manifest: Manifest
     hmms: dict[str, Hmms]
     estimators: dict[str, Scorer]
     sample_rows: dict[str, Floats]  # some of each estimator's real inputs, to check its export on
+
+    def keep(self, name: str, estimator: Scorer, inputs: Sequence[Floats], rng: Generator) -> None:
+        sample = rng.permutation(len(inputs[0]))[:_SAMPLE_ROWS]
+        self.estimators[name] = estimator
+        self.sample_rows[name] = np.hstack([table[sample] for table in inputs])
 
 
 def check_checkpoint_destination(path: Path) -> None:
@@ -53,9 +63,8 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
-    trusted = [*CONVERTERS, "sklearn.neural_network._stochastic_optimizers.AdamOptimizer"]
     try:
-        content = skops.io.load(path, trusted=trusted)
+        content = skops.io.load(path, trusted=[*CONVERTERS])
         hmms = {name: Hmms.from_npz(arrays) for name, arrays in content["hmms"].items()}
         return Checkpoint(
             decode_manifest(content["manifest"]), hmms, content["estimators"], content["sample_rows"]

@@ -16,7 +16,7 @@ from sketchd.features.arrays import Floats
 from sketchd.model.onnx_part import INPUT, OUTPUT
 from sketchd_export.estimators.base import Scorer
 from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, PlattScaling, Softmax
-from sketchd_export.estimators.network import MAX_LOG_ODDS, OddsNetwork
+from sketchd_export.estimators.network import MAX_LOG_ODDS, Network, OddsNetwork
 from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
 
 _OPSET = 17
@@ -102,11 +102,21 @@ def _fusion_svm(graph: _Graph, svm: FusionSvm, rows: str) -> str:
     return graph.node("Softmax", graph.node("MatMul", rows, weights), axis=1)
 
 
-def _odds_network(graph: _Graph, odds: OddsNetwork, rows: str) -> str:
-    *hidden, (weights, bias) = zip(odds.network_.coefs_, odds.network_.intercepts_, strict=True)
-    rows = graph.node("Div", graph.node("Sub", rows, odds.scaler_.mean_), odds.scaler_.scale_)
+def _hidden_layers(graph: _Graph, network: Network, rows: str) -> tuple[str, Floats, Floats]:
+    """Also gives the weights and bias of the last layer."""
+    *hidden, (weights, bias) = zip(network.network_.coefs_, network.network_.intercepts_, strict=True)
+    rows = graph.node("Div", graph.node("Sub", rows, network.scaler_.mean_), network.scaler_.scale_)
     for layer in hidden:
         rows = graph.node("Relu", graph.affine(rows, *layer))
+    return rows, weights, bias
+
+
+def _network(graph: _Graph, network: Network, rows: str) -> str:
+    return graph.node("Softmax", graph.affine(*_hidden_layers(graph, network, rows)), axis=1)
+
+
+def _odds_network(graph: _Graph, odds: OddsNetwork, rows: str) -> str:
+    rows, weights, bias = _hidden_layers(graph, odds, rows)
     if len(bias) > 1:  # with two targets the single output is the log odds already
         weights, bias = weights[:, 1:] - weights[:, :1], bias[1:] - bias[0]
     return graph.node("Clip", graph.affine(rows, weights, bias), -MAX_LOG_ODDS, MAX_LOG_ODDS)
@@ -120,6 +130,7 @@ CONVERTERS: dict[type[Scorer], Callable[[_Graph, Any, str], str]] = {
     PlattScaling: _platt_scaling,
     DecisionTable: _decision_table,
     FusionSvm: _fusion_svm,
+    Network: _network,
     OddsNetwork: _odds_network,
 }
 

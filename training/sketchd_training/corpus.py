@@ -1,54 +1,42 @@
-"""The rows that training fits on: true symbols and wrong groupings, each on a page and in a fold."""
+"""The rows that training fits on: true symbols and wrong groupings, each in a fold."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
 
-from sketchd.features.arrays import Indices, Mask
+from sketchd.features.arrays import Floats, Indices, Mask
+from sketchd.features.context import Proposal
 from sketchd.features.groups import Groups, batches
-from sketchd.features.layout import neighbours_of
-from sketchd.features.pieces import UnitKind, cut, measure
+from sketchd.features.pieces import UnitKind
 from sketchd.features.units import Units
-from sketchd.ink.drawing import NO_SYMBOL, Drawing
-from sketchd.model.recipe import Recipe
-from sketchd.model.validity import Grouping
-from sketchd_training.examples import Examples, symbols_in
-from sketchd_training.synthesis.pages import compose
-from sketchd_training.synthesis.variation import vary
+from sketchd.ink.drawing import MAX_SYMBOL_STROKES, NO_SYMBOL
+from sketchd_training.truth import Truth
 
 WRONG = -1
-MAX_STROKES = 24  # in a symbol on a page; the cost of a new stroke grows with the square of this
+MAX_STROKES = 24  # in a symbol on a page
 _MAX_UNITS = {"strokes": MAX_STROKES, "primitives": 2 * MAX_STROKES}
-
-_MIN_PER_CLASS = 200  # examples and their variations
-_MIN_SYMBOLS = 4000
-_WRONG_PER_SYMBOL = 4
-_MAX_WRONG = 100_000
-_MAX_ON_PAGE = 8
+_MAX_WRONG = 120_000
+_MAX_STRAY = 10_000
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Each row is a run of units."""
+    """Each row is a group of units."""
 
     units: Units
-    max_units: int
-    starts: Indices
+    members: Indices  # one row's after another
     sizes: Indices
-    neighbours: Indices
     targets: Indices  # a label's index, or WRONG
     folds: Indices
     is_original: Mask  # a symbol just as the user gave it
-    is_stray: Mask  # holds no ink of any symbol
+    is_stray: Mask  # the whole of something that is no symbol, or part of a doodle
     writers: list[str | None]  # of the original rows
 
     def groups(self, rows: Indices) -> Groups:
-        return Groups.of_runs(self.units, self.starts[rows], self.sizes[rows])
+        return next(self._groups(rows, [slice(None)]))
 
     def size_bounds(self) -> tuple[tuple[int, int], ...]:
         """The least and most units in each class's examples."""
@@ -56,124 +44,81 @@ class Corpus:
         return tuple((int(sizes.min()), int(sizes.max())) for sizes in by_class)
 
     def in_batches(self, rows: Indices) -> Iterator[tuple[Indices, Groups]]:
-        for batch in batches(self.sizes[rows]):
-            yield rows[batch], self.groups(rows[batch])
+        parts = list(batches(self.sizes[rows]))
+        return zip((rows[part] for part in parts), self._groups(rows, parts), strict=True)
+
+    def _groups(self, rows: Indices, parts: Sequence[slice]) -> Iterator[Groups]:
+        row_ends = self.sizes.cumsum()
+        for part in parts:
+            sizes = self.sizes[rows[part]]
+            ends = sizes.cumsum()
+            places = np.arange(ends[-1]) + (row_ends[rows[part]] - ends).repeat(sizes)
+            yield Groups(self.units, self.members[places], sizes)
 
 
-class _Page(NamedTuple):
-    drawing: Drawing
-    fold: int
-    sources: Sequence[Drawing | None]  # for each symbol, the user's drawing, or None if it is a variation
+@dataclass(frozen=True, eq=False)
+class Proposed:
+    """The rows of a corpus that were proposed on a page."""
+
+    rows: Indices
+    proposals: list[Proposal]
+    weights: Floats  # how many like it each stands for
 
 
-def build_corpus(examples: Examples, recipe: Recipe, rng: Generator) -> Corpus:
-    """A recipe that does not learn to group gets no variations or wrong groupings."""
-    learns_to_group = isinstance(recipe.validity, Grouping)
-    counts = Counter(
-        symbol.word for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)
-    )
-    wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
-    variations = {label: max(wanted / count - 1, 1) * learns_to_group for label, count in counts.items()}
-    pages = [
-        page
-        for fold, drawings in enumerate(examples.folds)
-        for page in _pages(drawings, fold, variations, rng)
-    ]
-    return _rows(pages, examples.labels, recipe.units, _WRONG_PER_SYMBOL * learns_to_group, rng)
-
-
-def _pages(
-    drawings: Sequence[Drawing], fold: int, variations: dict[str | None, float], rng: Generator
-) -> Iterator[_Page]:
-    """The fold's labelled pages, then pages made of its other drawings and of variations on its symbols."""
-    loose: list[tuple[Drawing, Drawing | None]] = []
-    for drawing in drawings:
-        symbols = symbols_in(drawing)
-        if drawing.symbols is None:
-            loose.append((drawing, drawing))
-        else:
-            runs = [max(true.strokes) - min(true.strokes) < len(true.strokes) for true in drawing.symbols]
-            page = replace(
-                drawing, symbols=[true for true, run in zip(drawing.symbols, runs, strict=True) if run]
-            )
-            yield _Page(page, fold, [drawing] * sum(runs))
-            loose += [(symbol, drawing) for symbol, run in zip(symbols, runs, strict=True) if not run]
-        for symbol in symbols:
-            copies = int(variations[symbol.word] + rng.random())
-            loose += [(replace(symbol, strokes=vary(symbol.strokes, rng)), None) for _ in range(copies)]
-
-    order = rng.permutation(len(loose))
-    cuts = rng.integers(1, _MAX_ON_PAGE + 1, len(loose)).cumsum()
-    for chosen in np.split(order, cuts[cuts < len(loose)]) if loose else ():
-        placed = [loose[index] for index in chosen]
-        yield _Page(compose([drawing for drawing, _ in placed], rng), fold, [source for _, source in placed])
-
-
-def _rows(
-    pages: Sequence[_Page], labels: Sequence[str], kind: UnitKind, wrong_per_symbol: int, rng: Generator
-) -> Corpus:
-    strokes = [stroke for page in pages for stroke in page.drawing.strokes]
-    pieces = cut(strokes, range(len(strokes)), kind)
-    units = measure(pieces, kind)
-    first_unit = np.searchsorted([piece.stroke_id for piece in pieces], np.arange(len(strokes) + 1))
-    first_stroke = np.cumsum([0, *(len(page.drawing.strokes) for page in pages)])
-    page_bounds = first_unit[first_stroke]
-    page_of = np.arange(len(pages)).repeat(np.diff(page_bounds))
-
-    index_of = {label: index for index, label in enumerate(labels)} | {NO_SYMBOL: WRONG}
-    true_runs = [
-        (
-            first_unit[first + symbol.strokes[0]],
-            first_unit[first + symbol.strokes[-1] + 1],
-            index_of[symbol.label],
-        )
-        for page, first in zip(pages, first_stroke[:-1], strict=True)
-        for symbol in page.drawing.symbols or ()
-    ]
-    true_starts, true_ends, targets = np.array(true_runs).T
-    true = Groups.of_runs(units, true_starts, true_ends - true_starts)
-    sources = [source for page in pages for source in page.sources]
-    is_original = np.array([source is not None for source in sources]) & (targets != WRONG)
-    max_units = min(_longest_symbol(true.sizes[is_original], targets[is_original]), _MAX_UNITS[kind])
-
-    count = min(wrong_per_symbol * len(true), _MAX_WRONG)
-    wrong_starts, wrong_sizes, is_stray = _wrong_runs(true, page_bounds[page_of + 1], max_units, count, rng)
-    starts, sizes = np.concatenate((true_starts, wrong_starts)), np.concatenate((true.sizes, wrong_sizes))
-    on_page = page_of[starts]
-    return Corpus(
-        units,
-        max_units,
-        starts,
-        sizes,
-        neighbours_of(starts, starts + sizes, page_bounds[on_page], page_bounds[on_page + 1]),
-        targets=np.pad(targets, (0, len(is_stray)), constant_values=WRONG),
-        folds=np.array([page.fold for page in pages])[on_page],
-        is_original=np.pad(is_original, (0, len(is_stray))),
-        is_stray=np.concatenate((targets == WRONG, is_stray)),
-        writers=[source.writer for source in compress(sources, is_original) if source],
-    )
-
-
-def _longest_symbol(sizes: Indices, targets: Indices) -> int:
+def longest_symbol(truth: Truth, labels: Sequence[str], kind: UnitKind) -> int:
     """The most units to try as one symbol: one more than any class commonly has."""
-    by_class = (sizes[targets == target] for target in np.unique(targets))
-    return max(int(np.quantile(theirs, 0.99, method="higher")) for theirs in by_class) + 1
+    sizes: dict[str, list[int]] = {}
+    for item in truth.items:
+        if item.source:
+            sizes.setdefault(item.label, []).append(len(item.units))
+    common = max(int(np.quantile(sizes[label], 0.99, method="higher")) for label in labels)
+    return min(common + 1, _MAX_UNITS[kind])
 
 
-def _wrong_runs(
-    true: Groups, page_stops: Indices, max_units: int, count: int, rng: Generator
-) -> tuple[Indices, Indices, Mask]:
-    """The starts and sizes of `count` runs that are no symbol, and whether each holds only stray ink."""
-    is_wrong = np.arange(len(page_stops))[:, None] + np.arange(max_units) < page_stops[:, None]
-    fits = true.sizes <= max_units
-    is_wrong[true.members[true.starts[fits]], true.sizes[fits] - 1] = False
-    starts, beyond = is_wrong.nonzero()
+def build_corpus(
+    truth: Truth, labels: Sequence[str], proposals: Sequence[Proposal], rng: Generator
+) -> tuple[Corpus, Proposed]:
+    """With no proposals there are only true symbols. A proposal's slots count units from 1."""
+    index_of = {label: index for index, label in enumerate(labels)}
+    symbols = [item for item in truth.items if item.label in index_of]
+    others = [
+        item for item in truth.items if item.label not in index_of and len(item.units) <= MAX_SYMBOL_STROKES
+    ]
+    strays = [others[index] for index in rng.permutation(len(others))[: _MAX_STRAY if proposals else 0]]
+    row_of = {tuple(unit + 1 for unit in item.units): row for row, item in enumerate(symbols + strays)}
 
-    symbol_of = np.full(len(page_stops), -1)
-    symbol_of[true.members] = true.owner
-    boundaries = np.concatenate(([0], (symbol_of[1:] != symbol_of[:-1]).cumsum()))
-    crossed = boundaries[starts + beyond] - boundaries[starts]
-    # A run over several symbols is easy to reject, so fewer of those are kept.
-    priority = rng.exponential(size=len(crossed)) * np.where(crossed == 0, 1, 3 * crossed)
-    kept = np.sort(priority.argsort()[:count])
-    return starts[kept], beyond[kept] + 1, ((crossed == 0) & (symbol_of[starts] < 0))[kept]
+    is_true = np.array(
+        [row_of.get(proposal.units, len(symbols)) < len(symbols) for proposal in proposals], bool
+    )
+    chance = np.ones(len(proposals))
+    chance[~is_true] = _chances(np.array([proposal.log_prior for proposal in proposals])[~is_true])
+    is_given = truth.of_units([bool(item.source and item.source.symbols) for item in truth.items], False)
+    chance[is_given[[proposal.units[-1] - 1 for proposal in proposals]]] = 1
+    kept = np.flatnonzero(rng.random(len(chance)) < chance)
+    chosen = [proposals[index] for index in kept]
+    rows = np.array([row_of.setdefault(proposal.units, len(row_of)) for proposal in chosen], np.intp)
+
+    members = np.fromiter(chain.from_iterable(row_of), np.intp) - 1
+    sizes = np.array([len(slots) for slots in row_of])
+    starts, rest = sizes.cumsum() - sizes, (0, len(sizes) - len(symbols))
+    is_doodle = truth.of_units([item.label == NO_SYMBOL for item in truth.items], True)
+    is_stray = np.logical_and.reduceat(is_doodle[members], starts)
+    is_stray[len(symbols) : len(symbols) + len(strays)] = True
+    corpus = Corpus(
+        truth.units,
+        members,
+        sizes,
+        targets=np.pad([index_of[item.label] for item in symbols], rest, constant_values=WRONG),
+        folds=truth.folds[members[starts]],
+        is_original=np.pad([item.source is not None for item in symbols], rest),
+        is_stray=is_stray,
+        writers=[item.source.writer for item in symbols if item.source],
+    )
+    return corpus, Proposed(rows, chosen, 1 / chance[kept])
+
+
+def _chances(log_priors: Floats) -> Floats:
+    """Of keeping each wrong proposal. The more it deceived the links, the more there is to learn from it."""
+    worth = np.exp(0.3 * log_priors)
+    chances: Floats = np.minimum(worth * _MAX_WRONG / (worth.sum() + 1e-9), 1)
+    return chances

@@ -1,13 +1,14 @@
 """Labelled ink, checked and divided into folds for cross-validation."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from numpy.random import Generator
 
 from sketchd.errors import TrainingError
 from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing, TrueSymbol
+from sketchd_training.shapeless import has_no_shape
 
 FOLDS = 4
 MIN_EXAMPLES = 3  # a class; each fold's models must see some of it
@@ -17,8 +18,9 @@ _NOT_CLASSES = (NO_SYMBOL, TEXT)
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    labels: tuple[str, ...]
-    folds: list[list[Drawing]]  # isolated drawings, whose `word` is a label or NO_SYMBOL, and labelled pages
+    labels: tuple[str, ...]  # those that have a shape
+    shapeless: tuple[str, ...]
+    folds: list[list[Drawing]]  # isolated drawings and labelled pages
     by_writer: bool  # whether no writer is in two folds
 
 
@@ -34,46 +36,62 @@ def symbols_in(drawing: Drawing) -> list[Drawing]:
     ]
 
 
-def gather(drawings: Iterable[Drawing], rng: Generator) -> Examples:
+def gather(drawings: Iterable[Drawing], rng: Generator, shapeless: Collection[str] | None = None) -> Examples:
+    """`shapeless` names the labels, other than handwriting, that have no shape; or they are worked out."""
     kept = [_tidied(drawing) for drawing in drawings if drawing.strokes]
     counts = _count_labels(kept)
     _check(counts)
+    named = _find_shapeless(kept) if shapeless is None else set(shapeless) - {NO_SYMBOL, TEXT}
+    if unknown := named - counts.keys():
+        raise TrainingError(f"--shapeless names {min(unknown)!r}, but no ink has that label")
+    labels = tuple(sorted(counts.keys() - named))
+    if len(labels) < 2:
+        found = f"only {labels[0]!r}" if labels else "none"
+        raise TrainingError(f"training needs two labels or more that have a shape, and found {found}")
+    if any(symbol.word == TEXT for drawing in kept for symbol in symbols_in(drawing)):
+        named.add(TEXT)
+
     by_writer = split_by_writer(kept, FOLDS)
     if by_writer and not _crowded_labels(by_writer, counts):
-        return Examples(tuple(sorted(counts)), by_writer, by_writer=True)
+        return Examples(labels, tuple(sorted(named)), by_writer, by_writer=True)
     by_drawing = _split_by_drawing(kept, counts, rng)
     if crowded := _crowded_labels(by_drawing, counts):
         raise TrainingError(f"{crowded[0]!r} is on too few pages to fit on some and test on others; add more")
-    return Examples(tuple(sorted(counts)), by_drawing, by_writer=False)
+    return Examples(labels, tuple(sorted(named)), by_drawing, by_writer=False)
 
 
 def _count_labels(drawings: Iterable[Drawing]) -> Counter[str]:
     words = (str(symbol.word) for drawing in drawings for symbol in symbols_in(drawing))
-    return Counter(word for word in words if word != NO_SYMBOL)
+    return Counter(word for word in words if word not in _NOT_CLASSES)
+
+
+def _find_shapeless(drawings: Sequence[Drawing]) -> set[str]:
+    """A label that is ever drawn alone is taken to have a shape."""
+    by_label: dict[str, list[Drawing]] = {}
+    for symbol in (symbol for page in drawings if page.symbols for symbol in symbols_in(page)):
+        by_label.setdefault(str(symbol.word), []).append(symbol)
+    only_on_pages = by_label.keys() - {drawing.word for drawing in drawings} - {*_NOT_CLASSES}
+    return {label for label in only_on_pages if has_no_shape(by_label[label])}
 
 
 def _tidied(drawing: Drawing) -> Drawing:
-    """With one name for ink that is no symbol, and with each symbol's strokes in order."""
+    """With each symbol's strokes in order."""
     if drawing.symbols is not None:
         symbols = [
             TrueSymbol(symbol.label, tuple(sorted(set(symbol.strokes))))
             for symbol in drawing.symbols
-            if symbol.label not in _NOT_CLASSES
+            if symbol.strokes
         ]
         drawing = replace(drawing, word=None, symbols=symbols)
     elif not drawing.word:
         raise TrainingError(f'{drawing.origin}: it has no label; give it a "word" or "symbols"')
-    elif drawing.word in _NOT_CLASSES:
-        drawing = replace(drawing, word=NO_SYMBOL)
     for symbol in symbols_in(drawing):
-        symbol.check_can_be_one_symbol()
+        if symbol.word not in _NOT_CLASSES:
+            symbol.check_can_be_one_symbol()
     return drawing
 
 
 def _check(counts: Counter[str]) -> None:
-    if len(counts) < 2:
-        found = f"only {next(iter(counts))!r}" if counts else "none"
-        raise TrainingError(f"training needs two labels or more, and found {found}")
     spellings = {reserved: reserved for reserved in _NOT_CLASSES}
     for label in counts:
         if (other := spellings.setdefault(label.strip().casefold(), label)) != label:

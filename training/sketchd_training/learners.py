@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 from sklearn.base import clone
@@ -16,6 +16,8 @@ from sketchd.model.hmm import Hmms
 from sketchd_export.estimators.base import Scorer
 from sketchd_training.corpus import MAX_STROKES, WRONG, Corpus
 from sketchd_training.hmm_fitting import fit_by_em, fit_by_viterbi, join
+
+AnyScorer = TypeVar("AnyScorer", bound=Scorer)
 
 
 class Learner(Protocol):
@@ -80,10 +82,10 @@ class WholenessLearner:
         return _fitted(self.estimator, inputs, corpus.targets - WRONG, rows, seed)
 
 
-def fresh(estimator: Scorer, inputs: list[Floats], seed: int) -> Scorer:
+def fresh(estimator: AnyScorer, inputs: list[Floats], seed: int) -> AnyScorer:
     """An unfitted copy, with those settings filled in that only training knows."""
     known = {"seed": seed, "blocks": tuple(table.shape[1] for table in inputs)}
-    copy: Scorer = clone(estimator).set_params(
+    copy: AnyScorer = clone(estimator).set_params(
         **{key: known[key] for key in known.keys() & estimator.get_params()}
     )
     return copy

@@ -24,13 +24,14 @@ from sketchd_training.learners import (
     WholenessLearner,
 )
 
-GROUPING = OddsNetwork(hidden=(64, 32), passes=16)
 DEFAULT_VIEWS = ("maps-svm", "zernike-svm", "order-svm")
 SINGLE_METHODS = ("hmm", "hmm-svm", "zernike")
 FUSION_RULES = ("mean", "dempster-shafer", "naive-bayes", "one-against-all", "one-against-one")
 
 _Plan = list[tuple[Step, Learner | None]]
-_LEARNED_GROUPING = Grouping(("evidence", "layout"), "grouping", log_bias=2.0)
+_LEARNED_GROUPING = Grouping(
+    ("evidence", "layout"), "grouping", "links", "roles", log_bias=2.0, role_weight=0.5
+)
 
 
 @dataclass(frozen=True)

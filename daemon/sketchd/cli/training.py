@@ -12,7 +12,7 @@ from sketchd.errors import SketchdError
 
 if TYPE_CHECKING:
     from sketchd_export.checkpoint import Checkpoint
-    from sketchd_training.stacking import OnProgress
+    from sketchd_training.workers import OnProgress
 
 commands = typer.Typer()
 

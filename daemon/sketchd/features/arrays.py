@@ -11,3 +11,15 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TINY = 1e-30  # keeps the length of a dot from dividing by zero
+
+
+def squashed(lengths: Floats, fine: Floats | float) -> Floats:
+    """Linear below `fine` and logarithmic above it, up to a limit: beside a dot, everything is vast."""
+    values: Floats = np.arcsinh(lengths / fine)
+    return np.minimum(np.maximum(values, -7, out=values), 7, out=values)
+
+
+def diagonals(boxes: Floats) -> Floats:
+    """A box is -xmin, -ymin, xmax, ymax, so that a union of boxes is their maximum."""
+    lengths: Floats = np.hypot(boxes[..., 0] + boxes[..., 2], boxes[..., 1] + boxes[..., 3]) + TINY
+    return lengths

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, Indices, Points
+from sketchd.features.arrays import Floats, Indices, Points, diagonals
 from sketchd.features.resampling import SEGMENTS
 from sketchd.features.units import Units
 
@@ -35,7 +35,7 @@ class Groups:
         self.member_boxes = units.boxes[members]
         self.boxes = np.maximum.reduceat(self.member_boxes, self.starts)
         self.extent = self.boxes[:, :2] + self.boxes[:, 2:]
-        self.diagonal = np.hypot(self.extent[:, 0], self.extent[:, 1]) + TINY
+        self.diagonal = diagonals(self.boxes)
 
     @classmethod
     def of_runs(cls, units: Units, starts: Indices, sizes: Indices) -> Self:

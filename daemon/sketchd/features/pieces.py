@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from sketchd.features.arrays import Floats
 from sketchd.features.fragmentation import MAX_PRIMITIVES, fragment
 from sketchd.features.resampling import resample
 from sketchd.features.units import BATCH_STROKES, Units
@@ -42,6 +43,18 @@ def cut(strokes: Sequence[Stroke], ids: Sequence[int], kind: UnitKind) -> list[P
 
 def measure(pieces: Sequence[Piece], kind: UnitKind) -> Units:
     return Units.measure([piece.ink() for piece in pieces], 1 if kind == "primitives" else MAX_PRIMITIVES)
+
+
+def times_ms(pieces: Sequence[Piece]) -> Floats:
+    """(pieces, 2): when each began and ended, or NaN."""
+    return np.array(
+        [
+            (np.nan, np.nan)
+            if (times := piece.stroke.t_ms) is None
+            else (times[piece.first], times[piece.last])
+            for piece in pieces
+        ]
+    )
 
 
 def _corners(strokes: Sequence[Stroke]) -> list[list[int]]:

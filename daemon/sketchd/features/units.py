@@ -41,7 +41,7 @@ class Units:
 
     @property
     def boxes(self) -> Floats:
-        """(units, 4): -xmin, -ymin, xmax, ymax, so that a union of boxes is their maximum."""
+        """(units, 4): -xmin, -ymin, xmax, ymax."""
         return self.rows[:, _BOX]
 
     @property

@@ -32,18 +32,22 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
 class Manifest(Header, frozen=True, kw_only=True):
     preset: str  # for people: nothing acts on it
     labels: tuple[str, ...]
+    shapeless: tuple[str, ...]  # further labels, which are read stroke by stroke
     max_units: Annotated[int, msgspec.Meta(gt=0)]  # in one symbol on a page
     recipe: Recipe
     checksum: str = ""  # of all the rest
 
 
-def new_manifest(preset: str, labels: tuple[str, ...], max_units: int, recipe: Recipe) -> Manifest:
+def new_manifest(
+    preset: str, labels: tuple[str, ...], shapeless: tuple[str, ...], max_units: int, recipe: Recipe
+) -> Manifest:
     return Manifest(
         format=FORMAT,
         format_version=FORMAT_VERSION,
         feature_version=FEATURE_VERSION,
         preset=preset,
         labels=labels,
+        shapeless=shapeless,
         max_units=max_units,
         recipe=recipe,
     )

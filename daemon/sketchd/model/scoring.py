@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices
+from sketchd.features.arrays import Floats
+from sketchd.features.context import Placed
 from sketchd.features.groups import BATCH_MEMBERS, Groups, batches
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts, Tables, side_by_side
@@ -22,7 +23,12 @@ class Model:
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """Those that have a shape."""
         return self.manifest.labels
+
+    @property
+    def all_labels(self) -> tuple[str, ...]:
+        return self.manifest.labels + self.manifest.shapeless
 
     @property
     def id(self) -> str:
@@ -45,7 +51,7 @@ class Model:
             [side_by_side(self.tables(groups.batch(which)), kept) for which in batches(groups.sizes)]
         )
 
-    def judge(self, groups: Groups, shapes: Floats, neighbours: Indices | None = None) -> Judgement:
-        """Weigh groups among their `neighbours` (see `features.layout.context`), or alone."""
+    def judge(self, shapes: Floats, placed: Placed | None = None) -> Judgement:
+        """Weigh groups where they are `placed` on a page, or alone."""
         probabilities, evidence = shapes[:, : len(self.labels)], shapes[:, len(self.labels) :]
-        return self.manifest.recipe.validity.judge(groups, probabilities, evidence, neighbours, self.parts)
+        return self.manifest.recipe.validity.judge(probabilities, evidence, placed, self.parts)

@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 
 from sketchd.features.arrays import TINY, Floats, Indices
-from sketchd.features.groups import Groups
-from sketchd.features.layout import CONTEXT_VALUES, context
+from sketchd.features.context import GROUP_VALUES, Placed, link_rows, role_rows
+from sketchd.features.sheet import NO_UNIT, PARTNERS, Sheet
 from sketchd.model.step import Parts, predict
 
 # The paper leaves no ink unassigned. Here that is the last resort, for ink that no valid group covers.
@@ -19,7 +19,7 @@ class Judgement(NamedTuple):
     """Both are (groups, labels)."""
 
     log_gain: Floats  # from reading the group as that label, over leaving its ink unassigned
-    confidence: Floats  # that it is that symbol, seen alone, so that later ink cannot change it
+    confidence: Floats  # that it is that symbol
 
 
 class _Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="rule"):
@@ -27,28 +27,40 @@ class _Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="
 
 
 class Grouping(_Rule, frozen=True, tag="grouping"):
-    """An estimator gives the log odds that a group is a whole symbol, from the evidence and its context."""
+    """Three estimators give the links between units, their roles, and the log odds that a group is a symbol."""
 
     name: str
-    log_bias: float  # added to those odds; a group is kept only if they come to more than even
+    links: str
+    roles: str
+    log_bias: float  # added to a group's odds; it is kept only if they come to more than even
+    role_weight: float  # how far the roles of a group's units count towards its label
+
+    def link(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
+        rows = link_rows(sheet, slots).reshape(len(slots) * PARTNERS, -1)
+        links = predict(parts, self.links, rows)[:, 1:].reshape(len(slots), PARTNERS, -1)
+        sheet.links[slots] = links * (sheet.partners[slots, :, None] != NO_UNIT)
+
+    def cast(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
+        sheet.roles[slots] = predict(parts, self.roles, role_rows(sheet, slots))
+
+    def in_context(self, probabilities: Floats, placed: Placed) -> tuple[Floats, Floats]:
+        """The labels' probabilities once the units' roles are counted, and the values that go with them."""
+        labels = probabilities.shape[1]
+        weighed = (probabilities + TINY) * np.exp(self.role_weight * placed.role_evidence(labels))
+        return weighed / weighed.sum(axis=1, keepdims=True), placed.rows(probabilities.argmax(axis=1), labels)
 
     def judge(
-        self,
-        groups: Groups,
-        probabilities: Floats,
-        evidence: Floats,
-        neighbours: Indices | None,
-        parts: Parts,
+        self, probabilities: Floats, evidence: Floats, placed: Placed | None, parts: Parts
     ) -> Judgement:
-        width = evidence.shape[1]
-        rows = np.zeros((1 if neighbours is None else 2, len(groups), width + CONTEXT_VALUES), np.float32)
+        count, width = evidence.shape
+        rows = np.zeros((1 if placed is None else 2, count, width + GROUP_VALUES), np.float32)
         rows[:, :, :width] = evidence
-        if neighbours is not None:
-            rows[1, :, width:] = context(groups, neighbours)
+        if placed is not None:
+            probabilities, rows[1, :, width:] = self.in_context(probabilities, placed)
         log_odds = predict(parts, self.name, rows.reshape(-1, rows.shape[2])).reshape(len(rows), -1, 1)
         log_odds += self.log_bias
         log_gain = log_odds[-1] + np.log(probabilities + TINY)
-        return Judgement(log_gain, probabilities / (1 + np.exp(-log_odds[0])))
+        return Judgement(log_gain, probabilities / (1 + np.exp(-log_odds.max(axis=0))))
 
 
 class OneClass(_Rule, frozen=True, tag="one-class"):
@@ -57,16 +69,11 @@ class OneClass(_Rule, frozen=True, tag="one-class"):
     bounds: tuple[tuple[int, int], ...] = ()
 
     def judge(
-        self,
-        groups: Groups,
-        probabilities: Floats,
-        evidence: Floats,
-        neighbours: Indices | None,
-        parts: Parts,
+        self, probabilities: Floats, evidence: Floats, placed: Placed | None, parts: Parts
     ) -> Judgement:
         least, most = np.array(self.bounds).T
-        sizes = groups.sizes[:, None]
-        in_bounds = (least <= sizes) & (sizes <= most) | (neighbours is None)  # they serve segmentation only
+        sizes = most if placed is None else placed.sizes[:, None]  # the bounds serve segmentation only
+        in_bounds = (least <= sizes) & (sizes <= most)
         log_gain = np.log(probabilities + TINY, dtype=np.float64) + _LOG_GAIN_PER_UNIT * sizes
         confidence = probabilities * np.where(in_bounds, 1, _OUT_OF_BOUNDS)
         return Judgement(np.where(in_bounds & (evidence >= 0), log_gain, -np.inf), confidence)

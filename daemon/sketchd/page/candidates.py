@@ -1,102 +1,169 @@
-"""Score the runs of units that could be symbols, and keep those worth reading as one."""
+"""Score the groups of units that could be symbols, and keep those worth reading as one."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices
+from sketchd.features.arrays import Floats
+from sketchd.features.context import LOOKAHEAD, Placed, Proposal
 from sketchd.features.groups import Groups
-from sketchd.features.layout import AFTER, BEFORE, neighbours_of
 from sketchd.features.pieces import Piece, measure
+from sketchd.features.sheet import Sheet
 from sketchd.features.units import Units
 from sketchd.model.scoring import Model
+from sketchd.model.validity import Grouping
+from sketchd.page.proposals import Holder, every_run, likely_groups
+from sketchd.page.segmentation import segment
 
 # With its best label ruled out, a group takes another only if that is nearly as good.
 _PLAUSIBLE_SHARE = 0.05
-
-
-@dataclass(slots=True, eq=False)
-class Unit:
-    piece: Piece
-    candidates: list["Candidate"] = field(default_factory=list)  # those that end here
+_BATCH_UNITS = 32
+_REMEMBERED_UNITS = 64
 
 
 class Candidate(NamedTuple):
-    units: tuple[Unit, ...]
-    size: int
+    units: tuple[int, ...]
     log_gain: float
     label: str
     labels: tuple[str, ...]
     confidence: Floats  # for each of `labels`
 
 
-class CandidateScorer:
-    """Remembers the units and shapes of its last call, which the next stroke needs, and no older ones."""
+class Filter(NamedTuple):
+    """What may be reported. Ink whose diagonal is less than `min_size` never is."""
 
-    def __init__(
-        self, model: Model, min_size: float, labels: Collection[str] | None, min_confidence: float
-    ) -> None:
-        self.model = model
-        self._min_size = min_size
-        self._min_confidence = min_confidence
-        self._ruled_out = [
-            i for i, label in enumerate(model.labels) if labels is not None and label not in labels
-        ]
-        self._rows: dict[Unit, Floats] = {}
-        self._shapes: dict[tuple[Unit, ...], Floats] = {}
+    min_size: float = 0.0
+    labels: Collection[str] | None = None  # None allows every label
+    min_confidence: float = 0.0
 
-    def rescore(self, order: Sequence[Unit], first_end: int, last_end: int) -> None:
-        """Replace the candidates of the units order[first_end : last_end + 1]."""
-        most = self.model.manifest.max_units
-        offset = max(first_end + 1 - most - BEFORE, 0)
-        window = tuple(order[offset : last_end + 1 + AFTER])
-        runs, starts, sizes, neighbours = _runs(first_end - offset, last_end - offset, len(window), most)
-        members = [window[run] for run in runs]
-        groups = Groups.of_runs(self._measured(window), starts, sizes)
+    def allows(self, label: str) -> bool:
+        return self.labels is None or label in self.labels
 
-        if new := [index for index, units in enumerate(members) if units not in self._shapes]:
-            scored = self.model.shapes(Groups.of_runs(groups.units, starts[new], sizes[new]))
-            self._shapes.update(zip([members[index] for index in new], scored, strict=True))
-        self._shapes = {units: self._shapes[units] for units in members}
-        log_gain, confidence = self.model.judge(groups, np.array(list(self._shapes.values())), neighbours)
 
-        least = np.maximum(_PLAUSIBLE_SHARE * confidence.max(axis=1), self._min_confidence)
-        if self._ruled_out:
-            confidence[:, self._ruled_out] = -1
-        best = np.arange(len(groups)), confidence.argmax(axis=1)
+class Candidates:
+    """The worthwhile candidates on a sheet, filed under their last unit.
+
+    It also remembers the measurements and shapes of the newest ink, which the next stroke needs.
+    """
+
+    def __init__(self, model: Model, sheet: Sheet, pieces: Mapping[int, Piece]) -> None:
+        self._sheet, self._pieces = sheet, pieces
+        self._ending: dict[int, list[Candidate]] = {}
+        self._late_ends: set[int] = set()
+        self.use(model)
+
+    def use(self, model: Model) -> None:
+        self._model = model
+        self._rows: dict[int, Floats] = {}
+        self._proposals: dict[int, list[Proposal]] = {}
+        self._shapes: dict[tuple[int, ...], Floats] = {}
+        self._sheet.roles = np.zeros((len(self._sheet.rank), 1 + len(model.all_labels)), np.float32)
+        self.survey(self._sheet.in_order(self._pieces))
+
+    def ending_at(self, slots: Iterable[int]) -> Iterator[Candidate]:
+        return chain.from_iterable([self._ending[slot] for slot in slots if slot in self._ending])
+
+    def remember(self, slots: Sequence[int], units: Units) -> None:
+        self._rows.update(zip(slots, units.rows, strict=True))
+
+    def survey(self, changed: Sequence[int]) -> list[int]:
+        """Find the links of these units. Returns the units, these among them, whose roles were found anew."""
+        sheet, rule, parts = self._sheet, self._model.manifest.recipe.validity, self._model.parts
+        recast = list(dict.fromkeys(chain.from_iterable(sheet.around(slot, LOOKAHEAD) for slot in changed)))
+        if isinstance(rule, Grouping):
+            for step, slots in (rule.link, changed), (rule.cast, recast):
+                for batch in _batches(slots):
+                    step(sheet, np.array(batch), parts)
+        return recast
+
+    def drop(self, slots: set[int]) -> list[int]:
+        """Call before these units leave the sheet. Returns the last units of candidates that went with them."""
+        most = max(self._model.manifest.max_units, *map(len, self._shapes), 0)
+        nearby = chain.from_iterable(self._sheet.around(slot, 0, 2 * most) for slot in slots)
+        ends = []
+        for last in self._late_ends.union(nearby) & self._ending.keys():
+            kept = [candidate for candidate in self._ending[last] if slots.isdisjoint(candidate.units)]
+            if len(kept) < len(self._ending[last]):
+                self._ending[last] = kept
+                ends.append(last)
+        for slot in slots:
+            self._ending.pop(slot, None)
+            self._rows.pop(slot, None)
+        self._late_ends -= slots
+        self._proposals, self._shapes = {}, {}
+        return [last for last in ends if last not in slots]
+
+    def rescore(self, ends: Sequence[int], wanted: Filter, holder: Holder) -> None:
+        """Replace the candidates that end at these units, which are in order."""
+        for batch in _batches(ends):
+            self._proposals = {
+                last: self._proposals.get(last) or self._propose(last, holder) for last in batch
+            }
+            for last in batch:
+                self._ending.pop(last, None)
+            self._late_ends.difference_update(batch)
+            proposals = list(chain.from_iterable(self._proposals.values()))
+            for proposal, candidate in self._judged(proposals, wanted):
+                self._file(candidate, proposal.head)
+
+    def _propose(self, last: int, holder: Holder) -> list[Proposal]:
+        manifest = self._model.manifest
+        if isinstance(manifest.recipe.validity, Grouping):
+            return likely_groups(self._sheet, last, manifest.max_units, holder)
+        return every_run(self._sheet, last, manifest.max_units)
+
+    def _judged(self, proposals: Sequence[Proposal], wanted: Filter) -> Iterator[tuple[Proposal, Candidate]]:
+        placed, labels = Placed(self._sheet, proposals), self._model.labels
+        log_gain, confidence = self._model.judge(self._shapes_of([each.units for each in proposals]), placed)
+        least = np.maximum(_PLAUSIBLE_SHARE * confidence.max(axis=1), wanted.min_confidence)
+        if wanted.labels is not None:
+            confidence[:, [not wanted.allows(label) for label in labels]] = -1
+        best = np.arange(len(proposals)), confidence.argmax(axis=1)
         gain = log_gain[best]
-        worthwhile = (gain > 0) & (confidence[best] >= least) & (groups.diagonal >= self._min_size)
-
-        for unit in order[first_end : last_end + 1]:
-            unit.candidates = []
-        labels = self.model.labels
+        worthwhile = (gain > 0) & (confidence[best] >= least) & (placed.diagonal >= wanted.min_size)
         for index in worthwhile.nonzero()[0].tolist():
-            units, label = members[index], labels[best[1][index]]
-            candidate = Candidate(
-                units, len(units), float(gain[index]), label, labels, confidence[index].copy()
+            proposal, label = proposals[index], labels[best[1][index]]
+            yield (
+                proposal,
+                Candidate(proposal.units, gain.item(index), label, labels, confidence[index].copy()),
             )
-            units[-1].candidates.append(candidate)
 
-    def _measured(self, window: tuple[Unit, ...]) -> Units:
-        if new := [unit for unit in window if unit not in self._rows]:
-            measured = measure([unit.piece for unit in new], self.model.manifest.recipe.units)
-            self._rows.update(zip(new, measured.rows, strict=True))
-        self._rows = {unit: self._rows[unit] for unit in window}
-        return Units(np.array(list(self._rows.values())))
+    def _file(self, candidate: Candidate, head: int) -> None:
+        if head:
+            # The head was judged before its late strokes were drawn. So however sure that was, it gives way
+            # if the whole is more likely than not.
+            rule, earlier = self._model.manifest.recipe.validity, candidate.units[:head]
+            assert isinstance(rule, Grouping)
+            stake = sum(chosen.log_gain for chosen in segment(earlier, self.ending_at(earlier)))
+            candidate = candidate._replace(log_gain=candidate.log_gain + max(stake - rule.log_bias, 0))
+            self._late_ends.add(candidate.units[-1])
+        self._ending.setdefault(candidate.units[-1], []).append(candidate)
+
+    def _shapes_of(self, groups: Sequence[tuple[int, ...]]) -> Floats:
+        if new := [units for units in groups if units not in self._shapes]:
+            members = list(chain.from_iterable(new))
+            place = {slot: index for index, slot in enumerate(dict.fromkeys(members))}
+            indices, sizes = (
+                np.array([place[slot] for slot in members]),
+                np.array([len(units) for units in new]),
+            )
+            scored = self._model.shapes(Groups(self._measured(list(place)), indices, sizes))
+            self._shapes.update(zip(new, scored, strict=True))
+        self._shapes = {units: self._shapes[units] for units in groups}
+        return np.array(list(self._shapes.values()))
+
+    def _measured(self, slots: Sequence[int]) -> Units:
+        if new := [slot for slot in slots if slot not in self._rows]:
+            self.remember(
+                new, measure([self._pieces[slot] for slot in new], self._model.manifest.recipe.units)
+            )
+        units = Units(np.array([self._rows[slot] for slot in slots]))
+        while len(self._rows) > _REMEMBERED_UNITS:
+            del self._rows[next(iter(self._rows))]
+        return units
 
 
-@lru_cache(maxsize=64)  # once a page is under way, each new stroke asks for the same ones
-def _runs(
-    first_end: int, last_end: int, count: int, most: int
-) -> tuple[list[slice], Indices, Indices, Indices]:
-    """The runs of up to `most` of `count` units that end in a range: slices, starts, sizes, neighbours."""
-    runs = [
-        slice(start, end)
-        for end in range(first_end + 1, last_end + 2)
-        for start in range(max(end - most, 0), end)
-    ]
-    starts, ends = np.array([(run.start, run.stop) for run in runs]).T
-    return runs, starts, ends - starts, neighbours_of(starts, ends, 0, count)
+def _batches(slots: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (slots[at : at + _BATCH_UNITS] for at in range(0, len(slots), _BATCH_UNITS))

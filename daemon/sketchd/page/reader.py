@@ -1,20 +1,20 @@
 """Keep the best reading of a page while strokes come and go.
 
-An edit changes the reading order at one place. Only the candidates that can see that place are scored again,
-and only a span of a few symbols around it is segmented again, so its cost does not grow with the page.
+Only the candidates that can see an edit are scored again, and only a few symbols around them, and around
+any earlier ink that they reach back to, are segmented again. So its cost does not grow with the page.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Mapping
-from itertools import count
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
-from sketchd.features.layout import AFTER, BEFORE
-from sketchd.features.pieces import cut
+from sketchd.features.pieces import Piece, cut, measure, times_ms
+from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.candidates import Candidate, CandidateScorer, Unit
+from sketchd.page.candidates import Candidate, Candidates, Filter
 from sketchd.page.segmentation import segment
+from sketchd.page.shapeless import shapeless_items
 from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 
@@ -22,7 +22,7 @@ MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
 
 _REVISABLE = 2  # longest symbols, on either side of the candidates that an edit changed
 
-_Key = tuple[tuple[Unit, ...], str]  # a symbol's ink and label
+_Key = tuple[tuple[int, ...], str]  # a symbol's units and label
 _Revisions = dict[_Key, Candidate | None]  # None where a candidate has left the reading
 
 
@@ -34,111 +34,118 @@ class Change(NamedTuple):
 
 
 class Reader:
-    """The symbols of one page. A group whose diagonal is less than `min_size` is never a symbol."""
+    """The symbols of one page. Ink whose diagonal is less than `min_size` is never a symbol."""
 
     def __init__(self, model: Model, *, min_size: float = 0.0) -> None:
-        self._min_size = min_size
-        self._labels: Collection[str] | None = None
-        self._min_confidence = 0.0
-        self._longest = 0  # units in a candidate, under any model used so far
-        self.use(model)
-        self._order: list[Unit] = []  # the ink that may still be revised, by stroke id
-        self._reading: dict[Unit, Candidate] = {}  # the chosen candidate that holds each of those units
-        self._announced: dict[_Key, int] = {}  # the symbol ids of those candidates
+        self._model = model
+        self._wanted = Filter(min_size)
         self._symbols: dict[int, Symbol] = {}
         self._holders: dict[int, set[int]] = {}  # the symbols that hold each stroke
         self._ids = count()
+        self.freeze()
 
     @property
     def symbols(self) -> Mapping[int, Symbol]:
         return self._symbols
 
+    def freeze(self) -> None:
+        """Make the present reading final: later strokes neither join nor revise it."""
+        self._sheet = Sheet()  # the ink that may still be revised
+        self._pieces: dict[int, Piece] = {}  # of each of its units
+        self._slots: dict[int, list[int]] = {}  # the units of each stroke
+        self._candidates = Candidates(self._model, self._sheet, self._pieces)
+        self._shapes: dict[int, Candidate] = {}  # the chosen candidate that holds each unit
+        self._shapeless: dict[int, Candidate] = {}  # likewise, for handwriting and wires
+        self._announced: dict[_Key, int] = {}  # the symbol ids of both
+
     def use(self, model: Model) -> None:
         """Read with another model from the next edit on."""
-        self._scorer = CandidateScorer(model, self._min_size, self._labels, self._min_confidence)
-        self._longest = max(self._longest, model.manifest.max_units)
+        if model is not self._model:
+            self._model = model
+            self._candidates.use(model)
 
     def restrict(self, labels: Collection[str] | None, min_confidence: float) -> None:
         """From the next edit on, find only these labels (None for all), and only with this confidence."""
-        self._labels, self._min_confidence = labels, min_confidence
-        self.use(self._scorer.model)
+        self._wanted = Filter(self._wanted.min_size, labels, min_confidence)
 
     def add(self, stroke_id: int, stroke: Stroke) -> Change:
         """`stroke_id` must be higher than any before it."""
-        at = len(self._order)
-        self._order += map(Unit, cut([stroke], [stroke_id], self._scorer.model.manifest.recipe.units))
+        kind = self._model.manifest.recipe.units
+        pieces = cut([stroke], [stroke_id], kind)
+        units = measure(pieces, kind)
+        slots = self._slots[stroke_id] = self._sheet.add(units, times_ms(pieces))
+        self._pieces.update(zip(slots, pieces, strict=True))
+        self._candidates.remember(slots, units)
+        recast = self._candidates.survey(slots)
         revisions: _Revisions = {}
-        self._reread(at - AFTER, len(self._order) - 1, revisions)
+        self._reread(self._sheet.around(slots[-1], len(recast)), revisions)
         return self._announce(revisions)
 
     def erase(self, stroke_ids: Iterable[int]) -> Change:
         """Read the page again without these strokes. A frozen symbol outlives its strokes."""
-        reach = self._longest + BEFORE - 2
         revisions: _Revisions = {}
-        for stroke_id in sorted(stroke_ids, reverse=True):
-            if (at := self._take_out(stroke_id, revisions)) is not None and self._order:
-                self._reread(at - AFTER, at + reach, revisions)
+        if changed := self._take_out(stroke_ids, revisions):
+            self._reread(self._widened(changed, 1, self._model.manifest.max_units + 1), revisions)
         return self._announce(revisions)
 
-    def freeze(self) -> None:
-        """Make the present reading final: later strokes neither join nor revise it."""
-        for unit in self._order:
-            unit.candidates.clear()  # they refer back to their units, which would then wait for the collector
-        self._order.clear()
-        self._reading.clear()
-        self._announced.clear()
-
-    def forget(self, stroke_ids: Iterable[int]) -> list[int]:
+    def forget(self, stroke_ids: Collection[int]) -> list[int]:
         """Drop strokes and the symbols that hold them, reading nothing again. Returns those symbols' ids."""
         revisions: _Revisions = {}
-        dropped: set[int] = set()
-        for stroke_id in stroke_ids:
-            self._take_out(stroke_id, revisions)
-            dropped.update(self._holders.get(stroke_id, ()))
+        self._take_out(stroke_ids, revisions)
         for key in revisions:
             del self._announced[key]
+        dropped = {symbol_id for stroke_id in stroke_ids for symbol_id in self._holders.get(stroke_id, ())}
         for symbol_id in dropped:
             self._remove_symbol(symbol_id)
         return sorted(dropped)
 
-    def _take_out(self, stroke_id: int, revisions: _Revisions) -> int | None:
-        """Remove a stroke's units and the candidates that hold them. Returns where they were, if anywhere."""
-        start = bisect_left(self._order, stroke_id, key=_stroke_id)
-        stop = bisect_right(self._order, stroke_id, key=_stroke_id)
-        if start == stop:
-            return None
-        self._release(self._order[start:stop], revisions)
-        for beyond, unit in enumerate(self._order[start : stop + self._longest], start=start - stop + 1):
-            unit.candidates = [candidate for candidate in unit.candidates if candidate.size <= beyond]
-        del self._order[start:stop]
-        return start
+    def _take_out(self, stroke_ids: Iterable[int], revisions: _Revisions) -> set[int]:
+        """Remove strokes and the candidates that hold them. Returns the units that this touches."""
+        slots = {slot for stroke_id in stroke_ids for slot in self._slots.pop(stroke_id, ())}
+        if not slots:
+            return set()
+        touched = _release(self._shapes, slots, revisions) | _release(self._shapeless, slots, revisions)
+        touched.update(self._candidates.drop(slots))
+        for slot in slots:
+            del self._pieces[slot]
+        return touched.union(self._candidates.survey(self._sheet.remove(slots))) - slots
 
-    def _reread(self, first_end: int, last_end: int, revisions: _Revisions) -> None:
-        """Score the candidates that end in this range of the order, then segment the span around it."""
-        order, reading = self._order, self._reading
-        first_end, last_end = max(first_end, 0), min(last_end, len(order) - 1)
-        self._scorer.rescore(order, first_end, last_end)
+    def _reread(self, ends: Sequence[int], revisions: _Revisions) -> None:
+        """Score the candidates that end at these units, then read the ink around them."""
+        sheet, candidates = self._sheet, self._candidates
+        reached = {candidate.units[0] for candidate in candidates.ending_at(ends)}
+        candidates.rescore(ends, self._wanted, self._units_with)
+        margin = _REVISABLE * self._model.manifest.max_units
+        span = set(self._widened(ends, margin, margin))
+        reached.update(*(candidate.units for candidate in candidates.ending_at(ends)))
+        span.update(self._widened(reached - span, margin, margin))
 
-        margin = _REVISABLE * self._longest
-        start, last = max(first_end - margin, 0), min(last_end + margin, len(order) - 1)
-        if order[start] in reading:  # a span cuts through no symbol
-            start -= reading[order[start]].units.index(order[start])
-        if order[last] in reading:
-            last += reading[order[last]].units[::-1].index(order[last])
-        span = order[start : last + 1]
+        held = _release(self._shapes, span, revisions)  # a span cuts through no symbol
+        order = sheet.in_order(span | held)
+        _choose(self._shapes, segment(order, candidates.ending_at(order)), revisions)
 
-        self._release(span, revisions)
-        for candidate in segment([unit.candidates for unit in span]):
-            revisions[candidate.units, candidate.label] = candidate
-            reading.update(dict.fromkeys(candidate.units, candidate))
+        moved = {slot for slot in order if (slot in held) != (slot in self._shapes)}.union(ends)
+        free = sheet.in_order((moved | _release(self._shapeless, moved, revisions)) - self._shapes.keys())
+        if free and (labels := self._model.manifest.shapeless):
+            items = list(shapeless_items(sheet, free, labels, self._shapeless, self._wanted))
+            _release(self._shapeless, chain.from_iterable(item.units for item in items), revisions)
+            _choose(self._shapeless, items, revisions)
 
-    def _release(self, units: Iterable[Unit], revisions: _Revisions) -> None:
-        """Take the candidates that hold these units out of the reading."""
-        for unit in units:
-            if candidate := self._reading.get(unit):
-                revisions[candidate.units, candidate.label] = None
-                for member in candidate.units:
-                    del self._reading[member]
+    def _widened(self, slots: Collection[int], before: int, after: int) -> list[int]:
+        """These units and so many on either side of each, in order."""
+        sheet, wide = self._sheet, set(slots)
+        for slot in slots:  # inside a run, its ends reach further
+            wide.update(
+                sheet.around(
+                    slot,
+                    before * (sheet.partners.item(slot, 0) not in slots),
+                    after * (sheet.after.item(slot) not in slots),
+                )
+            )
+        return sheet.in_order(wide)
+
+    def _units_with(self, slot: int) -> tuple[int, ...]:
+        return self._shapes[slot].units if slot in self._shapes else ()
 
     def _announce(self, revisions: _Revisions) -> Change:
         change = Change([], [])
@@ -147,7 +154,7 @@ class Reader:
                 change.withdrawn.append(self._announced.pop(key))
                 self._remove_symbol(change.withdrawn[-1])
             elif candidate is not None and key not in self._announced:
-                pieces = [unit.piece for unit in candidate.units]
+                pieces = [self._pieces[slot] for slot in candidate.units]
                 symbol = make_symbol(next(self._ids), pieces, candidate.labels, candidate.confidence)
                 self._announced[key], self._symbols[symbol.id] = symbol.id, symbol
                 for stroke_id in symbol.strokes:
@@ -162,5 +169,19 @@ class Reader:
                 del self._holders[stroke_id]
 
 
-def _stroke_id(unit: Unit) -> int:
-    return unit.piece.stroke_id
+def _choose(reading: dict[int, Candidate], chosen: Iterable[Candidate], revisions: _Revisions) -> None:
+    for candidate in chosen:
+        revisions[candidate.units, candidate.label] = candidate
+        reading.update(dict.fromkeys(candidate.units, candidate))
+
+
+def _release(reading: dict[int, Candidate], slots: Iterable[int], revisions: _Revisions) -> set[int]:
+    """Take the candidates that hold these units out of the reading. Returns all their units."""
+    released: set[int] = set()
+    for slot in slots:
+        if candidate := reading.get(slot):
+            revisions[candidate.units, candidate.label] = None
+            released.update(candidate.units)
+            for member in candidate.units:
+                del reading[member]
+    return released

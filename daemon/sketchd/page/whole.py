@@ -44,7 +44,7 @@ def as_groups(drawings: Sequence[Drawing], kind: UnitKind) -> tuple[list[Piece],
 
 def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[list[Symbol]]:
     pieces, groups = as_groups(drawings, model.manifest.recipe.units)
-    log_gain, confidence = model.judge(groups, model.shapes(groups))
+    log_gain, confidence = model.judge(model.shapes(groups))
     for start, end, gain, shares in zip(
         groups.starts, groups.ends, log_gain.max(axis=1), confidence, strict=True
     ):

@@ -98,7 +98,7 @@ def read_setup(source: ConfigSource) -> tuple[Config, Model]:
 
 def label_complaint(settings: PageSettings, model: Model) -> str | None:
     """What is wrong with the settings' labels, if anything."""
-    unknown = [label for label in settings.labels or () if label not in model.labels]
+    unknown = [label for label in settings.labels or () if label not in model.all_labels]
     return f"the model has no label {unknown[0]!r}: `sketchd model info` lists them" if unknown else None
 
 

@@ -181,7 +181,7 @@ class Daemon:
         model = self._pages.model
         return Status(
             version=self._version,
-            model=ModelStatus(model.id, self._config.model, model.labels),
+            model=ModelStatus(model.id, self._config.model, model.all_labels),
             devices=self._pens.devices(),
             problems=self._pens.problems(),
             pages=self._pages.names(),

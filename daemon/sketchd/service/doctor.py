@@ -60,7 +60,7 @@ class Doctor:
             return
         try:
             model = read_setup(self._source)[1]
-            yield Finding(f"model {model.id} is sound, with {len(model.labels)} labels")
+            yield Finding(f"model {model.id} is sound, with {len(model.all_labels)} labels")
         except ConfigError as error:
             yield _fault(error, edit_config)
         except ModelError as error:

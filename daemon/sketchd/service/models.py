@@ -20,7 +20,7 @@ def describe_model(folder: Path) -> dict[str, object]:
         "preset": model.manifest.preset,
         "format_version": model.manifest.format_version,
         "feature_version": model.manifest.feature_version,
-        "labels": model.labels,
+        "labels": model.all_labels,
     }
 
 

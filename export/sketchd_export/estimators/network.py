@@ -1,6 +1,6 @@
-"""The small network that tells whole symbols from wrong groupings."""
+"""The small networks that read a page's layout."""
 
-from typing import Any
+from typing import Self
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier
@@ -11,28 +11,52 @@ from sketchd_export.estimators.base import Scorer
 
 MAX_LOG_ODDS = 20.0
 _SCALER_ROWS = 10_000  # plenty for a mean and a deviation, which are worked out on copies in float64
+_BATCH = 256
 
 
-class OddsNetwork(Scorer):
-    """A small network that gives the log odds of each target from 1 up against target 0."""
+class Network(Scorer):
+    """Gives the probability of each of three outcomes or more."""
 
     def __init__(
-        self, hidden: tuple[int, ...] = (128,), passes: int = 12, decay: float = 0.01, seed: int = 0
+        self,
+        hidden: tuple[int, ...] = (128,),
+        passes: int = 12,
+        decay: float = 0.01,
+        outcomes: int = 2,
+        seed: int = 0,
     ) -> None:
-        self.hidden, self.passes, self.decay, self.seed = hidden, passes, decay, seed
+        """There are more `outcomes` if the targets show more."""
+        self.hidden, self.passes, self.decay, self.outcomes, self.seed = hidden, passes, decay, outcomes, seed
 
-    def _fit(self, rows: Floats, targets: Indices) -> None:
+    def fit(self, rows: Floats, targets: Indices, weights: Floats | None = None) -> Self:
+        self.n_features_in_ = rows.shape[1]
         self.scaler_ = StandardScaler().fit(rows[:: 1 + len(rows) // _SCALER_ROWS])
         self.scaler_.scale_ = np.maximum(self.scaler_.scale_, 0.05)  # a column that hardly varies stays quiet
         scaled = self.scaler_.transform(rows)
-        common: dict[str, Any] = {"alpha": self.decay, "random_state": self.seed, "n_iter_no_change": 1000}
-        self.network_ = MLPClassifier(self.hidden, learning_rate_init=2e-3, max_iter=self.passes, **common)
-        self.network_.fit(scaled, targets)
-        # Smaller steps at the end settle the weights.
-        self.network_.set_params(warm_start=True, learning_rate_init=2e-4, max_iter=max(self.passes // 4, 1))
-        self.network_.fit(scaled, targets)
+        classes = np.arange(max(self.outcomes, targets.max() + 1))
+        self.network_ = MLPClassifier(
+            self.hidden,
+            alpha=self.decay,
+            batch_size=min(_BATCH, len(rows)),
+            random_state=np.random.RandomState(self.seed),
+        )
+        # Ever smaller steps settle the weights.
+        for rate in 3e-3 * (1 + np.cos(np.linspace(0, 0.9 * np.pi, self.passes))) / 2:
+            self.network_.set_params(learning_rate_init=rate)
+            self.network_.partial_fit(scaled, targets, sample_weight=weights, classes=classes)
+            del self.network_._optimizer  # or it would keep its first rate
+        self.network_.set_params(random_state=self.seed)
+        return self
 
     def _score(self, rows: Floats) -> Floats:
-        log_shares = np.log(self.network_.predict_proba(self.scaler_.transform(rows)) + 1e-300)
+        shares: Floats = self.network_.predict_proba(self.scaler_.transform(rows))
+        return shares
+
+
+class OddsNetwork(Network):
+    """Gives the log odds of each outcome from 1 up against outcome 0."""
+
+    def _score(self, rows: Floats) -> Floats:
+        log_shares = np.log(super()._score(rows) + 1e-300)
         log_odds: Floats = np.clip(log_shares[:, 1:] - log_shares[:, :1], -MAX_LOG_ODDS, MAX_LOG_ODDS)
         return log_odds

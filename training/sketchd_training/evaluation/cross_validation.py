@@ -15,8 +15,8 @@ from sketchd_training.evaluation.results import Evaluation
 from sketchd_training.evaluation.scoring import evaluate, gather_labelled
 from sketchd_training.examples import FOLDS, split_by_writer
 from sketchd_training.presets import Preset
-from sketchd_training.stacking import OnProgress
 from sketchd_training.train import train
+from sketchd_training.workers import OnProgress
 
 
 def cross_validate(

@@ -24,7 +24,7 @@ def evaluate(
         for drawing in labelled
     ]
     wanted = {outcome.true.label for outcome in outcomes_of(comparisons) if isinstance(outcome.true, Mark)}
-    known = {rename.get(label, label) for label in model.labels}
+    known = {rename.get(label, label) for label in model.all_labels}
     return Evaluation(comparisons, frozenset(wanted - known))
 
 

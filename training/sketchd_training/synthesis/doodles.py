@@ -10,8 +10,12 @@ _POINTS = 80
 
 
 def doodle(rng: Generator) -> list[Points]:
-    makers = (_wander, _wander, _tangle, _hatching, _scrawl, _letters, _letters, _letters, _letters)
+    makers = (_wander, _wander, _tangle, _hatching)
     return makers[rng.integers(len(makers))](rng)
+
+
+def writing(rng: Generator) -> list[Points]:
+    return _scrawl(rng) if rng.random() < 0.2 else _letters(rng)
 
 
 def tap(rng: Generator) -> list[Points]:

@@ -1,0 +1,56 @@
+"""How two units lie against each other, in place and time."""
+
+import numpy as np
+
+from sketchd.features.arrays import Floats, Points, diagonals, squashed
+
+OUTLINE_POINTS = 17
+PAIR_VALUES = 24
+
+_FINE = 0.02  # of the larger unit
+_BRIEF_PAUSE_MS, _LONG_PAUSE_MS = 200, 10_000
+
+
+def pairs(outlines: Points, boxes: Floats, times_ms: Floats) -> Floats:
+    """(pairs, PAIR_VALUES), from arrays whose first axis is the newer unit and the older one."""
+    count, sizes = outlines.shape[1], diagonals(boxes)
+    size = sizes.max(axis=0)[:, None]
+    # Far from each other, or beside a dot, float32 would overflow.
+    near = np.clip(((outlines - outlines[0, :, :1]) / size).view(np.float64), -1e3, 1e3)
+    points = near.astype(np.float32).view(np.complex64)
+    reach = _distances(points, points[::-1])
+    tips = points[:, :, :: OUTLINE_POINTS - 1]
+    tip_to_tip = tips[0, :, :, None] - tips[1, :, None]
+    shared = boxes.min(axis=0)
+
+    values = np.empty((count, PAIR_VALUES))
+    values[:, :4] = boxes[0] - boxes[1]
+    values[:, 4:6] = shared[:, :2] + shared[:, 2:]
+    values[:, 6:8] = sizes.T
+    values[:, :8] /= size
+    values[:, 8:10], values[:, 10:12] = reach[:, :, 0].T, reach[:, :, -1].T
+    values[:, 12:14], values[:, 14] = reach.sum(axis=2).T / OUTLINE_POINTS, reach.min(axis=(0, 2))
+    values[:, 15:19] = np.abs(tip_to_tip).reshape(count, 4)
+    values[:, 19:21] = tip_to_tip[:, 0, 1:].view(np.float32)  # the pen's travel in the air
+    values[:, :21] = squashed(values[:, :21], _FINE)
+    values[:, 21] = pause(times_ms[1, :, 1], times_ms[0, :, 0])
+    values[:, 22] = values[:, 21] > 0
+    values[:, 23] = 1  # tells a pair from the zeros that stand for none
+    return values
+
+
+def pause(up_ms: Floats, down_ms: Floats) -> Floats:
+    """The time in the air on a logarithmic scale, or 0 if it is not known or runs backwards."""
+    known = np.minimum(np.fmax(down_ms - up_ms, 0), _LONG_PAUSE_MS)
+    scaled: Floats = np.log1p(known / _BRIEF_PAUSE_MS)
+    return scaled
+
+
+def _distances(points: Points, lines: Points) -> Floats:
+    """From each point to the nearest place on its polyline."""
+    steps = (lines[..., 1:] - lines[..., :-1])[..., None]
+    offsets = points[..., None, :] - lines[..., :-1, None]
+    along = (offsets * (1 / (steps + 1e-9))).real
+    offsets -= steps * np.minimum(np.maximum(along, 0), 1)
+    nearest: Floats = np.abs(offsets).min(axis=-2)
+    return nearest

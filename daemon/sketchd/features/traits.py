@@ -1,0 +1,44 @@
+"""What one unit looks like by itself, and how large it is against the ink before it."""
+
+import numpy as np
+
+from sketchd.features.arrays import TINY, Floats, diagonals, squashed
+from sketchd.features.units import Units
+
+TRAITS = 36
+BRIEF_TRAITS = 14  # the first ones, which are all that a unit is told of its neighbours
+
+
+def traits(units: Units, usual: Floats, large: Floats, seen: Floats) -> Floats:
+    """(units, TRAITS). `usual` and `large` are sizes of recent ink, and `seen` says of how much, up to 1."""
+    boxes = units.boxes
+    diagonal = diagonals(boxes)
+    path = units.paths - units.paths[:, :1]
+    path /= diagonal[:, None]
+    step = path[:, 1:] - path[:, :-1]
+    lengths = np.abs(step) + TINY
+    length = lengths.sum(axis=1)
+    axis = (step / lengths) ** 2  # the same for a heading and its reverse
+    turns = np.angle(step[:, 2::2] * step[:, :-2:2].conj() + 1e-12)
+    slant = np.vecdot(lengths, axis) / length
+
+    values = np.empty((len(path), TRAITS))
+    values[:, :2] = boxes[:, :2] + boxes[:, 2:]
+    values[:, 2], values[:, 3], values[:, 4] = diagonal * length, diagonal, usual
+    values[:, :5] = squashed(values[:, :5], 0.02 * large[:, None])
+    values[:, 5:16].T[:] = (
+        np.log1p(length),
+        np.abs(path[:, -1]),
+        np.log1p(np.abs(turns).sum(axis=1)),
+        np.abs(np.vecdot(path[:, 1:], step).imag),  # twice the area that it goes round
+        slant.real,
+        slant.imag,
+        np.vecdot(lengths, axis * axis).real / length,  # how far it keeps to the horizontal and vertical
+        np.abs(turns).max(axis=1),
+        np.arcsinh(turns.sum(axis=1)),
+        np.log1p(np.count_nonzero(units.primitives[:, :, -1], axis=1)),
+        seen,
+    )
+    values[:, 16:32] = np.ascontiguousarray(path[:, 4::4]).view(np.float64)
+    values[:, 32:] = (step[:, 1 :: step.shape[1] - 3] * (step.shape[1] / length[:, None])).view(np.float64)
+    return values

@@ -1,0 +1,67 @@
+"""Label the ink that is in no symbol: handwriting in blocks, and the likes of wires stroke by stroke."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from sketchd.features.arrays import diagonals
+from sketchd.features.sheet import Sheet
+from sketchd.ink.drawing import TEXT
+from sketchd.page.candidates import Candidate, Filter
+
+MAX_BLOCK_STROKES = 100  # a block is announced again for each stroke, so longer writing is divided
+
+_LEAST_ROLE = 0.25  # less than half, since it is known by now that the unit is in no symbol
+_LEAST_LINK = 0.5
+
+
+def shapeless_items(
+    sheet: Sheet,
+    free: Sequence[int],
+    labels: tuple[str, ...],
+    others: Mapping[int, Candidate],
+    wanted: Filter,
+) -> Iterator[Candidate]:
+    """The items that the `free` units make, in order. A block may take in one of the `others`."""
+    roles = sheet.roles[free]
+    chances = roles[:, -len(labels) :]
+    is_labelled = chances.max(axis=1) > np.maximum(roles[:, 0], _LEAST_ROLE)
+    items: list[tuple[int, list[int]]] = []
+    block_of: dict[int, list[int]] = {}
+    for slot, best, labelled in zip(free, chances.argmax(axis=1).tolist(), is_labelled.tolist(), strict=True):
+        if not labelled:
+            continue
+        block = None
+        if labels[best] == TEXT:
+            partner = _written_with(sheet, slot, block_of, others)
+            if partner and partner not in block_of:
+                items.append((best, taken := list(others[partner].units)))
+                block_of.update(dict.fromkeys(taken, taken))
+            block = block_of.get(partner)
+        if block is None or len(block) >= MAX_BLOCK_STROKES:
+            items.append((best, block := []))
+        block.append(slot)
+        if labels[best] == TEXT:
+            block_of[slot] = block
+
+    for best, units in items:
+        confidence = sheet.roles[units, best - len(labels)].sum(keepdims=True) / len(units)
+        is_large_enough = not wanted.min_size or diagonals(sheet.boxes[units].max(axis=0)) >= wanted.min_size
+        if wanted.allows(labels[best]) and confidence[0] >= wanted.min_confidence and is_large_enough:
+            yield Candidate(
+                tuple(sheet.in_order(units)), 0.0, labels[best], labels[best : best + 1], confidence
+            )
+
+
+def _written_with(
+    sheet: Sheet, slot: int, block_of: Mapping[int, list[int]], others: Mapping[int, Candidate]
+) -> int:
+    """The partner in whose block it most likely belongs, or NO_UNIT."""
+    links = zip(sheet.links[slot, :, 1].tolist(), sheet.partners[slot].tolist(), strict=True)
+    written = [
+        (link, partner)
+        for link, partner in links
+        if link > _LEAST_LINK
+        and (partner in block_of or (partner in others and others[partner].label == TEXT))
+    ]
+    return max(written, default=(0.0, 0))[1]

@@ -1,0 +1,104 @@
+"""The pages that training learns from: the user's own, variations on them, and pages of loose symbols."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from sketchd.features.arrays import Floats
+from sketchd.ink.drawing import Drawing
+from sketchd_training.examples import Examples, symbols_in
+from sketchd_training.synthesis.habits import (
+    Mark,
+    marks_of,
+    new_times,
+    own_times,
+    reordered,
+    with_late_strokes,
+)
+from sketchd_training.synthesis.pages import compose
+from sketchd_training.synthesis.variation import vary, vary_page
+
+_MIN_PER_CLASS = 200  # examples and their variations
+_MIN_SYMBOLS = 4000
+_MAX_SHAPELESS = 1000  # of each label, among the loose symbols
+_PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
+_MAX_COPIES = 12
+_MAX_ON_PAGE = 10
+_DRAW_OVER_SHARE = 0.15  # of the pages of loose symbols
+
+
+class Page(NamedTuple):
+    marks: Sequence[Mark]
+    times_ms: Floats
+    labels: Sequence[str]  # of each item
+    sources: Sequence[Drawing | None]  # of each item: the user's drawing, or None if it is made up
+    fold: int
+
+
+def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
+    """The user's pages and their variations come first, and the rest in random order."""
+    pages = [
+        (page, fold) for fold, held in enumerate(examples.folds) for page in held if page.symbols is not None
+    ]
+    copies = (
+        min(_PAGE_STROKES / max(sum(len(page.strokes) for page, _ in pages), 1) - 1, _MAX_COPIES) * varied
+    )
+    real = [made for page, fold in pages for made in _with_copies(page, fold, copies, examples.labels, rng)]
+
+    drawings = (drawing for fold in examples.folds for drawing in fold)
+    counts = Counter(symbol.word for drawing in drawings for symbol in symbols_in(drawing))
+    wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
+    variations = {label: max(wanted / count - 1, 1) * varied for label, count in counts.items()}
+    for label in examples.shapeless:
+        variations[label] = min(variations[label], _MAX_SHAPELESS / counts[label])
+    composed = [
+        page
+        for fold, held in enumerate(examples.folds)
+        for page in _composed(_loose(held, variations, rng), fold, examples.labels, rng)
+    ]
+    return [pages[index] for pages in (real, composed) for index in rng.permutation(len(pages))]
+
+
+def _with_copies(
+    page: Drawing, fold: int, copies: float, shapes: Sequence[str], rng: Generator
+) -> Iterator[Page]:
+    marks, labels = marks_of(page), [symbol.label for symbol in page.symbols or ()]
+    yield Page(marks, own_times(marks), labels, [page] * len(labels), fold)
+    for _ in range(int(copies + rng.random())):
+        copy = reordered(vary_page(marks, rng), labels, rng)
+        copy = with_late_strokes(copy, [label in shapes for label in labels], rng)
+        yield Page(copy, new_times(copy, rng), labels, [None] * len(labels), fold)
+
+
+def _loose(
+    drawings: Sequence[Drawing], variations: dict[str | None, float], rng: Generator
+) -> list[tuple[Drawing, Drawing | None]]:
+    """The isolated drawings and variations on all symbols, each with its source."""
+    loose: list[tuple[Drawing, Drawing | None]] = [(each, each) for each in drawings if each.symbols is None]
+    for symbol in (symbol for drawing in drawings for symbol in symbols_in(drawing)):
+        copies = int(variations[symbol.word] + rng.random())
+        loose += [(replace(symbol, strokes=vary(symbol.strokes, rng)), None) for _ in range(copies)]
+    return loose
+
+
+def _composed(
+    loose: Sequence[tuple[Drawing, Drawing | None]], fold: int, shapes: Sequence[str], rng: Generator
+) -> Iterator[Page]:
+    cuts = rng.integers(1, _MAX_ON_PAGE + 1, len(loose)).cumsum()
+    for chosen in np.split(rng.permutation(len(loose)), cuts[cuts < len(loose)]) if loose else ():
+        drawings, sources = zip(*(loose[index] for index in chosen), strict=True)
+        draws_over = rng.random() < _DRAW_OVER_SHARE
+        page = compose(drawings, rng, draws_over=draws_over)
+        labels = [symbol.label for symbol in page.symbols or ()]
+        starts = {symbol.strokes[0] for symbol in page.symbols or ()}  # those pauses were never made
+        marks = [
+            mark._replace(pause_ms=np.nan) if index in starts else mark
+            for index, mark in enumerate(marks_of(page))
+        ]
+        marks = with_late_strokes(marks, [label in shapes and not draws_over for label in labels], rng)
+        padded = [*sources, *[None] * (len(labels) - len(sources))]
+        yield Page(marks, new_times(marks, rng, draws_over=draws_over), labels, padded, fold)
