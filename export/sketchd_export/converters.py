@@ -112,7 +112,10 @@ def _hidden_layers(graph: _Graph, network: Network, rows: str) -> tuple[str, Flo
 
 
 def _network(graph: _Graph, network: Network, rows: str) -> str:
-    return graph.node("Softmax", graph.affine(*_hidden_layers(graph, network, rows)), axis=1)
+    rows, weights, bias = _hidden_layers(graph, network, rows)
+    if len(bias) == 1:  # with two outcomes the single output is the log odds of the second
+        weights, bias = weights * [0, 1], bias * [0, 1]
+    return graph.node("Softmax", graph.affine(rows, weights, bias), axis=1)
 
 
 def _odds_network(graph: _Graph, odds: OddsNetwork, rows: str) -> str:

@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 
-from sketchd.features.groups import Groups
-from sketchd.features.layout import neighbours_of
-from sketchd.features.units import Units
+from sketchd.features.pieces import cut, measure, times_ms
+from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.candidates import Candidate
+from sketchd.page.candidates import Candidates, Filter
 from sketchd.page.reader import Reader
 from sketchd.page.segmentation import segment
 from sketchd.page.whole import read_page
@@ -34,20 +33,26 @@ def fed(model, strokes, **options):
     return reader
 
 
+def shapes(symbols):
+    return [(strokes, label) for strokes, label in reading(symbols) if label != "text"]
+
+
 def read_at_once(model, strokes):
-    """Every run of the whole page scored in one batch, with no cache and no window."""
-    ids = list(strokes)
-    runs = [(start, end) for end in range(1, len(ids) + 1) for start in range(end)]
-    starts, ends = np.array([run for run in runs if run[1] - run[0] <= model.manifest.max_units]).T
-    groups = Groups.of_runs(Units.measure(list(strokes.values())), starts, ends - starts)
-    log_gain, _ = model.judge(groups, model.shapes(groups), neighbours_of(starts, ends, 0, len(ids)))
-    ending_at = [[] for _ in ids]
-    for start, end, gains in zip(starts, ends, log_gain, strict=True):
-        label = model.labels[gains.argmax()]
-        ending_at[end - 1].append(
-            Candidate(tuple(ids[start:end]), end - start, gains.max(), label, (), gains)
-        )
-    return [(candidate.units, candidate.label) for candidate in segment(ending_at)]
+    """The whole page measured, scored and segmented in one go, with nothing to revise."""
+    pieces, sheet = cut(strokes, range(len(strokes)), "strokes"), Sheet()
+    slots = sheet.add(measure(pieces, "strokes"), times_ms(pieces))
+    candidates = Candidates(model, sheet, dict(zip(slots, pieces, strict=True)))
+    candidates.rescore(slots, Filter(), lambda _: ())
+    chosen = segment(slots, candidates.ending_at(slots))
+    return [(tuple(slot - 1 for slot in candidate.units), candidate.label) for candidate in chosen]
+
+
+def timed(strokes, start_ms):
+    """Each takes 300 ms, with 200 ms between them."""
+    return [
+        Stroke(stroke.xy, start_ms + 500 * index + np.linspace(0, 300, len(stroke.xy)))
+        for index, stroke in enumerate(strokes)
+    ]
 
 
 def test_a_page_of_shapes_is_read(bundled):
@@ -72,37 +77,83 @@ def test_a_scribble_stays_unassigned_and_spoils_no_neighbour(bundled):
     scribble = stroke_of(3 + np.random.default_rng(0).normal(0, 0.4, (25, 2)) @ (1, 1j))
     tap = Stroke(np.array([[7.0, 7.0]]))
     symbols = read_page(bundled, Drawing([*box(), scribble, *CROSS, tap]))
-    assert reading(symbols) == [((0, 1, 2, 3), "rectangle"), ((5, 6), "cross")]
+    assert shapes(symbols) == [((0, 1, 2, 3), "rectangle"), ((5, 6), "cross")]
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_edits_one_by_one_give_the_reading_of_the_whole_page(bundled, seed):
+@pytest.mark.parametrize("seed", range(6))
+def test_strokes_one_by_one_give_the_reading_of_the_whole_page(bundled, seed):
+    strokes = synthetic_page(seed, 25).strokes
+    assert shapes(fed(bundled, strokes).symbols.values()) == read_at_once(bundled, strokes)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_changes_add_up_and_erased_ink_leaves_little_trace(bundled, seed):
     rng, reader, strokes, heard = np.random.default_rng(seed), Reader(bundled), {}, {}
 
     def hear(change):
         gone = [heard.pop(symbol_id) for symbol_id in change.withdrawn]
         assert not set(reading(gone)) & set(reading(change.found))  # what has not changed sends nothing
         heard.update((symbol.id, symbol) for symbol in change.found)
+        held = [stroke for symbol in heard.values() for stroke in symbol.strokes]
         assert heard == reader.symbols
+        assert len(held) == len(strokes.keys() & held)
 
-    for stroke_id, stroke in enumerate(synthetic_page(seed, 25).strokes):
+    for stroke_id, stroke in enumerate(synthetic_page(seed, 40).strokes):
         strokes[stroke_id] = stroke
         hear(reader.add(stroke_id, stroke))
         if rng.random() < 0.15:
             erased = set(rng.choice(list(strokes), 2).tolist())
             strokes = {kept: ink for kept, ink in strokes.items() if kept not in erased}
             hear(reader.erase(erased))
-    assert reading(reader.symbols.values()) == read_at_once(bundled, strokes)
+    # Not quite none: a stroke keeps the unit of size that the page had when it was drawn.
+    ids = np.array(list(strokes))
+    fresh = {(tuple(ids[[*held]]), label) for held, label in read_at_once(bundled, list(strokes.values()))}
+    assert len(fresh & set(reading(heard.values()))) >= 0.85 * len(fresh)
 
 
-def test_the_work_for_a_stroke_does_not_grow_with_the_page(bundled, monkeypatch):
-    scored, shapes = [], Model.shapes
+def test_undo_brings_back_the_earlier_reading(bundled):
+    reader = Reader(bundled)
+    for index, stroke in enumerate(synthetic_page(3).strokes):
+        before = shapes(reader.symbols.values())
+        reader.add(2 * index, stroke)
+        reader.erase([2 * index])
+        assert shapes(reader.symbols.values()) == before
+        reader.add(2 * index + 1, stroke)
+
+
+@pytest.mark.parametrize("between", [1, 4, 300])
+def test_a_late_arrowhead_joins_its_shaft_and_leaves_when_erased(bundled, between):
+    others = [oval(centre=9 + 4 * place) for place in range(between)]
+    reader = fed(bundled, [polyline(0, 3), *others])
+    (line, *ovals) = reader.symbols.values()
+    change = reader.add(between + 1, polyline(2.5 - 0.35j, 3, 2.5 + 0.35j))
+    assert (change.withdrawn, reading(change.found)) == ([line.id], [((0, between + 1), "arrow")])
+    assert reading(reader.erase([between + 1]).found) == [((0,), "line")]
+    assert list(reader.symbols.values())[:-1] == ovals
+
+
+def test_after_a_pause_a_whole_symbol_on_old_ink_is_new_and_a_fragment_is_not(bundled):
+    def read(first, second):
+        return reading(read_page(bundled, Drawing(timed(first, 0) + timed(second, 500 * len(first) + 2500))))
+
+    assert read(box(), box(0.05 + 0.03j)) == [((0, 1, 2, 3), "rectangle"), ((4, 5, 6, 7), "rectangle")]
+    assert read(box(), [oval(0.7, 0.6, centre=0.7 + 0.5j)]) == [
+        ((0, 1, 2, 3), "rectangle"),
+        ((4,), "ellipse"),
+    ]
+    assert read([polyline(0, 3)], [polyline(2.5 - 0.35j, 3, 2.5 + 0.35j)]) == [((0, 1), "arrow")]
+
+
+@pytest.mark.parametrize("spacing", [0, 3])
+def test_the_work_for_an_edit_does_not_grow_with_the_page(bundled, monkeypatch, spacing):
+    judged, judge = [], Model.judge
+    reader = fed(bundled, [stroke for place in range(150) for stroke in box(spacing * place)])
     monkeypatch.setattr(
-        Model, "shapes", lambda model, groups: scored.append(len(groups)) or shapes(model, groups)
+        Model, "judge", lambda *arguments: judged.append(len(arguments[1])) or judge(*arguments)
     )
-    strokes = synthetic_page(0, 60).strokes
-    fed(bundled, strokes)
-    assert scored == [min(count + 1, bundled.manifest.max_units) for count in range(len(strokes))]
+    reader.add(600, oval())
+    reader.erase([300])
+    assert 0 < sum(judged) < 600
 
 
 def test_a_frozen_symbol_is_never_revised_and_outlives_its_ink(bundled):

@@ -4,12 +4,16 @@ import numpy as np
 import pytest
 
 from sketchd.errors import TrainingError
+from sketchd.features.context import Proposal
 from sketchd.ink.drawing import Drawing, TrueSymbol
 from sketchd_training.corpus import WRONG, build_corpus
 from sketchd_training.examples import gather
-from sketchd_training.presets import default
+from sketchd_training.practice import practice_pages
+from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.shapes import synthetic_shapes
-from sketching import oval
+from sketchd_training.synthesis.variation import Turn, vary
+from sketchd_training.truth import gather_truth
+from sketching import box, oval, polyline
 
 
 def examples(*words, writer=None):
@@ -63,28 +67,57 @@ def test_a_few_pages_are_spread_so_that_each_fold_can_be_fitted(seed):
     assert len(gather(drawings, np.random.default_rng(seed)).folds) == 4
 
 
-def test_ink_marked_as_no_symbol_is_kept_whole_and_varied_like_a_class():
-    long = Drawing([oval(centre=place) for place in range(9)], "none")
-    corpus = build_corpus(gathered([*examples(*"aaabbb"), long]), default().recipe, np.random.default_rng(0))
-    assert (corpus.targets[corpus.sizes >= 9] == WRONG).all()
-    assert (corpus.sizes >= 9).sum() >= (corpus.targets == 0).sum() - 3
-
-
 def test_every_example_is_one_original_row_and_no_wrong_grouping_is_a_symbol():
-    drawings = list(synthetic_shapes(4))
+    rng, drawings = np.random.default_rng(0), list(synthetic_shapes(4))
     late = Drawing(
         [oval(), oval(centre=5), oval(2)], symbols=[TrueSymbol("star", (2, 0)), TrueSymbol("text", (1,))]
     )
     found = gathered([*drawings, late, replace(drawings[0], word="none")])
-    corpus = build_corpus(found, default().recipe, np.random.default_rng(0))
+    truth = gather_truth(practice_pages(found, rng, varied=True), "strokes")
+    pairs = [Proposal((slot, slot + 1)) for slot in range(1, len(truth.folds))]
+    corpus, proposed = build_corpus(truth, found.labels, pairs, rng)
 
     rows = corpus.is_original
-    originals = [
-        (found.labels[target], size)
-        for target, size in zip(corpus.targets[rows], corpus.sizes[rows], strict=True)
+    originals = zip(np.array(found.labels)[corpus.targets[rows]], corpus.sizes[rows], strict=True)
+    assert sorted(originals) == sorted([("star", 2), *((each.word, len(each.strokes)) for each in drawings)])
+    symbols = {tuple(unit + 1 for unit in item.units) for item in truth.items if item.label in found.labels}
+    is_symbol = [proposal.units in symbols for proposal in proposed.proposals]
+    assert (corpus.targets[proposed.rows] != WRONG).tolist() == is_symbol
+    assert 0 < np.mean(is_symbol) < 0.5
+
+
+def diagram(rng):
+    """Boxes of four strokes, ovals, a wire of up to three bent strokes, and a word."""
+    wire = [
+        polyline(*(rng.choice([1, -1, 1j, -1j], 3) * rng.uniform(1, 5, 3)).cumsum())
+        for _ in range(rng.integers(1, 4))
     ]
-    assert sorted(originals) == sorted(
-        [("star", 2), *((drawing.word, len(drawing.strokes)) for drawing in drawings)]
-    )
-    assert len(set(zip(corpus.starts, corpus.sizes, strict=True))) == len(corpus.starts)
-    assert (corpus.targets == WRONG).mean() > 0.5
+    items = {"box": vary(box(), rng), "oval": vary([oval()], rng), "lead": wire, "text": [oval(0.1, 0.1)]}
+    ends = np.cumsum([len(strokes) for strokes in items.values()]).tolist()
+    symbols = [
+        TrueSymbol(label, tuple(range(end - len(items[label]), end)))
+        for label, end in zip(items, ends, strict=True)
+    ]
+    return Drawing([stroke for strokes in items.values() for stroke in strokes], symbols=symbols)
+
+
+def test_labels_with_no_shape_are_found_from_the_ink_unless_they_are_named():
+    rng = np.random.default_rng(0)
+    pages = [diagram(rng) for _ in range(40)]
+    assert (gathered(pages).labels, gathered(pages).shapeless) == (("box", "oval"), ("lead", "text"))
+    assert gather(pages, rng, ["oval"]).shapeless == ("oval", "text")
+    assert gather(pages, rng, ["none"]).labels == ("box", "lead", "oval")
+    with pytest.raises(TrainingError, match="names 'wire', but no ink has that label"):
+        gather(pages, rng, ["wire"])
+
+
+def test_pages_are_never_turned_or_reversed_so_that_one_label_becomes_another():
+    rng = np.random.default_rng(0)
+
+    def symmetry(*strokes):
+        return Symmetry([[Drawing(vary([stroke], rng)) for _ in range(30)] for stroke in strokes])
+
+    caret, vee = polyline(2j, 1, 2 + 2j), polyline(0, 1 + 2j, 2)
+    assert (len(symmetry(caret, oval()).turns), symmetry(caret, oval()).reverses) == (7, True)
+    assert Turn(1, mirrored=True) not in symmetry(caret, vee).turns
+    assert not symmetry(oval(), oval(turns=-1)).reverses

@@ -95,7 +95,7 @@ def build_corpus(
     is_given = truth.of_units([bool(item.source and item.source.symbols) for item in truth.items], False)
     chance[is_given[[proposal.units[-1] - 1 for proposal in proposals]]] = 1
     kept = np.flatnonzero(rng.random(len(chance)) < chance)
-    chosen = [proposals[index] for index in kept]
+    chosen = [proposals[index] for index in kept.tolist()]
     rows = np.array([row_of.setdefault(proposal.units, len(row_of)) for proposal in chosen], np.intp)
 
     members = np.fromiter(chain.from_iterable(row_of), np.intp) - 1

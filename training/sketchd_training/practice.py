@@ -9,8 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchd.features.arrays import Floats
-from sketchd.ink.drawing import Drawing
+from sketchd.ink.drawing import TEXT, Drawing
 from sketchd_training.examples import Examples, symbols_in
+from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.habits import (
     Mark,
     marks_of,
@@ -20,13 +21,14 @@ from sketchd_training.synthesis.habits import (
     with_late_strokes,
 )
 from sketchd_training.synthesis.pages import compose
-from sketchd_training.synthesis.variation import vary, vary_page
+from sketchd_training.synthesis.variation import turn_page, vary, vary_page
 
 _MIN_PER_CLASS = 200  # examples and their variations
 _MIN_SYMBOLS = 4000
 _MAX_SHAPELESS = 1000  # of each label, among the loose symbols
 _PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
-_MAX_COPIES = 12
+_MAX_COPIES = 16
+_TURNED_SHARE = 0.35  # of the copies
 _MAX_ON_PAGE = 10
 _DRAW_OVER_SHARE = 0.15  # of the pages of loose symbols
 
@@ -41,14 +43,7 @@ class Page(NamedTuple):
 
 def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
     """The user's pages and their variations come first, and the rest in random order."""
-    pages = [
-        (page, fold) for fold, held in enumerate(examples.folds) for page in held if page.symbols is not None
-    ]
-    copies = (
-        min(_PAGE_STROKES / max(sum(len(page.strokes) for page, _ in pages), 1) - 1, _MAX_COPIES) * varied
-    )
-    real = [made for page, fold in pages for made in _with_copies(page, fold, copies, examples.labels, rng)]
-
+    real = list(_labelled_pages(examples, rng, varied))
     drawings = (drawing for fold in examples.folds for drawing in fold)
     counts = Counter(symbol.word for drawing in drawings for symbol in symbols_in(drawing))
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
@@ -63,15 +58,37 @@ def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[
     return [pages[index] for pages in (real, composed) for index in rng.permutation(len(pages))]
 
 
-def _with_copies(
-    page: Drawing, fold: int, copies: float, shapes: Sequence[str], rng: Generator
-) -> Iterator[Page]:
-    marks, labels = marks_of(page), [symbol.label for symbol in page.symbols or ()]
-    yield Page(marks, own_times(marks), labels, [page] * len(labels), fold)
-    for _ in range(int(copies + rng.random())):
-        copy = reordered(vary_page(marks, rng), labels, rng)
-        copy = with_late_strokes(copy, [label in shapes for label in labels], rng)
-        yield Page(copy, new_times(copy, rng), labels, [None] * len(labels), fold)
+def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterator[Page]:
+    pages = [
+        (page, fold) for fold, held in enumerate(examples.folds) for page in held if page.symbols is not None
+    ]
+    if not pages:
+        return
+    by_label: dict[str | None, list[Drawing]] = {label: [] for label in examples.labels}
+    for symbol in (symbol for held in examples.folds for drawing in held for symbol in symbols_in(drawing)):
+        by_label.get(symbol.word, []).append(symbol)
+    symmetry = Symmetry(list(by_label.values()))
+    # Pages that show a rare label get more of the copies.
+    usual = np.median([len(symbols) for symbols in by_label.values()])
+    rarity = {label: np.clip(np.sqrt(usual / len(symbols)), 1, 3) for label, symbols in by_label.items()}
+    worth = np.array(
+        [max((rarity.get(each.label, 1) for each in page.symbols or ()), default=1) for page, _ in pages]
+    )
+    strokes = np.array([len(page.strokes) for page, _ in pages])
+    copies = worth * min((_PAGE_STROKES - strokes.sum()) / (worth @ strokes), _MAX_COPIES) * varied
+
+    for (page, fold), count in zip(pages, copies + rng.random(len(pages)), strict=True):
+        marks, labels = marks_of(page), [symbol.label for symbol in page.symbols or ()]
+        yield Page(marks, own_times(marks), labels, [page] * len(labels), fold)
+        is_writing = [label == TEXT for label in labels]
+        for _ in range(int(count)):
+            copy = vary_page(marks, [symmetry.reverses and not writing for writing in is_writing], rng)
+            if symmetry.turns and rng.random() < _TURNED_SHARE:
+                copy = turn_page(copy, symmetry.turns[rng.integers(len(symmetry.turns))], is_writing)
+            copy = with_late_strokes(
+                reordered(copy, labels, rng), [label in by_label for label in labels], rng
+            )
+            yield Page(copy, new_times(copy, rng), labels, [None] * len(labels), fold)
 
 
 def _loose(

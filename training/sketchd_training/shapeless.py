@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.metrics import pairwise_distances
 
 from sketchd.features.arrays import Floats
+from sketchd.features.groups import batches
 from sketchd.features.maps import direction_maps
 from sketchd.ink.drawing import Drawing
 from sketchd.page.whole import as_groups
@@ -26,10 +27,10 @@ def likeness_of_parts(examples: Sequence[Drawing]) -> float:
     several = [index for index, example in enumerate(examples) if len(example.strokes) > 1]
     if len(several) < max(_LEAST_EXAMPLES, _LEAST_SHARE * len(examples)):
         return 0.0
-    wholes = _maps(examples)
+    wholes, _ = maps_of(examples)
     as_whole, by_parts = [], []
     for index in several:
-        parts = _maps([replace(examples[index], strokes=[stroke]) for stroke in examples[index].strokes])
+        parts, _ = maps_of([replace(examples[index], strokes=[stroke]) for stroke in examples[index].strokes])
         nearest = pairwise_distances(np.vstack((wholes[index], parts)), np.delete(wholes, index, 0)).min(
             axis=1
         )
@@ -42,5 +43,9 @@ def has_no_shape(examples: Sequence[Drawing]) -> bool:
     return likeness_of_parts(examples) >= _LEAST_LIKENESS
 
 
-def _maps(drawings: Sequence[Drawing]) -> Floats:
-    return direction_maps(as_groups(drawings, "strokes")[1], cells=8)[0]
+def maps_of(drawings: Sequence[Drawing]) -> tuple[Floats, Floats]:
+    """Their direction maps, without and with the direction of travel."""
+    _, groups = as_groups(drawings, "strokes")
+    parts = [direction_maps(groups.batch(which), cells=8) for which in batches(groups.sizes)]
+    undirected, directed = map(np.concatenate, zip(*parts, strict=True))
+    return undirected, directed

@@ -30,6 +30,13 @@ def train(
     preset: Annotated[str, typer.Option(help="default, arandjelovic-sezgin or jiang-sun.")] = "default",
     checkpoint: Annotated[Path | None, typer.Option(help="Also keep what was fitted in this file.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same ink and seed give the same model.")] = 0,
+    shapeless: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LABEL",
+            help="A label with no shape, like wire; repeat it, or say none. By default they are found.",
+        ),
+    ] = None,
     states: Annotated[int | None, typer.Option(min=1, max=32, help="States in each HMM.")] = None,
     order: Annotated[int | None, typer.Option(min=2, max=20, help="Order of the Zernike moments.")] = None,
     fusion: Annotated[str | None, typer.Option(help=f"For arandjelovic-sezgin: {_FUSIONS}.")] = None,
@@ -66,7 +73,7 @@ def train(
         check_checkpoint_destination(checkpoint)
     drawings = (drawing for path in files for drawing in read_drawings(path))
     with progress_bar() as progress:
-        fitted, held_out = train(drawings, chosen, seed, progress)
+        fitted, held_out = train(drawings, chosen, seed, progress, shapeless)
     try:
         _export(fitted, out)
     finally:  # whichever cannot be written, the other keeps the fit
@@ -90,8 +97,11 @@ def _export(checkpoint: "Checkpoint", out: Path) -> None:
         from sketchd_export.export import export
 
     difference = export(checkpoint, out)
-    labels = len(checkpoint.manifest.labels)
+    shapeless = checkpoint.manifest.shapeless
+    labels = len(checkpoint.manifest.labels + shapeless)
     show(f"Wrote {out}, with {labels} labels. ONNX and scikit-learn agree within {difference:.1g}.")
+    if shapeless:
+        show(f"Read stroke by stroke, having no shape: {', '.join(map(repr, shapeless))}.")
 
 
 @contextmanager

@@ -69,6 +69,12 @@ class Placed:
         evidence: Floats = (self._shares[:, None] @ logs)[:, 0]
         return evidence
 
+    def cost_of_leaving(self, labels: int) -> Floats:
+        """(groups,): minus the log probability that none of the members is part of a symbol."""
+        in_symbol = self.sheet.roles[self.members, 1 : 1 + labels].sum(axis=2)
+        cost: Floats = -np.vecdot(np.log(1.02 - in_symbol), self._shares) * self.sizes
+        return cost
+
     def rows(self, winners: Indices, labels: int) -> Floats:
         """(groups, GROUP_VALUES), which name no label. `winners` are the labels that their shapes suggest."""
         sheet, last = self.sheet, self.members[:, -1]

@@ -64,7 +64,7 @@ class Sheet:
 
     def remove(self, slots: Collection[int]) -> list[int]:
         """Returns the units whose surroundings have changed, in order."""
-        changed = set(np.isin(self.partners, list(slots)).any(axis=1).nonzero()[0].tolist())
+        changed = set(np.isin(self.partners, list(slots)).nonzero()[0].tolist())
         for slot in slots:
             before, after = self.partners.item(slot, 0), self.after.item(slot)
             self.after[before], self.partners[after, 0] = after, before

@@ -27,12 +27,13 @@ class _Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="
 
 
 class Grouping(_Rule, frozen=True, tag="grouping"):
-    """Three estimators give the links between units, their roles, and the log odds that a group is a symbol."""
+    """Three estimators give units' links, their roles, and the log odds that a group is a symbol."""
 
     name: str
     links: str
     roles: str
     log_bias: float  # added to a group's odds; it is kept only if they come to more than even
+    unit_weight: float  # how far it counts against leaving out units that look like parts of symbols
     role_weight: float  # how far the roles of a group's units count towards its label
 
     def link(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
@@ -42,6 +43,10 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
 
     def cast(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
         sheet.roles[slots] = predict(parts, self.roles, role_rows(sheet, slots))
+
+    def head_start(self, placed: Placed, labels: int) -> Floats:
+        """The gain of groups whose odds are even."""
+        return self.log_bias + self.unit_weight * placed.cost_of_leaving(labels)
 
     def in_context(self, probabilities: Floats, placed: Placed) -> tuple[Floats, Floats]:
         """The labels' probabilities once the units' roles are counted, and the values that go with them."""
@@ -60,6 +65,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         log_odds = predict(parts, self.name, rows.reshape(-1, rows.shape[2])).reshape(len(rows), -1, 1)
         log_odds += self.log_bias
         log_gain = log_odds[-1] + np.log(probabilities + TINY)
+        if placed is not None:
+            log_gain += (self.head_start(placed, probabilities.shape[1]) - self.log_bias)[:, None]
         return Judgement(log_gain, probabilities / (1 + np.exp(-log_odds.max(axis=0))))
 
 

@@ -79,7 +79,7 @@ class Candidates:
         return recast
 
     def drop(self, slots: set[int]) -> list[int]:
-        """Call before these units leave the sheet. Returns the last units of candidates that went with them."""
+        """Call before these units leave the sheet. Returns where the candidates that held them ended."""
         most = max(self._model.manifest.max_units, *map(len, self._shapes), 0)
         nearby = chain.from_iterable(self._sheet.around(slot, 0, 2 * most) for slot in slots)
         ends = []
@@ -137,7 +137,8 @@ class Candidates:
             rule, earlier = self._model.manifest.recipe.validity, candidate.units[:head]
             assert isinstance(rule, Grouping)
             stake = sum(chosen.log_gain for chosen in segment(earlier, self.ending_at(earlier)))
-            candidate = candidate._replace(log_gain=candidate.log_gain + max(stake - rule.log_bias, 0))
+            even = rule.head_start(Placed(self._sheet, [Proposal(earlier)]), len(self._model.labels)).item()
+            candidate = candidate._replace(log_gain=candidate.log_gain + max(stake - even, 0))
             self._late_ends.add(candidate.units[-1])
         self._ending.setdefault(candidate.units[-1], []).append(candidate)
 

@@ -13,10 +13,11 @@ from sketchd.features.sheet import Sheet
 
 _DOUBT = 0.02  # no link is surer than this allows, so one wrong link rules nothing out
 _LEAST_RUN = log(1e-3)
-_LEAST_LATE = log(4e-3)
-_LEAST_TAIL = log(0.05)
+_LEAST_LATE = log(1e-3)
+_LEAST_LINK = 0.004
+_LOG_HELD = log(0.5)  # for a head that has a late stroke already
 _LONGEST_TAIL = 5
-_MOST_LATE = 4
+_MOST_LATE = 5
 
 Holder = Callable[[int], tuple[int, ...]]  # the units of the symbol that holds a unit, if any
 
@@ -27,24 +28,21 @@ def every_run(sheet: Sheet, last: int, most: int) -> list[Proposal]:
 
 
 def likely_groups(sheet: Sheet, last: int, most: int, holder: Holder = lambda _: ()) -> list[Proposal]:
-    runs = list(_runs(sheet, last, most, _LEAST_RUN))
     late: dict[tuple[int, ...], Proposal] = {}
-    for tail, log_prior, _ in runs:
-        if log_prior < _LEAST_TAIL or len(tail) > _LONGEST_TAIL:
-            continue
+    for tail, log_prior, partner in _tails(sheet, last, most):
         between = sheet.rank.item(sheet.partners.item(tail[0], 0))
-        for partner, log_link in _linked(sheet, tail, between):
-            least = _LEAST_LATE - log_prior - log_link
-            for head, log_head, _ in _heads(sheet, partner, most - len(tail), least, holder):
-                if sheet.rank.item(head[-1]) < between:
-                    proposal = Proposal(head + tail, log_prior + log_link + log_head, len(head))
-                    late[proposal.units] = max(proposal, late.get(proposal.units, proposal))
-    return runs + nlargest(_MOST_LATE, late.values(), key=lambda proposal: proposal.log_prior)
+        for head, log_head, _ in _heads(sheet, partner, most - len(tail), _LEAST_LATE - log_prior, holder):
+            if sheet.rank.item(head[-1]) < between:
+                proposal = Proposal(head + tail, log_prior + log_head, len(head))
+                late[proposal.units] = max(proposal, late.get(proposal.units, proposal))
+    best_late = nlargest(_MOST_LATE, late.values(), key=lambda proposal: proposal.log_prior)
+    return [*_runs(sheet, last, most, _LEAST_RUN), *best_late]
 
 
 def _runs(sheet: Sheet, last: int, most: int, least: float) -> Iterator[Proposal]:
     """Those that end at `last`, hold together and are apart from the unit before them."""
-    units, log_held = (last,), 0.0
+    units: tuple[int, ...] = (last,)
+    log_held = 0.0
     while len(units) <= most and log_held >= least:
         joined = _joined(sheet, units[0])
         if (log_prior := log_held + log(1 - joined)) >= least:
@@ -54,26 +52,40 @@ def _runs(sheet: Sheet, last: int, most: int, least: float) -> Iterator[Proposal
         units, log_held = (before, *units), log_held + log(joined)
 
 
-def _linked(sheet: Sheet, tail: tuple[int, ...], below_rank: int) -> Iterator[tuple[int, float]]:
-    for unit in tail:
-        for partner, link in zip(
-            sheet.partners[unit].tolist(), sheet.links[unit, :, 0].tolist(), strict=True
-        ):
-            if link > _DOUBT and sheet.rank.item(partner) < below_rank:
-                yield partner, log(link)
+def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...], float, int]]:
+    """Runs that end at `last`, with a log prior, for each unit beyond their neighbour that they link to."""
+    run = sheet.around(last, min(_LONGEST_TAIL, most - 1) - 1)
+    links, partners = sheet.links[run, :, 0].tolist(), sheet.partners[run].tolist()
+    # The two barbs of a late arrowhead hold on to the shaft rather than to each other.
+    log_held = [log(max(*theirs, _DOUBT)) for theirs in links]
+    reached: dict[int, tuple[float, int]] = {}  # each partner's best link, and whose that is
+    for start in reversed(range(len(run))):
+        for partner, link in zip(partners[start], links[start], strict=True):
+            if link > reached.get(partner, (_LEAST_LINK,))[0]:
+                reached[partner] = link, start
+        log_prior = log(1 - _joined(sheet, run[start])) + sum(log_held[start:])
+        if log_prior >= _LEAST_LATE:
+            between = sheet.rank.item(partners[start][0])
+            for partner, (link, whose) in reached.items():
+                if sheet.rank.item(partner) < between:
+                    yield tuple(run[start:]), log_prior - log_held[whose] + log(link), partner
 
 
 def _heads(sheet: Sheet, unit: int, most: int, least: float, holder: Holder) -> Iterator[Proposal]:
     """The runs that hold `unit` and are apart from the units on both sides, and the symbol that holds it."""
-    if 0 < len(held := holder(unit)) <= most and least < 0:
-        yield Proposal(held, least / 2)
-    for beyond, last in enumerate(sheet.around(unit, 0, max(most - 1, 0))):
+    if 0 < len(held := holder(unit)) <= most and least < _LOG_HELD and _has_gap(sheet, held):
+        yield Proposal(held, _LOG_HELD)
+    for beyond, last in enumerate(sheet.around(unit, 0, max(most - 1, 0)) if least < 0 else ()):
         joined = _joined(sheet, sheet.after.item(last))
         for units, log_prior, _ in _runs(sheet, last, most, least - log(1 - joined)):
             if len(units) > beyond:
                 yield Proposal(units, log_prior + log(1 - joined))
-        if joined <= _DOUBT:
+        if joined <= _DOUBT and beyond:
             return
+
+
+def _has_gap(sheet: Sheet, units: tuple[int, ...]) -> bool:
+    return tuple(sheet.around(units[-1], len(units) - 1)) != units
 
 
 def _joined(sheet: Sheet, unit: int) -> float:

@@ -11,7 +11,7 @@ from sketchd.page.candidates import Candidate, Filter
 
 MAX_BLOCK_STROKES = 100  # a block is announced again for each stroke, so longer writing is divided
 
-_LEAST_ROLE = 0.25  # less than half, since it is known by now that the unit is in no symbol
+_LEAST_ROLE = 0.1  # less than half, since it is known by now that the unit is in no symbol
 _LEAST_LINK = 0.5
 
 

@@ -15,7 +15,7 @@ _BATCH = 256
 
 
 class Network(Scorer):
-    """Gives the probability of each of three outcomes or more."""
+    """Gives the probability of each outcome."""
 
     def __init__(
         self,

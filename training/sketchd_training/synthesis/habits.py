@@ -12,7 +12,7 @@ from sketchd.ink.drawing import TEXT, Drawing, Stroke
 
 NO_ITEM = -1
 
-_LATE_SHARE = 0.07  # of the symbols that have several strokes
+_LATE_SHARES = 0.04, 0.04, 0.08, 0.08, 0.3  # of a page's symbols that have several strokes
 _UNTIMED_SHARE = 0.3  # of pages
 _THINKING_SHARE = 0.06  # of pauses
 _LEAST_DRAW_OVER_MS = 900  # the least pause before a new symbol on top of an old one
@@ -55,13 +55,18 @@ def reordered(marks: Sequence[Mark], labels: Sequence[str], rng: Generator) -> l
 
 def with_late_strokes(marks: Sequence[Mark], can_wait: Sequence[bool], rng: Generator) -> list[Mark]:
     """The last strokes of a few items come after some other items."""
-    placed = []
+    placed, share = [], rng.choice(_LATE_SHARES)
     for place, run in enumerate(_runs(marks)):
         cut = len(run)
-        if cut > 1 and run[0].item != NO_ITEM and can_wait[run[0].item] and rng.random() < _LATE_SHARE:
-            cut = max(cut - rng.geometric(0.55), 1)
+        if cut > 1 and run[0].item != NO_ITEM and can_wait[run[0].item] and rng.random() < share:
+            cut = cut - 1 if rng.random() < 0.4 else int(rng.integers(1, cut))
             first, *rest = run[cut:]
-            placed.append((place + rng.geometric(0.4) + 0.5, [first._replace(pause_ms=np.nan), *rest]))
+            placed.append(
+                (
+                    place + rng.geometric(rng.choice([0.5, 0.08])) + 0.5,
+                    [first._replace(pause_ms=np.nan), *rest],
+                )
+            )
         placed.append((place, run[:cut]))
     return [mark for _, run in sorted(placed, key=lambda pair: pair[0]) for mark in run]
 
@@ -71,7 +76,7 @@ def own_times(marks: Sequence[Mark]) -> Floats:
     pauses = np.array([mark.pause_ms for mark in marks])
     if np.isnan(pauses).all():
         return np.full((len(marks), 2), np.nan)
-    return np.nan_to_num(pauses).cumsum()[:, None].repeat(2, axis=1)
+    return _times(np.nan_to_num(pauses))
 
 
 def new_times(marks: Sequence[Mark], rng: Generator, *, draws_over: bool = False) -> Floats:
@@ -86,7 +91,11 @@ def new_times(marks: Sequence[Mark], rng: Generator, *, draws_over: bool = False
     pauses = np.where(np.isnan(pauses), usual * np.exp(rng.normal(0, 0.6, len(marks))), pauses)
     long = _LEAST_DRAW_OVER_MS * np.exp(rng.uniform(0, 2.4, len(marks)))
     pauses = np.where((rng.random(len(marks)) < _THINKING_SHARE) | (moves_on & draws_over), long, pauses)
-    times: Floats = pauses.cumsum()[:, None].repeat(2, axis=1)
+    return _times(pauses)
+
+
+def _times(pauses_ms: Floats) -> Floats:
+    times: Floats = pauses_ms.cumsum()[:, None].repeat(2, axis=1)
     return times
 
 

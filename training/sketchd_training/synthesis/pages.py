@@ -19,7 +19,8 @@ _INSIDE_SHARE = 0.3  # of doodles and taps; people write in their boxes
 def compose(drawings: Sequence[Drawing], rng: Generator, *, draws_over: bool = False) -> Drawing:
     """Place isolated drawings in the order given, only moving and scaling them. Doodles are listed last."""
     page = _Page(rng, draws_over)
-    symbols, doodles = [], []
+    symbols = []
+    doodles: list[TrueSymbol] = []
     for drawing in drawings:
         doodles += page.add_doodles()
         is_inside = drawing.word == TEXT and rng.random() < _INSIDE_SHARE

@@ -5,6 +5,7 @@ Orientation and drawing direction change little or not at all, since classes may
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +13,24 @@ from numpy.random import Generator
 from sketchd.features.arrays import Points
 from sketchd.ink.drawing import Stroke
 from sketchd_training.synthesis.curves import bounds, curve_of, scatter, stroke_of
-from sketchd_training.synthesis.habits import Mark
+from sketchd_training.synthesis.habits import NO_ITEM, Mark
+
+_MEETING = 0.12  # of a symbol's diagonal: ends this near could have been one stroke
+
+
+class Turn(NamedTuple):
+    factor: complex
+    mirrored: bool
+
+    def of_curve(self, curve: Points) -> Points:
+        return self.factor * (curve.conj() if self.mirrored else curve)
+
+    def of_stroke(self, stroke: Stroke) -> Stroke:
+        return stroke_of(self.of_curve(curve_of(stroke)), stroke.t_ms)
+
+
+def backwards(stroke: Stroke) -> Stroke:
+    return Stroke(stroke.xy[::-1], stroke.t_ms)
 
 
 def vary(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
@@ -20,16 +38,55 @@ def vary(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
     return _distorted(_redrawn(strokes, rng), rng, strength=1)
 
 
-def vary_page(marks: Sequence[Mark], rng: Generator) -> list[Mark]:
+def turn_page(marks: Sequence[Mark], turn: Turn, is_writing: Sequence[bool]) -> list[Mark]:
+    """Writing moves with the rest but stays upright."""
+    turned = []
+    for item, run in groupby(marks, key=lambda mark: mark.item):
+        held = list(run)
+        curves = [curve_of(mark.stroke) for mark in held]
+        if item != NO_ITEM and is_writing[item]:
+            centre = np.array(bounds(curves)[0])
+            curves = [curve + turn.of_curve(centre) - centre for curve in curves]
+        else:
+            curves = list(map(turn.of_curve, curves))
+        turned += [
+            mark._replace(stroke=stroke_of(curve, mark.stroke.t_ms))
+            for mark, curve in zip(held, curves, strict=True)
+        ]
+    return turned
+
+
+def vary_page(marks: Sequence[Mark], may_reverse: Sequence[bool], rng: Generator) -> list[Mark]:
     """Each symbol changes less than it would alone, so that it still meets its neighbours."""
     varied = []
     for item, run in groupby(marks, key=lambda mark: mark.item):
         strokes, _, pauses = zip(*run, strict=True)
+        if item != NO_ITEM and may_reverse[item] and rng.random() < 0.3:
+            strokes = _in_another_order(strokes, rng)
         redrawn = _distorted(_redrawn(strokes, rng), rng, strength=0.5)
-        known = pauses if len(redrawn) == len(strokes) else (pauses[0], *[np.nan] * (len(redrawn) - 1))
+        known = pauses if len(redrawn) == len(pauses) else (pauses[0], *[np.nan] * (len(redrawn) - 1))
         varied += [Mark(stroke, item, pause) for stroke, pause in zip(redrawn, known, strict=True)]
     warp = _warp([curve_of(mark.stroke) for mark in varied], rng, turn=0.03, skew=0.09, bend=0.08)
     return [mark._replace(stroke=stroke_of(warp(curve_of(mark.stroke)), mark.stroke.t_ms)) for mark in varied]
+
+
+def _in_another_order(strokes: Sequence[Stroke], rng: Generator) -> tuple[Stroke, ...]:
+    """Some strokes backwards, and then either shuffled or joined wherever their ends meet."""
+    changed = [backwards(stroke) if rng.random() < 0.4 else stroke for stroke in strokes]
+    if rng.random() < 0.5:
+        return tuple(changed[index] for index in rng.permutation(len(changed)))
+    reach = _MEETING * abs(bounds([curve_of(stroke) for stroke in strokes])[1])
+    curves = [curve_of(changed[0])]
+    for curve in map(curve_of, changed[1:]):
+        ways = [
+            (first, second) for first in (curves[-1], curves[-1][::-1]) for second in (curve, curve[::-1])
+        ]
+        first, second = min(ways, key=lambda way: abs(way[0][-1] - way[1][0]))
+        if abs(first[-1] - second[0]) < reach:
+            curves[-1] = np.concatenate((first, second))
+        else:
+            curves.append(curve)
+    return tuple(map(stroke_of, curves))
 
 
 def _redrawn(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
@@ -52,7 +109,7 @@ def _redrawn(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
         redrawn[chosen : chosen + 1] = part(slice(cut + 1)), part(slice(cut, None))
     elif 0.17 <= habit < 0.35 and chosen + 1 < len(strokes):
         following = curve_of(strokes[chosen + 1])
-        if abs(following[0] - curve[-1]) < 0.08 * size:
+        if abs(following[0] - curve[-1]) < _MEETING * size:
             redrawn[chosen : chosen + 2] = [stroke_of(np.concatenate((curve, following)))]
     return redrawn
 
