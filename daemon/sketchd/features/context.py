@@ -61,19 +61,14 @@ class Placed:
         self.sizes, self.heads = np.array([len(units) for units in groups]), np.array(heads)
         self.boxes = sheet.boxes[self.members].max(axis=1)
         self.diagonal = diagonals(self.boxes)
-        self._shares = (np.arange(most) < self.sizes[:, None]) / self.sizes[:, None]
+        self.is_member = np.arange(most) < self.sizes[:, None]
+        self._shares = self.is_member / self.sizes[:, None]
 
     def role_evidence(self, labels: int) -> Floats:
         """(groups, labels): the mean log probability that a member is part of each label."""
         logs = np.log(self.sheet.roles[self.members, 1 : 1 + labels] + 1e-3)
         evidence: Floats = (self._shares[:, None] @ logs)[:, 0]
         return evidence
-
-    def cost_of_leaving(self, labels: int) -> Floats:
-        """(groups,): minus the log probability that none of the members is part of a symbol."""
-        in_symbol = self.sheet.roles[self.members, 1 : 1 + labels].sum(axis=2)
-        cost: Floats = -np.vecdot(np.log(1.02 - in_symbol), self._shares) * self.sizes
-        return cost
 
     def rows(self, winners: Indices, labels: int) -> Floats:
         """(groups, GROUP_VALUES), which name no label. `winners` are the labels that their shapes suggest."""
@@ -98,7 +93,7 @@ class Placed:
         """How firmly the members hold together, and how firmly to other ink."""
         units = np.concatenate((self.members, neighbours[:, 2:]), axis=1)
         links = self.sheet.links[units, :, 0]
-        is_inside = (self.sheet.partners[units][..., None] == self.members[:, None, None]).any(axis=3)
+        is_inside = (self.sheet.partners[units] == self.members.T[:, :, None, None]).any(axis=0)
         inward = (links * is_inside).max(axis=2)
         held, pulled = inward[:, :-2], inward[:, -2:]
         held[self.members == self.members[:, :1]] = 1

@@ -16,7 +16,7 @@ def pairs(outlines: Points, boxes: Floats, times_ms: Floats) -> Floats:
     count, sizes = outlines.shape[1], diagonals(boxes)
     size = sizes.max(axis=0)[:, None]
     # Far from each other, or beside a dot, float32 would overflow.
-    near = np.clip(((outlines - outlines[0, :, :1]) / size).view(np.float64), -1e3, 1e3)
+    near = np.minimum(np.maximum(((outlines - outlines[0, :, :1]) * (1 / size)).view(np.float64), -1e3), 1e3)
     points = near.astype(np.float32).view(np.complex64)
     reach = _distances(points, points[::-1])
     tips = points[:, :, :: OUTLINE_POINTS - 1]
@@ -48,9 +48,10 @@ def pause(up_ms: Floats, down_ms: Floats) -> Floats:
 
 def _distances(points: Points, lines: Points) -> Floats:
     """From each point to the nearest place on its polyline."""
-    steps = (lines[..., 1:] - lines[..., :-1])[..., None]
-    offsets = points[..., None, :] - lines[..., :-1, None]
-    along = (offsets * (1 / (steps + 1e-9))).real
-    offsets -= steps * np.minimum(np.maximum(along, 0), 1)
-    nearest: Floats = np.abs(offsets).min(axis=-2)
+    starts = lines.transpose(2, 0, 1)[..., None]  # segments first, which is the quickest axis to reduce
+    steps = starts[1:] - starts[:-1]
+    offsets = points - starts[:-1]
+    along = np.maximum((offsets * (1 / (steps + 1e-9))).real, 0)
+    offsets -= steps * np.minimum(along, 1, out=along)
+    nearest: Floats = np.abs(offsets).min(axis=0)
     return nearest

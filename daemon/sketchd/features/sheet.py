@@ -1,7 +1,8 @@
 """The units on a page, in the order of drawing, and what each has around it.
 
 A unit is a slot in a set of tables. It has a fixed number of partners among the units before it: the last
-few drawn, then the nearest of the rest. So its cost does not depend on the size of the page.
+few drawn, then the nearest of the rest. So its cost does not depend on the size of the page. The tables
+move as they grow: keep no view of one across `add`.
 """
 
 from collections.abc import Collection, Sequence
@@ -95,11 +96,9 @@ class Sheet:
 
     def _make_room(self, count: int) -> None:
         if (needed := self._unused + count - len(self._freed)) > len(self.rank):
-            for name, table in vars(self).items():
-                if isinstance(table, np.ndarray):
-                    grown = np.zeros((2 * needed, *table.shape[1:]), table.dtype)  # untouched rows are free
-                    grown[: self._unused] = table[: self._unused]
-                    setattr(self, name, grown)
+            for table in vars(self).values():
+                if isinstance(table, np.ndarray):  # in place, as a copy would leave a hole in the heap
+                    table.resize((needed + needed // 8 + BLOCK, *table.shape[1:]), refcheck=False)
 
     def _append(self) -> int:
         slot = heappop(self._freed) if self._freed else self._unused

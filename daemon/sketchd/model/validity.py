@@ -44,9 +44,10 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
     def cast(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
         sheet.roles[slots] = predict(parts, self.roles, role_rows(sheet, slots))
 
-    def head_start(self, placed: Placed, labels: int) -> Floats:
-        """The gain of groups whose odds are even."""
-        return self.log_bias + self.unit_weight * placed.cost_of_leaving(labels)
+    def unit_gains(self, sheet: Sheet, slots: Indices, labels: int) -> Floats:
+        """What each unit adds to the gain of any group, for looking like part of a symbol."""
+        gains: Floats = -self.unit_weight * np.log(1.02 - sheet.roles[slots, 1 : 1 + labels].sum(axis=-1))
+        return gains
 
     def in_context(self, probabilities: Floats, placed: Placed) -> tuple[Floats, Floats]:
         """The labels' probabilities once the units' roles are counted, and the values that go with them."""
@@ -66,7 +67,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         log_odds += self.log_bias
         log_gain = log_odds[-1] + np.log(probabilities + TINY)
         if placed is not None:
-            log_gain += (self.head_start(placed, probabilities.shape[1]) - self.log_bias)[:, None]
+            gains = self.unit_gains(placed.sheet, placed.members, probabilities.shape[1])
+            log_gain += np.vecdot(gains, placed.is_member)[:, None]
         return Judgement(log_gain, probabilities / (1 + np.exp(-log_odds.max(axis=0))))
 
 

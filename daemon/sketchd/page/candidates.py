@@ -52,10 +52,12 @@ class Candidates:
         self._sheet, self._pieces = sheet, pieces
         self._ending: dict[int, list[Candidate]] = {}
         self._late_ends: set[int] = set()
+        self._longest = 0  # units in a candidate, under any model used so far
         self.use(model)
 
     def use(self, model: Model) -> None:
         self._model = model
+        self._longest = max(self._longest, model.manifest.max_units)
         self._rows: dict[int, Floats] = {}
         self._proposals: dict[int, list[Proposal]] = {}
         self._shapes: dict[tuple[int, ...], Floats] = {}
@@ -80,8 +82,7 @@ class Candidates:
 
     def drop(self, slots: set[int]) -> list[int]:
         """Call before these units leave the sheet. Returns where the candidates that held them ended."""
-        most = max(self._model.manifest.max_units, *map(len, self._shapes), 0)
-        nearby = chain.from_iterable(self._sheet.around(slot, 0, 2 * most) for slot in slots)
+        nearby = chain.from_iterable(self._sheet.around(slot, 0, self._longest) for slot in slots)
         ends = []
         for last in self._late_ends.union(nearby) & self._ending.keys():
             kept = [candidate for candidate in self._ending[last] if slots.isdisjoint(candidate.units)]
@@ -137,8 +138,12 @@ class Candidates:
             rule, earlier = self._model.manifest.recipe.validity, candidate.units[:head]
             assert isinstance(rule, Grouping)
             stake = sum(chosen.log_gain for chosen in segment(earlier, self.ending_at(earlier)))
-            even = rule.head_start(Placed(self._sheet, [Proposal(earlier)]), len(self._model.labels)).item()
-            candidate = candidate._replace(log_gain=candidate.log_gain + max(stake - even, 0))
+            if stake:
+                even = (
+                    rule.log_bias
+                    + rule.unit_gains(self._sheet, np.array(earlier), len(candidate.labels)).sum()
+                )
+                candidate = candidate._replace(log_gain=candidate.log_gain + max(stake - float(even), 0))
             self._late_ends.add(candidate.units[-1])
         self._ending.setdefault(candidate.units[-1], []).append(candidate)
 

@@ -40,7 +40,7 @@ class Reader:
         self._model = model
         self._wanted = Filter(min_size)
         self._symbols: dict[int, Symbol] = {}
-        self._holders: dict[int, set[int]] = {}  # the symbols that hold each stroke
+        self._holders: dict[int, tuple[int, ...]] = {}  # the symbols that hold each stroke
         self._ids = count()
         self.freeze()
 
@@ -158,15 +158,14 @@ class Reader:
                 symbol = make_symbol(next(self._ids), pieces, candidate.labels, candidate.confidence)
                 self._announced[key], self._symbols[symbol.id] = symbol.id, symbol
                 for stroke_id in symbol.strokes:
-                    self._holders.setdefault(stroke_id, set()).add(symbol.id)
+                    self._holders[stroke_id] = *self._holders.get(stroke_id, ()), symbol.id
                 change.found.append(symbol)
         return change
 
     def _remove_symbol(self, symbol_id: int) -> None:
         for stroke_id in self._symbols.pop(symbol_id).strokes:
-            self._holders[stroke_id].remove(symbol_id)
-            if not self._holders[stroke_id]:
-                del self._holders[stroke_id]
+            if others := tuple(other for other in self._holders.pop(stroke_id) if other != symbol_id):
+                self._holders[stroke_id] = others
 
 
 def _choose(reading: dict[int, Candidate], chosen: Iterable[Candidate], revisions: _Revisions) -> None:

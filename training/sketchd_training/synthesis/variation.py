@@ -100,9 +100,9 @@ def _redrawn(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
         return stroke_of(curve[points] + shift, None if time is None else time[points])
 
     cut = int(rng.uniform(0.25, 0.75) * len(curve))
-    if habit < 0.05:
+    if habit < 0.02:  # seldom, since a doubled line may be what tells two symbols apart
         redrawn.insert(chosen + 1, part(slice(None), scatter(rng, 0.012 * size)))
-    elif habit < 0.1:  # a touch-up, once the symbol is done
+    elif habit < 0.08:  # a touch-up, once the symbol is done
         start = int(rng.integers(len(curve) - cut // 2))
         redrawn.append(part(slice(start, start + max(cut // 2, 1)), scatter(rng, 0.012 * size)))
     elif habit < 0.17 and len(curve) >= 8:
