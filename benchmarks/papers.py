@@ -2,22 +2,25 @@
 
     python benchmarks/papers.py [SECTION...]
 
-Prints Markdown tables. All sections take about half an hour on two cores.
+Prints Markdown tables. All sections take about a quarter of an hour on two cores.
 """
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
 from joblib import Parallel, delayed
+from msgspec.structs import replace
 from sklearn.metrics import balanced_accuracy_score
 
 import peers
 from common import ink, print_table, trained
 from sketchd.ink.drawing import Drawing
+from sketchd.model.fusion import Estimator
 from sketchd.model.scoring import Model
+from sketchd.model.validity import OneClass
 from sketchd.page.reader import Reader
 from sketchd.page.whole import as_groups
 from sketchd_training import presets
@@ -34,7 +37,7 @@ def tables_2011() -> None:
     scores = {}
     for order, states in ORDERS_AND_STATES:
         model, _ = trained(ink("nicicon/train"), presets.arandjelovic_sezgin(states, order, also=METHODS))
-        scores[order, states] = _each_method(model, ink("nicicon/dev"))
+        scores[order, states] = _each_table(model, ink("nicicon/dev"), METHODS)
     print_table("Table 1", ("Method", "Class mean"), scores[12, 16].items())
     columns = "hmm", "hmm-svm", "zernike", "one-against-one"
     rows = [(*setting, *(each[method] for method in columns)) for setting, each in scores.items()]
@@ -47,13 +50,11 @@ def tables_2011() -> None:
     print_table("Table 3", ("Order", "States", *(" to ".join(pair) for pair in pairs)), rows)
 
 
-def _each_method(model: Model, drawings: Sequence[Drawing]) -> dict[str, float]:
+def _each_table(model: Model, drawings: Sequence[Drawing], names: Iterable[str]) -> dict[str, float]:
     batches = [drawings[at : at + 50] for at in range(0, len(drawings), 50)]
     tables = [model.tables(as_groups(batch, model.manifest.recipe.units)[1]) for batch in batches]
-    guesses = {
-        method: np.concatenate([table[method] for table in tables]).argmax(axis=1) for method in METHODS
-    }
-    return {method: _class_mean(drawings, np.array(model.labels)[guesses[method]]) for method in METHODS}
+    guesses = {name: np.concatenate([table[name] for table in tables]).argmax(axis=1) for name in names}
+    return {name: _class_mean(drawings, np.array(model.labels)[guessed]) for name, guessed in guesses.items()}
 
 
 def pages_2011() -> None:
@@ -96,7 +97,7 @@ def jiang_sun() -> None:
         scores = []
         for writer in writers:
             own = [drawing for drawing in ink("mmg/dev") if drawing.writer == writer]
-            model, _ = trained(_of_each_class(own, slice(count)), presets.jiang_sun(states))
+            model, _ = trained(_of_each_class(own, slice(count)), _labels_only(presets.jiang_sun(states)))
             scores.append(
                 evaluate(model, _of_each_class(own, slice(20, None)), reject=False).figures["accuracy"]
             )
@@ -108,24 +109,25 @@ def jiang_sun() -> None:
     print_table("Examples a class, with adaptive states", ("Examples", *writers, "Mean"), rows)
 
 
+def _labels_only(preset: presets.Preset) -> presets.Preset:
+    """It accepts everything, which spares the long work of learning to segment pages."""
+    recipe = replace(preset.recipe, validity=OneClass((preset.recipe.probabilities,)))
+    return presets.Preset(preset.name, recipe, preset.learners)
+
+
 def views() -> None:
-    """The default model with each view removed, and with Jiang and Sun's added."""
+    """The default model with each view removed, and with Jiang and Sun's added. Only the fusion differs."""
     usual = presets.DEFAULT_VIEWS
-    choices = {"all three": usual, "with stroke-svm": (*usual, "stroke-svm")}
-    choices |= {f"without {view}": [other for other in usual if other != view] for view in usual}
-
-    def row(name: str) -> tuple[object, ...]:
-        model, held_out = trained(ink("nicicon/train"), presets.default(views=choices[name]))
-        isolated = evaluate(model, ink("nicicon/dev"), reject=False).figures["class_mean_accuracy"]
-        crossed = balanced_accuracy_score(held_out.truths, held_out.guesses)
-        return (
-            name,
-            f"{crossed:.2%}",
-            f"{isolated:.2%}",
-            evaluate(model, ink("nicicon-pages/dev")).figures["pages"],
-        )
-
-    print_table("Views", ("Views", "train, by writer", "dev", "Whole pages"), map(row, choices))
+    choices = {"all-three": usual, "with-stroke-svm": (*usual, "stroke-svm")}
+    choices |= {f"without-{view}": tuple(other for other in usual if other != view) for view in usual}
+    base = presets.default(views=choices["with-stroke-svm"])
+    steps = base.recipe.steps + tuple(Estimator(name, inputs) for name, inputs in choices.items())
+    learners = base.learners | dict.fromkeys(choices, base.learners["fusion"])
+    model, _ = trained(
+        ink("nicicon/train"), presets.Preset("views", replace(base.recipe, steps=steps), learners)
+    )
+    scores = _each_table(model, ink("nicicon/dev"), choices)
+    print_table("Views", ("Views", "Class mean"), ((name, f"{score:.2%}") for name, score in scores.items()))
 
 
 def others() -> None:

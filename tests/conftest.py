@@ -16,6 +16,15 @@ def data_dir():
     return Path(os.environ["SKETCHD_DATA"])
 
 
+@pytest.fixture
+def little_practice(monkeypatch):
+    """Makes training in this process quick, for tests of what it does rather than how well."""
+    from sketchd_training import practice
+
+    for name, value in ("_MIN_PER_CLASS", 60), ("_MIN_SYMBOLS", 400), ("_PAGE_STROKES", 6000):
+        monkeypatch.setattr(practice, name, value)
+
+
 @pytest.fixture(scope="session")
 def bundled():
     from sketchd.model.folder import BUNDLED_MODEL, load_model

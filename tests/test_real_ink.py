@@ -6,6 +6,10 @@ import pytest
 
 from sketchd.ink.drawing import Stroke
 from sketchd.ink.lines import read_lines
+from sketchd_export.export import export
+from sketchd_training import practice
+from sketchd_training.presets import default
+from sketchd_training.train import train
 from sketching import recognized, succeed, write_ink
 
 
@@ -25,7 +29,7 @@ def test_isolated_icons(icons, data_dir):
 
 
 def test_pages_of_icons(icons, data_dir):
-    assert figures(icons, data_dir / "nicicon-pages/dev.ndjson.gz")["pages"] >= 0.9
+    assert figures(icons, data_dir / "nicicon-pages/dev.ndjson.gz")["pages"] >= 0.94
 
 
 def test_pages_read_the_same_in_other_units_and_with_no_times(icons, data_dir, tmp_path):
@@ -44,9 +48,14 @@ def test_pages_read_the_same_in_other_units_and_with_no_times(icons, data_dir, t
     assert len(before & after) / len(before | after) >= 0.99
 
 
-def test_gestures(data_dir, tmp_path):
-    succeed("train", data_dir / "mmg/train.ndjson.gz", "--out", tmp_path)
-    assert figures(tmp_path, data_dir / "mmg/dev.ndjson.gz", "--no-reject")["class_mean_accuracy"] >= 0.995
+def test_flowcharts(data_dir, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        practice, "_PAGE_STROKES", 40_000
+    )  # to be quick; benchmarks/accuracy.py has the real thing
+    export(train(read_lines(data_dir / "flowcharts/train.ndjson.gz"), default())[0], tmp_path)
+    found = figures(tmp_path, data_dir / "flowcharts/dev.ndjson.gz")
+    assert min(found["recall"], found["precision"]) >= 0.94
+    assert found["strokes"] >= 0.975
 
 
 def test_the_2011_method_reaches_its_papers_best_figure(data_dir, tmp_path):

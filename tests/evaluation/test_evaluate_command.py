@@ -89,7 +89,7 @@ def test_bad_input_is_one_line_and_harms_no_ink(arguments, cause):
     assert Path("ink.ndjson").read_bytes() == before
 
 
-def test_cross_validation_scores_each_writer_with_a_model_that_never_saw_them(monkeypatch):
+def test_cross_validation_scores_each_writer_with_a_model_that_never_saw_them(monkeypatch, little_practice):
     fitted_to = []
 
     def watched_train(drawings, preset):

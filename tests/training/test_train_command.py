@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
-from sketchd.page.whole import read_isolated
+from sketchd.page.whole import read_isolated, read_page
 from sketchd_export.export import export
 from sketchd_training.presets import FUSION_RULES, SINGLE_METHODS, choose_preset
 from sketchd_training.synthesis.curves import curve_of, stroke_of, waves
@@ -68,11 +68,50 @@ def test_a_model_of_isolated_symbols_segments_a_page(work):
     assert [(symbol["label"], len(symbol["strokes"])) for symbol in symbols] == expected
 
 
-def test_training_again_or_exporting_the_checkpoint_gives_the_same_bytes(work):
+def test_exporting_the_checkpoint_gives_the_same_bytes(work):
     succeed("export", work / "fit", "--out", work / "exported")
     assert contents(work / "exported") == contents(work / "model")
-    succeed("train", work / "train.ndjson", "--out", work / "exported")
-    assert contents(work / "exported") == contents(work / "model")
+
+
+def test_training_again_gives_the_same_bytes(tmp_path, little_practice):
+    for name in "first", "second":
+        export(train(examples(0, ["right", "caret"]), choose_preset("default"))[0], tmp_path / name)
+    assert contents(tmp_path / "first") == contents(tmp_path / "second")
+
+
+def circuit(rng):
+    """Symbols in a row, with a wire of one or two strokes to each and a word above it."""
+    items = []
+    for place, label in enumerate(rng.choice(["clockwise", "<b>é</b> plus"], 4).tolist()):
+        corners = 9 * place - 1.5 + np.array([-6, -4, -4, 0]) + 1j * rng.normal(0, 2, 2).repeat(2)
+        wire = (
+            [polyline(*corners)] if rng.random() < 0.5 else [polyline(*corners[:3]), polyline(*corners[2:])]
+        )
+        letters = [9 * place + 0.5 * at - 3j + 0.15 * rng.normal(size=(6, 2)) @ (1, 1j) for at in range(3)]
+        items += [
+            ("wire", wire),
+            (label, drawn(label, rng, 9 * place)),
+            ("text", list(map(stroke_of, letters))),
+        ]
+    strokes, symbols = [], []
+    for label, own in items:
+        symbols.append(TrueSymbol(label, tuple(range(len(strokes), len(strokes) + len(own)))))
+        strokes += own
+    return Drawing(strokes, symbols=symbols)
+
+
+def test_from_pages_it_learns_blocks_of_writing_and_wires_stroke_by_stroke(tmp_path, little_practice):
+    rng = np.random.default_rng(0)
+    export(
+        train([circuit(rng) for _ in range(20)], choose_preset("default"), shapeless=["wire"])[0], tmp_path
+    )
+    page = circuit(rng)
+    expected = [
+        (symbol.label, strokes)
+        for symbol in page.symbols
+        for strokes in (zip(symbol.strokes) if symbol.label == "wire" else [symbol.strokes])
+    ]
+    assert [(symbol.label, symbol.strokes) for symbol in read_page(load_model(tmp_path), page)] == expected
 
 
 def test_mistakes_are_refused_before_the_long_work(work):
@@ -125,13 +164,13 @@ def test_over_primitives_one_stroke_may_hold_two_symbols(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("options", "states"), [((), [2, 1, 14]), (("--states", 3), [3, 3, 3])])
-def test_jiang_sun_has_a_state_for_each_usual_stroke_or_a_fixed_number(tmp_path, options, states):
+@pytest.mark.parametrize(("fixed", "states"), [(None, [2, 1, 14]), (3, [3, 3, 3])])
+def test_jiang_sun_has_a_state_for_each_usual_stroke_or_a_fixed_number(
+    tmp_path, little_practice, fixed, states
+):
     labels = ["<b>é</b> plus", "clockwise", "sun"]
-    ink = write_ink(tmp_path / "ink.ndjson", examples(0, labels))
-    succeed("train", ink, "--out", tmp_path / "model", "--preset", "jiang-sun", *options)
-    assert (
-        np.count_nonzero(load_model(tmp_path / "model").parts["stroke-hmms"].start, axis=1).tolist() == states
-    )
-    results = recognized("--model", tmp_path / "model", "--isolated", write_ink(ink, examples(1, labels)))
-    assert [symbol["label"] for (symbol,) in results] == np.repeat(labels, 10).tolist()
+    export(train(examples(0, labels), choose_preset("jiang-sun", states=fixed))[0], tmp_path)
+    model = load_model(tmp_path)
+    assert np.count_nonzero(model.parts["stroke-hmms"].start, axis=1).tolist() == states
+    results = read_isolated(model, examples(1, labels))
+    assert [symbol.label for (symbol,) in results] == np.repeat(labels, 10).tolist()

@@ -1,8 +1,8 @@
-"""Whole pages: diagrams, icons, icons drawn over each other, and how often a settled symbol is withdrawn.
+"""The default model on real ink: diagrams, icons drawn side by side or over each other, and single symbols.
 
-    python benchmarks/diagrams.py FOLDER
+    python benchmarks/accuracy.py FOLDER
 
-A model for each set is trained into FOLDER, unless it is there already. That takes about eight minutes.
+A model for each set is trained into FOLDER, unless it is there already. That takes about ten minutes.
 """
 
 import sys
@@ -88,6 +88,11 @@ def row(name: str, model: Model, pages: Sequence[Drawing]) -> tuple[object, ...]
     )
 
 
+def isolated_row(name: str, model: Model) -> tuple[str, ...]:
+    results = (evaluate(model, ink(f"{name}/dev"), reject=reject) for reject in (False, True))
+    return name, *(f"{result.figures['class_mean_accuracy']:.2%}" for result in results)
+
+
 def main(folder: Path) -> None:
     flowcharts, circuits, icons = (model_for(name, folder) for name in ("flowcharts", "circuits", "nicicon"))
     work = (
@@ -98,6 +103,8 @@ def main(folder: Path) -> None:
     )
     header = "Pages", *FIGURES, "Symbols with late strokes", "Settled, then withdrawn"
     print_table("Pages", header, (row(*each) for each in work))
+    isolated = (isolated_row(name, model_for(name, folder)) for name in ("nicicon", "mmg"))
+    print_table("Isolated symbols, class mean", ("Set", "With --no-reject", "With rejection"), isolated)
 
 
 if __name__ == "__main__":
