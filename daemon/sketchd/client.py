@@ -121,10 +121,18 @@ class Client(_Closing):
         settle_ms: float | UnsetType = UNSET,
         labels: Collection[str] | UnsetType | None = UNSET,
         min_confidence: float | UnsetType = UNSET,
+        snap: bool | UnsetType = UNSET,
+        clear_ms: float | UnsetType | None = UNSET,
     ) -> PageSettings:
         """Change the settings that are given, and return them all."""
         reply = self.request(
-            "configure", mode=mode, settle_ms=settle_ms, labels=labels, min_confidence=min_confidence
+            "configure",
+            mode=mode,
+            settle_ms=settle_ms,
+            labels=labels,
+            min_confidence=min_confidence,
+            snap=snap,
+            clear_ms=clear_ms,
         )
         return msgspec.convert({key: reply[key] for key in PageSettings.__struct_fields__}, PageSettings)
 

@@ -22,19 +22,36 @@ SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
 
 DEFAULT_PAGE = "default"
 PEN_PAGE_PREFIX = "pen:"
+CONNECTORS = frozenset({"arrow", "line", "arc", "polyline"})  # the labels that have a source and a target
 
 Mode = Literal["diagram", "gesture"]
 State = Literal["provisional", "settled", "committed"]
 PageName = Annotated[str, Meta(min_length=1, max_length=512)]
 Ref = Annotated[str, Meta(max_length=256)] | int
 SettleMs = Annotated[float, Meta(ge=0, le=86_400_000)]
+ClearMs = Annotated[float, Meta(gt=0, le=86_400_000)]
 Confidence = Annotated[float, Meta(ge=0, le=1)]
 Labels = Annotated[tuple[str, ...], Meta(max_length=10_000)]
+Point = tuple[float, float]
 
 
 class Alternative(msgspec.Struct, frozen=True):
     label: str
     confidence: float
+
+
+class Geometry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A symbol's clean outline, in the page's coordinates. docs/shapes.md gives the keys of each kind."""
+
+    kind: str
+    path: str  # SVG path data
+    vertices: tuple[Point, ...] | None = None
+    centre: Point | None = None
+    axes: tuple[float, float] | None = None  # half the width and half the height, before turning
+    angle: float | None = None  # degrees, clockwise on the page
+    tail: Point | None = None
+    head: Point | None = None
+    cap: float | None = None  # half the height of a cylinder's lid
 
 
 class Symbol(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -47,6 +64,10 @@ class Symbol(msgspec.Struct, frozen=True, omit_defaults=True):
     bbox: tuple[float, float, float, float]  # xmin, ymin, xmax, ymax
     alternatives: tuple[Alternative, ...]
     parts: tuple[tuple[int, int, int], ...] | None = None  # stroke, first point, last point
+    geometry: Geometry | None = None
+    source: int | None = None  # the ids of the symbols at a connector's tail and head
+    target: int | None = None
+    parent: int | None = None  # of the shape that text is in, or the connector that it labels
 
 
 # Events: what the daemon publishes.
@@ -217,6 +238,8 @@ class PageSettings(Struct, frozen=True, forbid_unknown_fields=True):
     settle_ms: SettleMs = 700
     labels: Labels | None = None  # None allows every label
     min_confidence: Confidence = 0
+    snap: bool = True
+    clear_ms: ClearMs | None = None  # None leaves an idle page as it is
 
 
 class Snapshot(Struct, frozen=True):
@@ -253,6 +276,8 @@ class Configure(_Request, frozen=True, tag="configure"):
     settle_ms: SettleMs | UnsetType = UNSET
     labels: Labels | UnsetType | None = UNSET
     min_confidence: Confidence | UnsetType = UNSET
+    snap: bool | UnsetType = UNSET
+    clear_ms: ClearMs | UnsetType | None = UNSET
 
 
 class Erase(_Request, frozen=True, tag="erase"):

@@ -100,7 +100,7 @@ def test_what_is_left_of_a_broken_gesture_runs_nothing(model, loss):
     rig = Rig(model, "gesture")
     rig.draw(stroke("star"))
     rig.send(*loss)
-    rig.pages.pause_those_due(700)
+    rig.pages.wake_those_due(700)
     assert "symbol.committed" not in topics(rig.published)
     assert rig.symbols() == []
 
@@ -108,10 +108,10 @@ def test_what_is_left_of_a_broken_gesture_runs_nothing(model, loss):
 def test_a_gesture_whose_start_was_dropped_runs_nothing(model):
     rig = Rig(model, "gesture")
     rig.draw(stroke("rectangle"), t_ms=0)
-    rig.pages.pause_those_due(700)
+    rig.pages.wake_those_due(700)
     rig.send(events.PenProblem(5000, "events_dropped", "dropped"))
     rig.draw(stroke("star"), t_ms=5100)
-    rig.pages.pause_those_due(700)
+    rig.pages.wake_those_due(700)
     assert [event.label for event in rig.published if event.topic == "symbol.committed"] == ["rectangle"]
 
 

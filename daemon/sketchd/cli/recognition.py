@@ -1,5 +1,6 @@
 """`sketchd recognize`"""
 
+from itertools import tee
 from pathlib import Path
 from typing import Annotated
 
@@ -18,26 +19,37 @@ def recognize(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a drawing.")] = False,
     isolated: Annotated[bool, typer.Option("--isolated", help="Take each drawing as one symbol.")] = False,
     no_reject: Annotated[bool, typer.Option("--no-reject", help="With --isolated, always answer.")] = False,
+    no_snap: Annotated[bool, typer.Option("--no-snap", help="Leave shapes as tilted as drawn.")] = False,
+    as_svg: Annotated[bool, typer.Option("--svg", help="Print each drawing as a clean SVG.")] = False,
+    as_dot: Annotated[bool, typer.Option("--dot", help="Print each drawing as a Graphviz graph.")] = False,
 ) -> None:
-    """Run the daemon's recogniser on files, and print one line a drawing."""
+    """Run the daemon's recogniser on files, and print one result a drawing."""
     if no_reject and not isolated:
         raise SketchdError("--no-reject goes with --isolated")
+    if as_json + as_svg + as_dot > 1:
+        raise SketchdError("choose one of --json, --svg and --dot")
 
     import msgspec
 
     from sketchd.model.folder import BUNDLED_MODEL, load_model
     from sketchd.page.whole import read_isolated, read_page
     from sketchd.pen.files import read_drawings
+    from sketchd.protocol import PageStroke
+    from sketchd.render import to_dot, to_svg
 
     recogniser = load_model(model or BUNDLED_MODEL)
-    drawings = (drawing for path in files for drawing in read_drawings(path, labels=False))
+    drawings, originals = tee(drawing for path in files for drawing in read_drawings(path, labels=False))
     if isolated:
-        results = read_isolated(recogniser, drawings, reject=not no_reject)
+        results = read_isolated(recogniser, drawings, reject=not no_reject, snap=not no_snap)
     else:
-        results = (read_page(recogniser, drawing) for drawing in drawings)
-    for symbols in results:
+        results = (read_page(recogniser, drawing, snap=not no_snap) for drawing in drawings)
+    for symbols, drawing in zip(results, originals, strict=True):
         if as_json:
             print(msgspec.json.encode({"symbols": symbols}).decode())
+        elif as_svg:
+            print(to_svg(symbols, (PageStroke(i, ink.points()) for i, ink in enumerate(drawing.strokes))))
+        elif as_dot:
+            print(to_dot(symbols))
         else:
             found = (f"{symbol.label} {symbol.confidence:.0%} {list(symbol.strokes)}" for symbol in symbols)
             show("; ".join(found) or "no symbol")

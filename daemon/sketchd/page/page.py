@@ -1,8 +1,9 @@
 """The life of a page: its ink, and each symbol's way from provisional through settled to committed.
 
-The `Reader` says what the ink is; the page says how sure an app may be of that. Every change is emitted as
-an event, so the events add up to `strokes()` and `symbols()`. A method that refuses has changed nothing.
-Time is an argument: whoever owns the clock calls `pause` once `deadline_ms` has passed.
+The `Reader` says what the ink is, the `Diagram` how it is joined up, and the page how sure an app may be of
+that. Every change is emitted as an event, so the events add up to `strokes()` and `symbols()`. A method that
+refuses has changed nothing.
+Time is an argument: whoever owns the clock calls `wake` once `deadline_ms` has passed.
 """
 
 import math
@@ -13,8 +14,9 @@ from msgspec.structs import asdict, replace
 
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
+from sketchd.page.diagram import Diagram, Revision
 from sketchd.page.eraser import Box, box_of, gap_between, touched_strokes
-from sketchd.page.reader import Change, Reader
+from sketchd.page.reader import Reader
 from sketchd.protocol import (
     MAX_PAGE_POINTS,
     MAX_PAGE_STROKES,
@@ -32,6 +34,7 @@ from sketchd.protocol import (
     RefusedError,
     State,
     StrokeErased,
+    Symbol,
     SymbolWithdrawn,
 )
 
@@ -58,6 +61,7 @@ class _Ink:
 class Page:
     def __init__(self, reader: Reader, settings: PageSettings, emit: Callable[[PageEvent], None]) -> None:
         self._reader = reader
+        self._diagram = Diagram(reader)
         self._emit = emit
         self._ink: dict[int, _Ink] = {}  # oldest first
         self._points = 0
@@ -67,8 +71,13 @@ class Page:
         self._provisional: set[int] = set()
         self._pen_is_down = False
         self._ink_was_lost = False  # since the last pause
-        self.deadline_ms = math.inf
+        self._pause_at_ms = math.inf
+        self.idle_since_ms = math.inf  # the last edit; infinite while the pen is down, and after a load
         self.configure(settings)
+
+    @property
+    def deadline_ms(self) -> float:
+        return min(self._pause_at_ms, self._clear_at_ms())
 
     def strokes(self) -> Iterator[PageStroke]:
         return map(self._describe, self._ink)
@@ -79,6 +88,7 @@ class Page:
     def configure(self, settings: PageSettings) -> None:
         self.settings = settings
         self._reader.restrict(settings.labels, settings.min_confidence)
+        self._diagram.snap = settings.snap
 
     def use(self, model: Model) -> None:
         self._reader.use(model)
@@ -86,15 +96,15 @@ class Page:
     # Drawing
 
     def pen_down(self) -> None:
-        """Hold off settling until the stroke arrives."""
+        """Hold off settling and clearing until the stroke arrives."""
         self._pen_is_down = True
-        self.deadline_ms = math.inf
+        self._pause_at_ms = self.idle_since_ms = math.inf
 
     def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
         self._require_room([stroke])
         stroke_id = self._store(stroke, ref)
         self._emit(self._describe(stroke_id))
-        self._announce(self._reader.add(stroke_id, stroke))
+        self._announce(self._diagram.add(stroke_id, stroke))
         if self.settings.mode == "diagram":  # a commit is too final to rest on a guess
             self._advance(self._left_behind_by(stroke_id), "settled")
             self._first_gesture_id = self._next_stroke_id
@@ -122,7 +132,7 @@ class Page:
         for stroke_id in erased:
             self._discard(stroke_id)
             self._emit(StrokeErased(stroke_id))
-        self._announce(self._reader.erase(erased))
+        self._announce(self._diagram.erase(erased))
         self._emit(PageUpdated(erased[-1]))
         self._await_pause(now_ms)
 
@@ -146,9 +156,25 @@ class Page:
         """Forget the oldest ink until `stroke` fits, for a pen, which cannot be refused."""
         while not _fit([stroke], self._usage(), MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS):
             known = self._known_stroke_ids()
-            self._emit(self._forget(known[: int(len(known) * TRIM_SHARE) + 1]))
+            trimmed, relinked = self._forget(known[: int(len(known) * TRIM_SHARE) + 1])
+            self._emit(trimmed)
+            for symbol in relinked:
+                self._emit(self._relink(symbol))
 
     # Settling
+
+    def wake(self, now_ms: float) -> None:
+        """Do what has fallen due."""
+        if self._clear_at_ms() <= now_ms:
+            self.expire()
+        elif self._pause_at_ms <= now_ms:
+            self.pause()
+
+    def expire(self) -> None:
+        """The page has been idle for `clear_ms`."""
+        self.pause()
+        if self._ink or self._symbols:
+            self.clear()
 
     def settle(self) -> None:
         """Settle every symbol and commit none, whatever the mode."""
@@ -169,7 +195,7 @@ class Page:
         if self.settings.mode == "diagram":
             self.settle()
             self._advance(self._uncommitted(), "committed")
-            self._reader.freeze()
+            self._diagram.freeze()
         self.pause()
 
     def load(self, saved: Sequence[SavedInk], *, append: bool) -> list[int]:
@@ -183,19 +209,22 @@ class Page:
         stroke_ids = []
         for ink in saved:
             stroke_ids.append(self._store(ink.stroke, ink.ref))
-            change = self._reader.add(stroke_ids[-1], ink.stroke)
+            change = self._diagram.add(stroke_ids[-1], ink.stroke)
             for symbol_id in change.withdrawn:
                 del self._symbols[symbol_id]
                 uncommitted.remove(symbol_id)
             for symbol in change.found:
                 self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="settled")
                 uncommitted.add(symbol.id)
+            for symbol in change.relinked:
+                self._relink(symbol)
             if ink.ends_commit:
-                self._reader.freeze()
+                self._diagram.freeze()
                 for symbol_id in uncommitted:
                     self._symbols[symbol_id] = replace(self._symbols[symbol_id], state="committed")
                 uncommitted.clear()
         self._first_gesture_id = self._next_stroke_id
+        self.idle_since_ms = math.inf
         for symbol_id in sorted(before.keys() - self._symbols.keys()):
             self._emit(SymbolWithdrawn(symbol_id))
         changed = [symbol for symbol in self._symbols.values() if before.get(symbol.id) is not symbol]
@@ -204,11 +233,17 @@ class Page:
 
     def _await_pause(self, now_ms: float) -> None:
         if not self._pen_is_down:
-            self.deadline_ms = now_ms + self.settings.settle_ms
+            self._pause_at_ms = now_ms + self.settings.settle_ms
+            self.idle_since_ms = now_ms
+
+    def _clear_at_ms(self) -> float:
+        if self.settings.clear_ms is None or not (self._ink or self._symbols):
+            return math.inf
+        return self.idle_since_ms + self.settings.clear_ms
 
     def _stop_waiting(self) -> None:
         self._pen_is_down = self._ink_was_lost = False
-        self.deadline_ms = math.inf
+        self._pause_at_ms = math.inf
 
     def _left_behind_by(self, stroke_id: int) -> list[int]:
         box = self._ink[stroke_id].box
@@ -230,7 +265,7 @@ class Page:
     def _uncommitted(self) -> set[int]:
         return {symbol.id for symbol in self._symbols.values() if symbol.state != "committed"}
 
-    def _announce(self, change: Change) -> None:
+    def _announce(self, change: Revision) -> None:
         for symbol_id in change.withdrawn:
             del self._symbols[symbol_id]
             self._provisional.discard(symbol_id)
@@ -239,6 +274,12 @@ class Page:
             self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="provisional")
             self._provisional.add(symbol.id)
             self._emit(self._symbols[symbol.id])
+        for symbol in change.relinked:
+            self._emit(self._relink(symbol))
+
+    def _relink(self, symbol: Symbol) -> PageSymbol:
+        self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state=self._symbols[symbol.id].state)
+        return self._symbols[symbol.id]
 
     def _advance(self, symbol_ids: Collection[int], state: State) -> None:
         """In the order of drawing, which is the order in which gestures should take effect."""
@@ -276,15 +317,16 @@ class Page:
         """Oldest first, with the erased strokes that committed symbols still name."""
         return sorted(set(self._ink).union(*(symbol.strokes for symbol in self._symbols.values())))
 
-    def _forget(self, stroke_ids: list[int]) -> PageTrimmed:
+    def _forget(self, stroke_ids: list[int]) -> tuple[PageTrimmed, list[Symbol]]:
+        """What went, and the symbols that had named it."""
         strokes = [stroke_id for stroke_id in stroke_ids if stroke_id in self._ink]
         for stroke_id in strokes:
             self._discard(stroke_id)
-        symbols = self._reader.forget(stroke_ids)
+        symbols, _, relinked = self._diagram.forget(stroke_ids)
         for symbol_id in symbols:
             del self._symbols[symbol_id]
         self._provisional.difference_update(symbols)
-        return PageTrimmed(strokes, symbols)
+        return PageTrimmed(strokes, symbols), relinked
 
 
 def _size(box: Box) -> float:

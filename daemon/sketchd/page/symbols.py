@@ -1,11 +1,14 @@
 """From scored ink to the symbols that users see."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from sketchd.features.arrays import Floats
 from sketchd.features.pieces import Piece
+from sketchd.ink.drawing import Stroke
+from sketchd.page.geometry.fitting import fit_geometry
 from sketchd.protocol import Alternative, Symbol
 
 _ALTERNATIVES = 3
@@ -30,3 +33,15 @@ def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], 
     return Symbol(
         symbol_id, best.label, best.confidence, tuple(held), (left, top, right, bottom), tuple(others), parts
     )
+
+
+def ink_of(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke]) -> list[Floats]:
+    """The points that it holds of each of its strokes."""
+    if symbol.parts:
+        return [strokes[stroke_id].xy[first : last + 1] for stroke_id, first, last in symbol.parts]
+    return [strokes[stroke_id].xy for stroke_id in symbol.strokes]
+
+
+def with_geometry(symbol: Symbol, ink: Sequence[Floats], *, snap: bool) -> Symbol:
+    geometry = fit_geometry(symbol.label, ink, snap=snap)
+    return replace(symbol, geometry=geometry) if geometry else symbol

@@ -9,29 +9,31 @@ from sketchd.features.groups import Groups
 from sketchd.features.pieces import Piece, UnitKind, cut, measure
 from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
+from sketchd.page.diagram import Diagram
 from sketchd.page.reader import MIN_PEN_SYMBOL_MM, Reader
-from sketchd.page.symbols import make_symbol
+from sketchd.page.symbols import ink_of, make_symbol, with_geometry
 from sketchd.protocol import Symbol
 
 _BATCH_STROKES = 1024
 
 
-def read_page(model: Model, drawing: Drawing) -> list[Symbol]:
-    reader = Reader(model, min_size=MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0)
+def read_page(model: Model, drawing: Drawing, *, snap: bool = True) -> list[Symbol]:
+    diagram = Diagram(Reader(model, min_size=MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0), snap=snap)
     for stroke_id, stroke in enumerate(drawing.strokes):
-        reader.add(stroke_id, stroke)
-    return sorted(reader.symbols.values(), key=lambda symbol: (symbol.strokes, symbol.parts or ()))
+        diagram.add(stroke_id, stroke)
+    return sorted(diagram.symbols(), key=lambda symbol: (symbol.strokes, symbol.parts or ()))
 
 
 def read_isolated(
-    model: Model, drawings: Iterable[Drawing], *, reject: bool = True
+    model: Model, drawings: Iterable[Drawing], *, reject: bool = True, snap: bool = True
 ) -> Iterator[list[Symbol]]:
     """For each drawing, its symbol, or none if it is empty or rejected."""
     for batch in _batches(drawings):
         inked = [drawing for drawing in batch if drawing.strokes]
         results = _read_batch(model, inked, reject)
         for drawing in batch:
-            yield next(results) if drawing.strokes else []
+            symbols = next(results) if drawing.strokes else []
+            yield [with_geometry(symbol, ink_of(symbol, drawing.strokes), snap=snap) for symbol in symbols]
 
 
 def as_groups(drawings: Sequence[Drawing], kind: UnitKind) -> tuple[list[Piece], Groups]:

@@ -152,7 +152,7 @@ class Daemon:
 
     def _handle_deadlines(self, woke_ms: float) -> None:
         # By the time of the poll: a stroke that came while we were busy has not been seen yet.
-        self._pages.pause_those_due(woke_ms)
+        self._pages.wake_those_due(woke_ms)
         self._watchdog.feed_if_due(woke_ms)
         if self._replay:
             self._replay.start_if_due(self._pen_source, woke_ms)

@@ -62,10 +62,9 @@ class Pages:
     def next_deadline_ms(self) -> float:
         return min((page.deadline_ms for page in self._pages.values()), default=math.inf)
 
-    def pause_those_due(self, now_ms: float) -> None:
+    def wake_those_due(self, now_ms: float) -> None:
         for page in self._pages.values():
-            if page.deadline_ms <= now_ms:
-                page.pause()
+            page.wake(now_ms)
 
     def settle_all(self) -> None:
         for page in self._pages.values():

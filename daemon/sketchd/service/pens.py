@@ -34,6 +34,7 @@ class _Pen:
     touching: events.PenDown | None = None
     drawing: bool = False  # this contact counts, as all do unless a button is bound to "hold"
     lifted_ms: float | None = None  # on the pen's own clock
+    added_ms: float | None = None  # when its last stroke reached the page, on the daemon's
     starts_afresh: bool = False
 
 
@@ -103,6 +104,7 @@ class Pens:
                     page = self._page(pen)
                     page.make_room(event.stroke)
                     page.add(event.stroke, now_ms)
+                    pen.added_ms = now_ms
                     self._counters.strokes += 1
             case events.StrokeCancelled():
                 if self._end_stroke(pen, event.t_ms, cancelled=True):
@@ -126,8 +128,13 @@ class Pens:
         page = self._page(pen)
         if pen.starts_afresh:
             page.clear()
-        elif pen.lifted_ms is not None and down.t_ms - pen.lifted_ms >= page.settings.settle_ms:
-            page.pause()  # by the pen's clock, since a busy daemon gets both sides of a pause at once
+        elif pen.lifted_ms is not None:
+            # By the pen's clock, since a busy daemon gets both sides of a pause at once.
+            rest_ms, clear_ms = down.t_ms - pen.lifted_ms, page.settings.clear_ms
+            if clear_ms and rest_ms >= clear_ms and page.idle_since_ms == pen.added_ms:
+                page.expire()
+            elif rest_ms >= page.settings.settle_ms:
+                page.pause()
         pen.drawing, pen.starts_afresh = True, False
         page.pen_down()
         self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))

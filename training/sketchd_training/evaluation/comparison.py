@@ -94,9 +94,8 @@ def _marks(symbols: Iterable[TrueSymbol | Symbol], rename: Renaming) -> list[Mar
     marks = {}
     for symbol in symbols:
         label, strokes = rename.get(symbol.label, symbol.label), frozenset(symbol.strokes)
-        ends = getattr(symbol, "source", None), getattr(symbol, "target", None)
         recognised = (symbol.confidence, symbol.parts) if isinstance(symbol, Symbol) else ()
-        marks[label, strokes] = Mark(label, strokes, symbol.id, ends, *recognised)
+        marks[label, strokes] = Mark(label, strokes, symbol.id, (symbol.source, symbol.target), *recognised)
     return list(marks.values())
 
 

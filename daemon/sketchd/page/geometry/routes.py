@@ -1,0 +1,118 @@
+"""Follow an open shape from one end to the other, through its strokes in whatever order they came."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from sketchd.page.geometry.plane import distances, offsets_from, turn
+from sketchd.page.geometry.sampling import Sample
+
+Leg = list[complex]  # the points of a nearly straight part of a stroke
+Continuation = Callable[[list[Leg], Leg, list[Leg]], bool]  # of the route so far, a next leg and the others
+
+_STRAIGHT = 0.014  # the most that a leg's points stray from its chord
+_STRAIGHT_SLOPE = 0.3  # and the most for a short one, as a share of its length
+_RETRACE_GAP = 0.04  # a leg this close to a longer one goes over it again,
+_RETRACE_SLOPE = 0.2  # if that is also little for its own length
+_LONGEST_HOOK = 0.2
+_HOOK_TURN = math.radians(105)
+_MOST_TRIES = 4
+_CROWD_RADIUS = 0.05
+_FIRST_POINT_FAVOUR = 0.9  # where both ends are alike, the route runs as it was drawn
+
+
+def follow(ink: Sample, goes_on: Continuation = lambda *_: True) -> tuple[list[Leg], list[Leg]]:
+    """The route from the loneliest end, always by the nearest leg that `goes_on`; and the legs left over."""
+    rest = _legs(ink)
+    route: list[Leg] = []
+    here = _loneliest_end(rest)
+    while rest:
+        gaps = [abs(end - here) for leg in rest for end in (leg[0], leg[-1])]
+        for end in sorted(range(len(gaps)), key=gaps.__getitem__)[:_MOST_TRIES]:
+            index, is_reversed = divmod(end, 2)
+            leg, others = rest[index][:: -1 if is_reversed else 1], rest[:index] + rest[index + 1 :]
+            if not route or goes_on(route, leg, others):
+                break
+        else:
+            break
+        route.append(leg)
+        rest, here = others, leg[-1]
+    return _without_hook(route), rest
+
+
+def length(leg: Leg) -> float:
+    return abs(leg[-1] - leg[0])
+
+
+def joints(route: Sequence[Leg]) -> list[complex]:
+    return [route[0][0], *((before[-1] + after[0]) / 2 for before, after in pairwise(route)), route[-1][-1]]
+
+
+def simplified(path: Sequence[complex], tolerance: float) -> list[complex]:
+    """Drop vertices, the least telling first, while all that are dropped stay this close to what is left."""
+    kept = list(range(len(path)))
+
+    def loss(place: int) -> float:
+        before, after = kept[place - 1], kept[place + 1]
+        return max(offsets_from(path[before], path[after], path[before + 1 : after]))
+
+    losses = [math.inf, *map(loss, range(1, len(path) - 1)), math.inf]
+    while (least := min(losses)) < tolerance:
+        place = losses.index(least)
+        del kept[place], losses[place]
+        for neighbour in place - 1, place:
+            if 0 < neighbour < len(kept) - 1:
+                losses[neighbour] = loss(neighbour)
+    return [path[index] for index in kept]
+
+
+def _legs(ink: Sample) -> list[Leg]:
+    """In the order of drawing, less those that retrace another."""
+    legs = [leg for stroke in ink.strokes for leg in _split(stroke.tolist())]
+    if len(legs) == 1:
+        return legs
+    ends = np.array([leg[0] for leg in legs] + [leg[-1] for leg in legs])
+    starts, stops = ends.reshape(2, -1)
+    lengths = np.abs(stops - starts)
+    gaps = distances(ends, starts, stops).reshape(len(legs), 2, -1).max(axis=1)  # (under, over)
+    rank = lengths.argsort().argsort()
+    retraces = (gaps < np.minimum(_RETRACE_SLOPE * lengths, _RETRACE_GAP)) & (rank[:, None] > rank)
+    return [
+        leg for leg, is_retrace in zip(legs, retraces.any(axis=0).tolist(), strict=True) if not is_retrace
+    ]
+
+
+def _loneliest_end(legs: Sequence[Leg]) -> complex:
+    """The end of a leg with the least ink around it: not a joint, nor part of an arrow's head."""
+    ends = np.array([end for leg in legs for end in (leg[0], leg[-1])])
+    starts, stops = ends[::2], ends[1::2]
+    lengths, reach = np.abs(stops - starts), np.abs(ends[:, None] - ends) + _CROWD_RADIUS
+    around = reach[:, ::2] + reach[:, 1::2]
+    crowding = np.log((around + lengths) / (around - lengths)).sum(axis=1)  # the integral of 1 / distance
+    crowding[0] *= _FIRST_POINT_FAVOUR
+    end: complex = ends.item(crowding.argmin())
+    return end
+
+
+def _without_hook(route: list[Leg]) -> list[Leg]:
+    """A pen often lands a little way along, and goes back before it sets off."""
+    for first, leg in enumerate(route[1:], 1):
+        hook = leg[0] - route[0][0]
+        if abs(hook) > _LONGEST_HOOK:
+            break
+        if 2 * abs(hook) < length(leg) and turn(hook, leg[-1] - leg[0]) > _HOOK_TURN:
+            return route[first:]
+    return route
+
+
+def _split(points: list[complex]) -> list[Leg]:
+    """Douglas and Peucker's method."""
+    if len(points) <= 2:
+        return [points]
+    offsets = offsets_from(points[0], points[-1], points)
+    if (furthest := max(offsets)) <= min(_STRAIGHT, _STRAIGHT_SLOPE * length(points)):
+        return [points]
+    corner = offsets.index(furthest)
+    return _split(points[: corner + 1]) + _split(points[corner:])
