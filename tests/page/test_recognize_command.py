@@ -12,7 +12,7 @@ def test_one_line_a_drawing_in_order(tmp_path):
     ink = write_ink(tmp_path / "ink.ndjson", [box(), [], [TAP], [oval(), *box(5)]])
     results = recognized(ink, ink)
     assert labels(results) == [["rectangle"], [], [], ["ellipse", "rectangle"]] * 2
-    assert list(results[0][0]) == ["id", "label", "confidence", "strokes", "bbox", "alternatives"]
+    assert list(results[0][0]) == ["id", "label", "confidence", "strokes", "bbox", "alternatives", "geometry"]
     assert succeed("recognize", ink).splitlines()[1:3] == ["no symbol"] * 2
 
 

@@ -84,6 +84,43 @@ def test_nothing_falls_due_while_the_pen_is_down(page):
     assert page.deadline_ms == 5700
 
 
+def test_an_idle_page_settles_and_is_cleared_and_then_nothing_is_due(page, events):
+    page.configure(PageSettings(clear_ms=5000))
+    assert page.deadline_ms == math.inf
+    page.add(stroke("rectangle"), 1000)
+    page.wake(1700)
+    assert (states(page), page.deadline_ms) == ([("rectangle", "settled")], 6000)
+    page.wake(6000)
+    assert topics(events)[-2:] == ["symbol.settled", "page.cleared"]
+    assert (page.symbols(), page.deadline_ms) == ([], math.inf)
+
+
+@pytest.mark.parametrize(("mode", "committed"), [("diagram", []), ("gesture", ["star"])])
+def test_clearing_sooner_than_a_pause_acts_as_one(page, events, mode, committed):
+    page.configure(PageSettings(mode=mode, clear_ms=100))
+    page.add(stroke("star"), 0)
+    page.wake(100)
+    assert topics(events)[3:] == ["symbol.settled", *["symbol.committed"] * len(committed), "page.cleared"]
+
+
+@pytest.mark.parametrize(
+    "reprieve",
+    [
+        Page.pen_down,
+        lambda page: page.undo(4000),
+        lambda page: page.configure(PageSettings()),
+        lambda page: page.load([SavedInk(stroke("star"))], append=True),
+    ],
+)
+def test_a_page_in_use_is_not_cleared(page, events, reprieve):
+    page.configure(PageSettings(clear_ms=5000))
+    page.add(stroke("rectangle"), 0)
+    page.add(stroke("star"), 0)
+    reprieve(page)
+    page.wake(8000)
+    assert "page.cleared" not in topics(events)
+
+
 def test_gestures_are_committed_in_order_and_forgotten(page, events):
     page.configure(GESTURE)
     page.add(stroke("star"), 0)

@@ -115,6 +115,18 @@ def test_a_gesture_whose_start_was_dropped_runs_nothing(model):
     assert [event.label for event in rig.published if event.topic == "symbol.committed"] == ["rectangle"]
 
 
+@pytest.mark.parametrize(("t_ms", "is_edited", "kept"), [(5000, False, 2), (5100, False, 1), (5100, True, 2)])
+def test_a_page_is_cleared_by_the_pens_own_clock(model, t_ms, is_edited, kept):
+    rig = Rig(model)
+    rig.pages.reload(model, PageSettings(clear_ms=5000))
+    rig.draw(stroke("rectangle"))
+    if is_edited:
+        page = rig.pages.get("pen:a")
+        page.erase([page.add(stroke("star"), 1)], 1)
+    rig.draw(stroke("star"), t_ms=t_ms)
+    assert len(rig.symbols()) == kept
+
+
 def test_pens_that_have_gone_make_way_for_new_ones(model):
     rig = Rig(model)
     rig.draw(stroke("star"))

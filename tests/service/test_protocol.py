@@ -16,6 +16,7 @@ from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.ink.lines import format_line, read_lines
 from sketchd.protocol import RefusedError
 from sketchd.service.demo_recording import SHAPES, write_recording
+from sketching import oval, polyline
 
 [STAR], [RECTANGLE] = shape("star"), shape("rectangle")
 
@@ -51,6 +52,13 @@ def assert_daemon_agrees_with_recognize(daemon, drawings, tmp_path):
         catch_up(subscriber, client)
         assert as_recognize_prints(list(subscriber.pages["default"].symbols.values())) == by_strokes(symbols)
         client.close_page()
+
+
+def test_the_daemon_and_recognize_agree_on_links_to_later_shapes(daemon, tmp_path):
+    strokes = [polyline(1.2, 4.8), oval(), oval(centre=6)]
+    assert_daemon_agrees_with_recognize(daemon, [Drawing(strokes)], tmp_path)
+    [[line, left, right]] = recognized(tmp_path / "ink.ndjson")
+    assert (line["source"], line["target"]) == (left["id"], right["id"])
 
 
 def test_the_daemon_and_recognize_agree(daemon, tmp_path):
@@ -139,6 +147,26 @@ def test_pages_have_their_own_ink_and_settings(daemon):
     commit = until(listener, "symbol.committed")[-1]
     assert (commit.page, commit.event.label) == ("g", "star")
     assert (len(gestures.snapshot().strokes), len(notes.snapshot().strokes)) == (0, 1)
+
+
+def test_an_idle_page_is_cleared_if_asked(daemon):
+    listener, client = daemon.listener("symbol.settled", "page.cleared"), daemon.client()
+    with pytest.raises(RefusedError):
+        client.configure(clear_ms=0)
+    client.configure(settle_ms=NEVER_MS, clear_ms=20)
+    client.stroke(RECTANGLE)
+    assert topics(until(listener, "page.cleared"))[-2:] == ["symbol.settled", "page.cleared"]
+    assert client.configure(clear_ms=None).clear_ms is None
+
+
+def test_snapping_can_be_turned_off(daemon):
+    client = daemon.client()
+    for snap, rise in (True, 0), (False, 5):
+        client.clear()
+        assert client.configure(snap=snap).snap == snap
+        client.stroke([[0, 0], [50, 2.5], [100, 5]])
+        [line] = client.snapshot().symbols
+        assert line.geometry.head[1] - line.geometry.tail[1] == pytest.approx(rise, abs=0.01)
 
 
 def test_a_loaded_page_is_not_announced_as_new_nor_committed_twice(daemon):

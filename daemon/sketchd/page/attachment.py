@@ -26,7 +26,7 @@ _TEXT_REACH = 1.5  # of its height, or of its width if that is less
 _RAYS = np.exp(-2j * np.pi * (np.arange(16) + 0.5) / 16)[:, None]
 _LEAST_RAYS = 13  # that must meet a shape's ink from a point inside it: outlines have gaps
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in
-_LOOP_COST = 0.5  # of the way from tail to head: a short connector is near one shape at both ends
+_LOOSE_END = 0.25  # of the way from tail to head: leading this far from a shape makes a stub, not a loop
 _JUNCTION_GAP = 0.75  # an end is on an arrow within this share of the way to any shape, or to its ends
 
 
@@ -86,13 +86,7 @@ def ends_of(connector: Placed, nearby: Sequence[Placed]) -> tuple[End, End]:
         return End(), End()
     others = [other for other in nearby if other is not connector and connector.may_touch(other)]
     gaps = _gaps_to_shapes(connector, [other for other in others if not other.is_connector])
-    loop = _LOOP_COST * abs(tips[1] - tips[0])
-    # An end that joins nothing costs as much as the worst that it could join, and half a loop.
-    choices = [[*gap.items(), (None, max(gap.values(), default=0) + loop / 2)] for gap in gaps]
-    (source, _), (target, _) = min(
-        product(*choices),
-        key=lambda pair: pair[0][1] + pair[1][1] + loop * (pair[0][0] == pair[1][0] is not None),
-    )
+    source, target = _likeliest_pair(gaps, _LOOSE_END * abs(tips[1] - tips[0]))
     arrows = [other for other in others if other.symbol.label == "arrow" and other.tips]
     branches_from, merges_into = (
         _arrow_under(tip, arrows, min(gap.values(), default=connector.reach))
@@ -134,6 +128,19 @@ def _gaps_to_shapes(connector: Placed, shapes: Sequence[Placed]) -> list[dict[in
             if gap <= reach or inside:
                 gaps[shape.symbol.id] = min(gap, reach)
     return found
+
+
+def _likeliest_pair(gaps: list[dict[int, float]], loose_end: float) -> tuple[int | None, int | None]:
+    """The nearest shape to each tip, except that a short connector is near one shape at both."""
+    choices = [[*near.items(), (None, max(near.values(), default=0) + loose_end)] for near in gaps]
+
+    def cost(pair: tuple[tuple[int | None, float], ...]) -> float:
+        (source, tail_gap), (target, head_gap) = pair
+        is_loop = source is not None and source == target
+        return tail_gap + head_gap + is_loop * abs(head_gap - tail_gap)
+
+    (source, _), (target, _) = min(product(*choices), key=cost)
+    return source, target
 
 
 def _arrow_under(tip: complex, arrows: Sequence[Placed], shape_gap: float) -> int | None:

@@ -17,7 +17,8 @@ _DOUBLING_BACK = math.radians(120)
 _MOST_JUMP = 0.3  # to the shaft's next stroke, as a share of that leg's length
 _HEAD_CLEARANCE = 0.3  # a leg is shaft if there are only scraps this near its start, likewise
 _LEAST_SHAFT = 0.7  # of a barb's length
-_SCRAP = 0.15
+_HOOK = 0.08  # a route this short may be only the pen landing
+_SCRAP = 0.15  # how far from a joint an overshoot may begin
 _LEAST_BARB = 0.025
 _BARB_SLOPES = 0.3, 1.4  # a head's half width over its length
 
@@ -61,9 +62,12 @@ def _is_shaft(route: list[Leg], leg: Leg, others: list[Leg]) -> bool:
     """A head begins where the ink doubles back, or forks."""
     here, reach = route[-1][-1], length(leg)
     jump = abs(leg[0] - here)
+    travelled = sum(map(length, route))
+    if travelled < _HOOK:
+        return True
     if jump > _MOST_JUMP * reach:
         return False
-    if sum(map(length, route)) < max(_WOBBLE, _LEAST_SHAFT * reach):
+    if travelled < _LEAST_SHAFT * reach:
         return True
     clearance = _HEAD_CLEARANCE * reach
     behind = next(

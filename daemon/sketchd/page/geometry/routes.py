@@ -18,7 +18,7 @@ _RETRACE_GAP = 0.04  # a leg this close to a longer one goes over it again,
 _RETRACE_SLOPE = 0.2  # if that is also little for its own length
 _LONGEST_HOOK = 0.2
 _HOOK_TURN = math.radians(105)
-_MOST_TRIES = 4
+_MOST_TRIES = 10  # ends of legs, nearest first
 _CROWD_RADIUS = 0.05
 _FIRST_POINT_FAVOUR = 0.9  # where both ends are alike, the route runs as it was drawn
 

@@ -14,6 +14,7 @@ from sketchd.page.geometry.plane import cross, distances_to_path, dot, unit
 from sketchd.page.geometry.snapping import levelled
 
 _GUESS_WEIGHT = 0.01  # of a point's: the guessed side decides only where there is no ink
+_TIE = 1e-5  # a point at a corner is on both sides, whatever the rounding
 _MOST_CORNER_SHIFT = 0.2  # nearly parallel lines cross far from anything drawn
 
 
@@ -46,7 +47,7 @@ def fit_nearest(
     points: Points, gaps: Floats, starts: Sequence[complex], ends: Sequence[complex]
 ) -> list[Side]:
     """`gaps` has the distance from each guessed segment to each point."""
-    is_nearest = gaps == gaps.min(axis=0)
+    is_nearest = gaps <= gaps.min(axis=0) + _TIE
     sums = is_nearest @ np.array((np.ones(len(points)), points, points * points)).T
     sides = []
     for (count, total, squares), start, end in zip(sums.tolist(), starts, ends, strict=True):
