@@ -69,6 +69,12 @@ class Symbol(msgspec.Struct, frozen=True, omit_defaults=True):
     target: int | None = None
     parent: int | None = None  # of the shape that text is in, or the connector that it labels
 
+    @property
+    def links(self) -> dict[str, int]:
+        """Those of the three that it has."""
+        links = {"source": self.source, "target": self.target, "parent": self.parent}
+        return {role: named for role, named in links.items() if named is not None}
+
 
 # Events: what the daemon publishes.
 

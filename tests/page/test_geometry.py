@@ -227,6 +227,8 @@ def test_a_plain_connector_runs_as_it_was_drawn(label, stroke):
         ("triangle", [[0, 1 + 2j, 2]]),
         ("cross", [ring(0, 1, 1 + 1j, 1j)]),
         ("check", [ring(0, 1, 1 + 1j, 1j), [0.2 + 0.5j, 0.5 + 0.8j, 0.8 + 0.2j]]),
+        ("arrow", [ring(0, 4, 4 + 4j, 4j), [1 + 2j, 3 + 2j], barbs(3 + 2j, 1)]),
+        ("arrow", [ring(-1j, 3 - 1j, 3 - 2j, 5, 3 + 2j, 3 + 1j, 1j)]),
         ("arrow", [bow(0, 360), [-0.5, 0.5], barbs(0.5, 1, 0.2)]),
     ],
 )

@@ -31,10 +31,10 @@ def test_the_demo_recognises_its_shapes_whatever_the_users_config(places):
     places.config.write_text("not TOML")
     result = sketchd("demo")
     assert result.returncode == 0, result.stderr
-    settled = re.findall(r"symbol\.settled .*#\d+ (\w+)", result.stdout)
-    assert [label for label in settled if label != "line"] == list(
-        SHAPES
-    )  # a stall settles the arrow's shaft
+    settled = dict(re.findall(r"symbol\.settled +\S+ +#(\d+) (\w+)", result.stdout))
+    # A stall settles the arrow's shaft.
+    assert [label for label in settled.values() if label != "line"] == list(SHAPES)
+    assert re.search(r"arrow .*, source #\d+, target #\d+", result.stdout)
 
 
 def test_listen_finds_the_daemon_and_keeps_names_from_steering_the_terminal(daemon):

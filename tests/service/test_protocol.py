@@ -113,6 +113,7 @@ def test_the_wire_format_as_a_plain_zeromq_program_sees_it(daemon, places):
     assert provisional.keys() == {
         *envelope,
         "seq",
+        "geometry",
         "id",
         "label",
         "confidence",

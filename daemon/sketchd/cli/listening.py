@@ -64,6 +64,7 @@ def _describe(message: "Message") -> str:
         case protocol.PageSymbol():
             strokes = ", ".join(map(str, event.strokes))
             detail = f"#{event.id} {event.label} ({event.confidence:.0%}) from stroke {strokes}"
+            detail += "".join(f", {role} #{named}" for role, named in event.links.items())
         case protocol.SymbolWithdrawn():
             detail = f"#{event.id}"
         case protocol.PageStroke():

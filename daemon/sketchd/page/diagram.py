@@ -10,8 +10,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sketchd.ink.drawing import Stroke
-from sketchd.page.attachment import Placed, ends_of, parent_of
+from sketchd.page.attachment import ends_of, parent_of
 from sketchd.page.nearness import Neighbours
+from sketchd.page.placed import Placed
 from sketchd.page.reader import Change, Reader
 from sketchd.page.symbols import ink_of, with_geometry
 from sketchd.protocol import Symbol
@@ -111,7 +112,9 @@ class Diagram:
     def _look_around(self, seeker: Placed) -> bool:
         """Find its parent or its ends. Returns whether its symbol has changed."""
         old = seeker.symbol
-        nearby = [self._placed[symbol_id] for symbol_id in self._nameable.touching(seeker.surroundings)]
+        nearby_ids = self._nameable.touching(seeker.surroundings)
+        nearby = [self._placed[symbol_id] for symbol_id in nearby_ids]
+        seeker.forget_all_but(nearby_ids)
         self._unname(seeker)
         if seeker.is_text:
             seeker.symbol = replace(old, parent=parent_of(seeker, nearby))

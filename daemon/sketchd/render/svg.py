@@ -56,8 +56,7 @@ def _corners(symbol: Symbol) -> _Points:
 
 
 def _symbol_element(symbol: Symbol, path: str) -> str:
-    links = {"source": symbol.source, "target": symbol.target, "parent": symbol.parent}
-    data = "".join(f' data-{key}="symbol-{named}"' for key, named in links.items() if named is not None)
+    data = "".join(f' data-{role}="symbol-{named}"' for role, named in symbol.links.items())
     title = escape(printable(symbol.label))
     return f'<path id="symbol-{symbol.id}"{data} d="{escape(path)}"><title>{title}</title></path>'
 

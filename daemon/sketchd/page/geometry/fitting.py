@@ -37,8 +37,10 @@ FITS: dict[str, _Fit] = _MAY_BE_FLAT | {
 
 _MOST_STROKES = 64  # bounds the cost
 _LEAST_AREA = 0.002  # of the hull of a shape that is not flat
+_LEAST_SPAN = 0.02  # from tail to head; with less, a route is a closed outline
 _MOST_MEAN_GAP = 0.045  # from the ink to the outline
 _MOST_ARROW_GAP = 0.07  # heads come in many styles, and all are redrawn in one
+_MOST_STRAY_GAP = 0.25  # from any of the ink
 _MOST_BARE_GAP = 0.2  # from the middle of any side of the outline to the ink
 
 
@@ -58,9 +60,11 @@ def fit_geometry(label: str, ink: Sequence[Floats], *, snap: bool = True) -> Geo
 
 def _is_like(figure: Figure, ink: Sample, most_mean_gap: float) -> bool:
     """A trained model may use one of our labels for something else."""
+    if figure.ends and abs(figure.ends[1] - figure.ends[0]) < _LEAST_SPAN:
+        return False
     paths = [contour.flattened() for contour in figure.contours]
     starts = np.array([point for path in paths for point in path[:-1]])
     ends = np.array([point for path in paths for point in path[1:]])
-    mean_gap = distances(ink.points, starts, ends).min(axis=0).mean()
+    gaps = distances(ink.points, starts, ends).min(axis=0)
     bare_gap = np.abs(((starts + ends) / 2)[:, None] - ink.points).min(axis=1).max()
-    return bool(mean_gap <= most_mean_gap and bare_gap <= _MOST_BARE_GAP)
+    return bool(gaps.mean() <= most_mean_gap and gaps.max() <= _MOST_STRAY_GAP and bare_gap <= _MOST_BARE_GAP)

@@ -42,12 +42,6 @@ def distances(points: Points, starts: Points, ends: Points) -> Floats:
     return gaps
 
 
-def distances_to_path(points: Points, path: Sequence[complex]) -> Floats:
-    """(legs, points)"""
-    vertices = np.array(path, dtype=complex)
-    return distances(points, vertices[:-1], vertices[1:])
-
-
 def offsets_from(start: complex, end: complex, points: Sequence[complex]) -> list[float]:
     """The distance of each of a few points from one segment."""
     length, back = abs(end - start), unit(end - start).conjugate()

@@ -7,10 +7,10 @@ import numpy as np
 from sketchd.features.arrays import Points
 from sketchd.page.geometry.figure import Contour, Figure, polygon
 from sketchd.page.geometry.frame import Frame
-from sketchd.page.geometry.plane import cross, distances, dot, main_corners, unit
+from sketchd.page.geometry.plane import cross, dot, main_corners, unit
 from sketchd.page.geometry.routes import follow, joints
 from sketchd.page.geometry.sampling import Sample
-from sketchd.page.geometry.sides import Side, closed_corners, fit_nearest, fit_open, fit_sides
+from sketchd.page.geometry.sides import Side, closed_corners, fit_bars, fit_open, fit_sides
 from sketchd.page.geometry.snapping import regular
 
 _BOX = ((-1, -1), (1, -1), (1, 1), (-1, 1))
@@ -73,8 +73,7 @@ def fit_check(ink: Sample, snap: bool) -> Figure:
 def fit_cross(ink: Sample, snap: bool) -> Figure:
     corners = main_corners(ink.hull, 4)
     starts, ends = corners[:2], corners[2:]
-    bars = fit_nearest(ink.points, distances(ink.points, np.array(starts), np.array(ends)), starts, ends)
-    bars = [bar.level() if snap else bar for bar in bars]
+    bars = [bar.level() if snap else bar for bar in fit_bars(ink.points, starts, ends)]
     vertices = [bars[i].foot(end) for i in range(2) for end in (starts[i], ends[i])]
     return Figure([Contour(vertices[:2]), Contour(vertices[2:])], vertices)
 

@@ -8,8 +8,9 @@ import numpy as np
 from sketchd.features.arrays import Floats, Points
 from sketchd.page.geometry.figure import Arc, Contour, Figure
 from sketchd.page.geometry.frame import Frame
-from sketchd.page.geometry.plane import sides_of, unit
+from sketchd.page.geometry.plane import dot, sides_of, unit
 from sketchd.page.geometry.sampling import Sample
+from sketchd.page.geometry.sides import Side, fit_bars
 
 _RIDGE = 1e-12  # keeps the equations of straight ink solvable
 _MOST_AXIS = 1.0  # an ellipse that is far larger than its ink is a guess
@@ -72,6 +73,12 @@ def fit_cylinder(ink: Sample, snap: bool) -> Figure:
     depth, quarter = divmod(int(np.minimum(to_curves, to_walls).sum(axis=2).argmin()), len(_QUARTERS))
 
     frame, cap = box.turned(_QUARTERS.item(quarter)), caps.item(depth, quarter, 0)
+    # The curves let a box rock a little, so take the tilt from the walls.
+    on_walls = ink.points[to_walls[quarter] < to_curves[depth, quarter]]
+    tops, bottoms = ([frame.at(x, y) for x in (-1, 1)] for y in (-1, 1))
+    left, right = fit_bars(on_walls, tops, bottoms)
+    across = Side(0, -left.spread - right.spread).direction
+    frame = Frame.around(ink.hull, [across if dot(across, frame.direction) > 0 else -across])
     if snap:
         frame = frame.level()
     lid, base = (

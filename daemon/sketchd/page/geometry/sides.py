@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Points
-from sketchd.page.geometry.plane import cross, distances_to_path, dot, unit
+from sketchd.features.arrays import Points
+from sketchd.page.geometry.plane import cross, distances, dot, unit
 from sketchd.page.geometry.snapping import levelled
 
 _GUESS_WEIGHT = 0.01  # of a point's: the guessed side decides only where there is no ink
@@ -40,13 +40,12 @@ class Side(NamedTuple):
 
 def fit_sides(points: Points, path: Sequence[complex]) -> list[Side]:
     """One for each leg of a guessed path."""
-    return fit_nearest(points, distances_to_path(points, path), path[:-1], path[1:])
+    return fit_bars(points, path[:-1], path[1:])
 
 
-def fit_nearest(
-    points: Points, gaps: Floats, starts: Sequence[complex], ends: Sequence[complex]
-) -> list[Side]:
-    """`gaps` has the distance from each guessed segment to each point."""
+def fit_bars(points: Points, starts: Sequence[complex], ends: Sequence[complex]) -> list[Side]:
+    """One for each guessed segment."""
+    gaps = distances(points, np.array(starts), np.array(ends))
     is_nearest = gaps <= gaps.min(axis=0) + _TIE
     sums = is_nearest @ np.array((np.ones(len(points)), points, points * points)).T
     sides = []

@@ -1,0 +1,100 @@
+"""A symbol with its ink, and how it lies to others.
+
+Nothing is measured until a link needs it, and then only once: a symbol's ink never changes.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchd.features.arrays import Floats, Points
+from sketchd.ink.drawing import TEXT
+from sketchd.page.eraser import Box, gap_between
+from sketchd.page.geometry.plane import distances
+from sketchd.page.geometry.sampling import sample
+from sketchd.protocol import CONNECTORS, Symbol
+
+# Two symbols can be linked across the sum of their reaches.
+_SHAPE_REACH = 0.25  # of its diagonal
+_CONNECTOR_REACH = 0.15  # likewise
+_TEXT_REACH = 1.5  # of its height, or of its width if that is less
+
+_RAYS = np.exp(-2j * np.pi * (np.arange(16) + 0.5) / 16)[:, None]
+_LEAST_RAYS = 13  # that must meet a shape's ink from a point inside it: outlines have gaps
+
+
+class End(NamedTuple):
+    """What is at one end of a connector."""
+
+    shape: int | None = None
+    arrow: int | None = None  # that it branches from or merges into
+
+
+class Placed:
+    def __init__(self, symbol: Symbol, ink: Sequence[Floats]) -> None:
+        self.symbol = symbol
+        self._ink = ink
+        self.is_text, self.is_connector = symbol.label == TEXT, symbol.label in CONNECTORS
+        left, top, right, bottom = symbol.bbox
+        self._centre = complex(left + right, top + bottom) / 2
+        self.size = math.hypot(right - left, bottom - top)
+        if self.is_text:
+            self.reach = _TEXT_REACH * min(right - left, bottom - top)
+        else:
+            self.reach = (_CONNECTOR_REACH if self.is_connector else _SHAPE_REACH) * self.size
+        self.surroundings: Box = left - self.reach, top - self.reach, right + self.reach, bottom + self.reach
+        geometry = symbol.geometry
+        self.tips = [complex(*tip) for tip in (geometry.tail, geometry.head) if tip] if geometry else []
+        self.ends = End(), End()  # as last found
+        self._gaps: dict[int, list[float]] = {}  # by the other symbol's id
+        self._insides: dict[int, list[bool]] = {}
+
+    def may_touch(self, other: "Placed") -> bool:
+        """Whether either of this connector's tips is within reach of the other's surroundings."""
+        return any(_gap(other.surroundings, tip) <= self.reach for tip in self.tips)
+
+    def gaps_to(self, other: "Placed") -> list[float]:
+        """To the other's ink, from each tip of a connector or from points all over text."""
+        if other.symbol.id not in self._gaps:
+            points = np.array(self.tips or self._grid())
+            self._gaps[other.symbol.id] = distances(points, *other._segments).min(axis=0).tolist()
+        return self._gaps[other.symbol.id]
+
+    def lies_in(self, other: "Placed") -> list[bool]:
+        """Whether the other's ink surrounds each tip of a connector, or the centre of text."""
+        if other.symbol.id not in self._insides:
+            self._insides[other.symbol.id] = list(map(other._encloses, self.tips or [self._centre]))
+        return self._insides[other.symbol.id]
+
+    def forget_all_but(self, symbol_ids: Collection[int]) -> None:
+        for measured in self._gaps, self._insides:
+            for symbol_id in measured.keys() - symbol_ids:
+                del measured[symbol_id]
+
+    def _grid(self) -> list[complex]:
+        left, top, right, bottom = self.symbol.bbox
+        return [
+            complex(x, y) for x in (left, self._centre.real, right) for y in (top, self._centre.imag, bottom)
+        ]
+
+    def _encloses(self, point: complex) -> bool:
+        if _gap(self.symbol.bbox, point) >= 0:
+            return False
+        starts, ends = ((side - point) * _RAYS for side in self._segments)  # with each ray along x
+        is_met = ((starts.imag > 0) != (ends.imag > 0)) & (starts.real + ends.real > 0)
+        return int(is_met.any(axis=1).sum()) >= _LEAST_RAYS
+
+    @cached_property
+    def _segments(self) -> tuple[Points, Points]:
+        if not (ink := sample(self._ink)):
+            return np.array([self._centre]), np.array([self._centre])
+        starts = np.concatenate([stroke[:-1] for stroke in ink.strokes])
+        ends = np.concatenate([stroke[1:] for stroke in ink.strokes])
+        return ink.origin + ink.size * starts, ink.origin + ink.size * ends
+
+
+def _gap(box: Box, point: complex) -> float:
+    return gap_between(box, (point.real, point.imag, point.real, point.imag))
