@@ -2,5 +2,7 @@
 
 import os
 
+__version__ = "0.1.0"
+
 # ONNX Runtime reports on its use over the network, unless this is set by the time anything imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -11,10 +11,10 @@ import signal
 import sys
 import time
 from contextlib import ExitStack, suppress
-from importlib.metadata import version
 
 import zmq
 
+from sketchd import __version__
 from sketchd.errors import SketchdError
 from sketchd.pen.source import REPLAY_ID, PenSource
 from sketchd.protocol import PEN_PAGE_PREFIX, Counters, ModelStatus, PenTravelled, Status
@@ -52,7 +52,6 @@ class Daemon:
         """Whatever has to be closed is left on `stack`."""
         self._source = source
         self._config, model = read_setup(source)
-        self._version = version("sketchd")
         self._counters = Counters()
         self._watchdog = Watchdog()
         self._keys = key_files(self._config.remote)
@@ -180,7 +179,7 @@ class Daemon:
     def _status(self) -> Status:
         model = self._pages.model
         return Status(
-            version=self._version,
+            version=__version__,
             model=ModelStatus(model.id, self._config.model, model.all_labels),
             devices=self._pens.devices(),
             problems=self._pens.problems(),
