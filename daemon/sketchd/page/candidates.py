@@ -106,7 +106,7 @@ class Candidates:
                 self._ending.pop(last, None)
             self._late_ends.difference_update(batch)
             proposals = list(chain.from_iterable(self._proposals.values()))
-            for proposal, candidate in self._judged(proposals, wanted):
+            for proposal, candidate in self._judged(proposals, wanted) if proposals else ():
                 self._file(candidate, proposal.head)
 
     def _propose(self, last: int, holder: Holder) -> list[Proposal]:

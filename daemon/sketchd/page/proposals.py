@@ -11,8 +11,8 @@ from math import log
 from sketchd.features.context import Proposal
 from sketchd.features.sheet import Sheet
 
-_DOUBT = 0.02  # no link is surer than this allows, so one wrong link rules nothing out
-_LEAST_RUN = log(1e-3)
+_DOUBT = 5e-5  # no link is surer than this allows
+_LEAST_RUN = log(7e-5)
 _LEAST_LATE = log(1e-3)
 _LEAST_LINK = 0.004
 _LOG_HELD = log(0.5)  # for a head that has a late stroke already
@@ -80,7 +80,7 @@ def _heads(sheet: Sheet, unit: int, most: int, least: float, holder: Holder) -> 
         for units, log_prior, _ in _runs(sheet, last, most, least - log(1 - joined)):
             if len(units) > beyond:
                 yield Proposal(units, log_prior + log(1 - joined))
-        if joined <= _DOUBT and beyond:
+        if log(joined) < least:
             return
 
 
