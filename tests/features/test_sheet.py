@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sketchd.features.box_index import BoxIndex
-from sketchd.features.context import GROUP_VALUES, Placed, Proposal, link_rows, role_rows
+from sketchd.features.context import GROUP_VALUES, PlacedGroups, Proposal, link_rows, role_rows
 from sketchd.features.pairs import pause
 from sketchd.features.sheet import NO_UNIT, RECENT, Sheet
 from sketchd.features.units import Units
@@ -79,7 +79,7 @@ def test_taking_a_stroke_out_gives_the_partners_of_a_page_that_never_had_it():
 def test_a_group_is_told_of_its_neighbours_and_gets_zeros_for_none():
     sheet = sheet_of([polyline(0, 4 + 3j), polyline(9 + 3j, 14 + 3j)])
     sheet.roles = np.zeros((len(sheet.rank), 3), np.float32)
-    (row,) = Placed(sheet, [Proposal((1,))]).rows(np.array([0]), labels=2)
+    (row,) = PlacedGroups(sheet, [Proposal((1,))]).rows(np.array([0]), labels=2)
     *before, after, later = row[-44:].reshape(4, 11)
     assert len(row) == GROUP_VALUES
     assert not np.any([*before, later])

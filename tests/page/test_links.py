@@ -101,6 +101,11 @@ def test_connectors_name_the_shapes_at_their_ends(board):
     assert board.ends(board.arrow(1j, -9 + 1j)) == (left, None)
 
 
+def test_a_long_connector_finds_its_ends_however_much_it_passes(board):
+    first, *_, last = (board.box(3j * row) for row in range(80))
+    assert board.ends(board.draw("line", polyline(4.1 + 238j, 4.1 + 1j))) == (last, first)
+
+
 def test_a_loop_names_one_shape_twice_but_a_stub_does_not(board):
     box = board.box(0)
     assert board.ends(board.arrow(1, 1 - 2j, 3 - 2j, 3)) == (box, box)

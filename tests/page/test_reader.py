@@ -179,3 +179,11 @@ def test_small_ink_other_labels_and_low_confidence_can_be_ruled_out(bundled):
         reader = Reader(bundled)
         reader.restrict(labels, least)
         assert len(reader.add(0, oval()).found) == found
+
+
+def test_after_a_change_of_filter_no_other_label_comes_in(bundled):
+    strokes = synthetic_page(1).strokes
+    for erased in range(len(strokes)):
+        reader = fed(bundled, strokes)
+        reader.restrict(["star"], 0)
+        assert {symbol.label for symbol in reader.erase([erased]).found} <= {"star"}

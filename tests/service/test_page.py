@@ -95,6 +95,14 @@ def test_an_idle_page_settles_and_is_cleared_and_then_nothing_is_due(page, event
     assert (page.symbols(), page.deadline_ms) == ([], math.inf)
 
 
+def test_a_flush_ends_the_hold_on_clearing(page):
+    page.configure(PageSettings(clear_ms=5000))
+    page.add(stroke("star"), 0)
+    page.pen_down()
+    page.pause()
+    assert page.deadline_ms == 5000
+
+
 @pytest.mark.parametrize(("mode", "committed"), [("diagram", []), ("gesture", ["star"])])
 def test_clearing_sooner_than_a_pause_acts_as_one(page, events, mode, committed):
     page.configure(PageSettings(mode=mode, clear_ms=100))

@@ -7,7 +7,7 @@ from sketchd.errors import TrainingError
 from sketchd.features.context import Proposal
 from sketchd.ink.drawing import Drawing, TrueSymbol
 from sketchd_training.corpus import WRONG, build_corpus
-from sketchd_training.examples import gather
+from sketchd_training.examples import gather, symbols_in
 from sketchd_training.practice import practice_pages
 from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.shapes import synthetic_shapes
@@ -84,6 +84,16 @@ def test_every_example_is_one_original_row_and_no_wrong_grouping_is_a_symbol():
     is_symbol = [proposal.units in symbols for proposal in proposed.proposals]
     assert (corpus.targets[proposed.rows] != WRONG).tolist() == is_symbol
     assert 0 < np.mean(is_symbol) < 0.5
+
+
+def test_symbols_that_share_a_stroke_are_each_learned_whole():
+    strokes = [oval(centre=place) for place in range(4)]
+    symbols = [TrueSymbol("pair", (0, 2)), TrueSymbol("one", (2,)), TrueSymbol("other", (3,))]
+    found = gathered([Drawing(strokes, symbols=symbols)] * 8)
+    learned = {
+        (each.word, *each.strokes) for fold in found.folds for page in fold for each in symbols_in(page)
+    }
+    assert learned == {("pair", strokes[0], strokes[2]), ("one", strokes[2]), ("other", strokes[3])}
 
 
 def diagram(rng):

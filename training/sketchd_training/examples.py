@@ -38,7 +38,7 @@ def symbols_in(drawing: Drawing) -> list[Drawing]:
 
 def gather(drawings: Iterable[Drawing], rng: Generator, shapeless: Collection[str] | None = None) -> Examples:
     """`shapeless` names the labels, other than handwriting, that have no shape; or they are worked out."""
-    kept = [_tidied(drawing) for drawing in drawings if drawing.strokes]
+    kept = [page for drawing in drawings if drawing.strokes for page in _untangled(_tidied(drawing))]
     counts = _count_labels(kept)
     _check(counts)
     named = _find_shapeless(kept) if shapeless is None else set(shapeless) - {NO_SYMBOL, TEXT}
@@ -89,6 +89,23 @@ def _tidied(drawing: Drawing) -> Drawing:
         if symbol.word not in _NOT_CLASSES:
             symbol.check_can_be_one_symbol()
     return drawing
+
+
+def _untangled(page: Drawing) -> list[Drawing]:
+    """A stroke can be read as only one thing, so symbols that share one each get a page of their own."""
+    uses = Counter(stroke for symbol in page.symbols or () for stroke in symbol.strokes)
+    sharing = [symbol for symbol in page.symbols or () if any(uses[stroke] > 1 for stroke in symbol.strokes)]
+    if not sharing:
+        return [page]
+
+    def part(strokes: Iterable[int], symbols: Iterable[TrueSymbol]) -> Drawing:
+        place = {stroke: index for index, stroke in enumerate(sorted(strokes))}
+        moved = [TrueSymbol(each.label, tuple(place[stroke] for stroke in each.strokes)) for each in symbols]
+        return replace(page, strokes=[page.strokes[stroke] for stroke in place], symbols=moved)
+
+    rest = set(range(len(page.strokes))).difference(*(symbol.strokes for symbol in sharing))
+    others = part(rest, (symbol for symbol in page.symbols or () if symbol.strokes[0] in rest))
+    return [part(symbol.strokes, [symbol]) for symbol in sharing] + [others] * bool(rest)
 
 
 def _check(counts: Counter[str]) -> None:

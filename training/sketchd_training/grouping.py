@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchd.features.arrays import Floats, Indices
-from sketchd.features.context import GROUP_VALUES, Placed
+from sketchd.features.context import GROUP_VALUES, PlacedGroups
 from sketchd.features.sheet import Sheet
 from sketchd.model.validity import Grouping
 from sketchd_export.estimators.network import OddsNetwork
@@ -21,7 +21,9 @@ def context_rows(rule: Grouping, sheet: Sheet, proposed: Proposed, probabilities
     batches = (slice(at, at + _BATCH) for at in range(0, len(proposed.rows), _BATCH))
     return np.vstack(
         [
-            rule.in_context(probabilities[proposed.rows[batch]], Placed(sheet, proposed.proposals[batch]))[1]
+            rule.in_context(
+                probabilities[proposed.rows[batch]], PlacedGroups(sheet, proposed.proposals[batch])
+            )[1]
             for batch in batches
         ]
     )

@@ -25,7 +25,7 @@ from sketchd_training.synthesis.variation import turn_page, vary, vary_page
 
 _MIN_PER_CLASS = 200  # examples and their variations
 _MIN_SYMBOLS = 4000
-_MAX_SHAPELESS = 1000  # of each label, among the loose symbols
+_MAX_SHAPELESS_STROKES = 5000  # of each label, among the loose symbols
 _PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
 _MAX_COPIES = 16
 _TURNED_SHARE = 0.35  # of the copies
@@ -44,12 +44,13 @@ class Page(NamedTuple):
 def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
     """The user's pages and their variations come first, and the rest in random order."""
     real = list(_labelled_pages(examples, rng, varied))
-    drawings = (drawing for fold in examples.folds for drawing in fold)
-    counts = Counter(symbol.word for drawing in drawings for symbol in symbols_in(drawing))
+    symbols = [symbol for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)]
+    counts = Counter(symbol.word for symbol in symbols)
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
     variations = {label: max(wanted / count - 1, 1) * varied for label, count in counts.items()}
     for label in examples.shapeless:
-        variations[label] = min(variations[label], _MAX_SHAPELESS / counts[label])
+        strokes = sum(len(symbol.strokes) for symbol in symbols if symbol.word == label)
+        variations[label] = min(variations[label], _MAX_SHAPELESS_STROKES / strokes)
     composed = [
         page
         for fold, held in enumerate(examples.folds)

@@ -23,3 +23,12 @@ def diagonals(boxes: Floats) -> Floats:
     """A box is -xmin, -ymin, xmax, ymax, so that a union of boxes is their maximum."""
     lengths: Floats = np.hypot(boxes[..., 0] + boxes[..., 2], boxes[..., 1] + boxes[..., 3]) + TINY
     return lengths
+
+
+def to_segments(points: Points, starts: Points, ends: Points) -> Floats:
+    """The distance from points to line segments, with broadcasting."""
+    spans, offsets = ends - starts, points - starts
+    along = np.maximum((offsets * (spans.conj() / (np.abs(spans) ** 2 + TINY))).real, 0)
+    offsets -= spans * np.minimum(along, 1, out=along)
+    gaps: Floats = np.abs(offsets)
+    return gaps

@@ -50,7 +50,7 @@ def role_rows(sheet: Sheet, slots: Indices) -> Floats:
     return np.concatenate((sheet.traits[slots], around), axis=1)
 
 
-class Placed:
+class PlacedGroups:
     """Proposals on a sheet. Each row of `members` is padded with its last unit."""
 
     def __init__(self, sheet: Sheet, proposals: Sequence[Proposal]) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Points, diagonals, squashed
+from sketchd.features.arrays import Floats, Points, diagonals, squashed, to_segments
 
 OUTLINE_POINTS = 17
 PAIR_VALUES = 24
@@ -49,9 +49,5 @@ def pause(up_ms: Floats, down_ms: Floats) -> Floats:
 def _distances(points: Points, lines: Points) -> Floats:
     """From each point to the nearest place on its polyline."""
     starts = lines.transpose(2, 0, 1)[..., None]  # segments first, which is the quickest axis to reduce
-    steps = starts[1:] - starts[:-1]
-    offsets = points - starts[:-1]
-    along = np.maximum((offsets * (1 / (steps + 1e-9))).real, 0)
-    offsets -= steps * np.minimum(along, 1, out=along)
-    nearest: Floats = np.abs(offsets).min(axis=0)
+    nearest: Floats = to_segments(points, starts[:-1], starts[1:]).min(axis=0)
     return nearest

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchd.features.arrays import Floats
-from sketchd.features.context import Placed
+from sketchd.features.context import PlacedGroups
 from sketchd.features.groups import BATCH_MEMBERS, Groups, batches
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts, Tables, side_by_side
@@ -51,7 +51,7 @@ class Model:
             [side_by_side(self.tables(groups.batch(which)), kept) for which in batches(groups.sizes)]
         )
 
-    def judge(self, shapes: Floats, placed: Placed | None = None) -> Judgement:
+    def judge(self, shapes: Floats, placed: PlacedGroups | None = None) -> Judgement:
         """Weigh groups where they are `placed` on a page, or alone."""
         probabilities, evidence = shapes[:, : len(self.labels)], shapes[:, len(self.labels) :]
         return self.manifest.recipe.validity.judge(probabilities, evidence, placed, self.parts)

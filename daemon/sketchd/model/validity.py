@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from sketchd.features.arrays import TINY, Floats, Indices
-from sketchd.features.context import GROUP_VALUES, Placed, link_rows, role_rows
+from sketchd.features.context import GROUP_VALUES, PlacedGroups, link_rows, role_rows
 from sketchd.features.sheet import NO_UNIT, PARTNERS, Sheet
 from sketchd.model.step import Parts, predict
 
@@ -49,14 +49,14 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         gains: Floats = -self.unit_weight * np.log(1.02 - sheet.roles[slots, 1 : 1 + labels].sum(axis=-1))
         return gains
 
-    def in_context(self, probabilities: Floats, placed: Placed) -> tuple[Floats, Floats]:
+    def in_context(self, probabilities: Floats, placed: PlacedGroups) -> tuple[Floats, Floats]:
         """The labels' probabilities once the units' roles are counted, and the values that go with them."""
         labels = probabilities.shape[1]
         weighed = (probabilities + TINY) * np.exp(self.role_weight * placed.role_evidence(labels))
         return weighed / weighed.sum(axis=1, keepdims=True), placed.rows(probabilities.argmax(axis=1), labels)
 
     def judge(
-        self, probabilities: Floats, evidence: Floats, placed: Placed | None, parts: Parts
+        self, probabilities: Floats, evidence: Floats, placed: PlacedGroups | None, parts: Parts
     ) -> Judgement:
         count, width = evidence.shape
         rows = np.zeros((1 if placed is None else 2, count, width + GROUP_VALUES), np.float32)
@@ -78,7 +78,7 @@ class OneClass(_Rule, frozen=True, tag="one-class"):
     bounds: tuple[tuple[int, int], ...] = ()
 
     def judge(
-        self, probabilities: Floats, evidence: Floats, placed: Placed | None, parts: Parts
+        self, probabilities: Floats, evidence: Floats, placed: PlacedGroups | None, parts: Parts
     ) -> Judgement:
         least, most = np.array(self.bounds).T
         sizes = most if placed is None else placed.sizes[:, None]  # the bounds serve segmentation only

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchd.features.arrays import Floats
-from sketchd.features.context import LOOKAHEAD, Placed, Proposal
+from sketchd.features.context import LOOKAHEAD, PlacedGroups, Proposal
 from sketchd.features.groups import Groups
 from sketchd.features.pieces import Piece, measure
 from sketchd.features.sheet import Sheet
@@ -29,6 +29,7 @@ class Candidate(NamedTuple):
     label: str
     labels: tuple[str, ...]
     confidence: Floats  # for each of `labels`
+    era: int = 0  # see `Candidates.outdate`
 
 
 class Filter(NamedTuple):
@@ -53,16 +54,22 @@ class Candidates:
         self._ending: dict[int, list[Candidate]] = {}
         self._late_ends: set[int] = set()
         self._longest = 0  # units in a candidate, under any model used so far
+        self.era = 0
         self.use(model)
 
     def use(self, model: Model) -> None:
         self._model = model
+        self.outdate()
         self._longest = max(self._longest, model.manifest.max_units)
         self._rows: dict[int, Floats] = {}
         self._proposals: dict[int, list[Proposal]] = {}
         self._shapes: dict[tuple[int, ...], Floats] = {}
         self._sheet.roles = np.zeros((len(self._sheet.rank), 1 + len(model.all_labels)), np.float32)
         self.survey(self._sheet.in_order(self._pieces))
+
+    def outdate(self) -> None:
+        """Begin another era, so that the candidates scored so far can be told from later ones."""
+        self.era += 1
 
     def ending_at(self, slots: Iterable[int]) -> Iterator[Candidate]:
         return chain.from_iterable([self._ending[slot] for slot in slots if slot in self._ending])
@@ -116,7 +123,7 @@ class Candidates:
         return every_run(self._sheet, last, manifest.max_units)
 
     def _judged(self, proposals: Sequence[Proposal], wanted: Filter) -> Iterator[tuple[Proposal, Candidate]]:
-        placed, labels = Placed(self._sheet, proposals), self._model.labels
+        placed, labels = PlacedGroups(self._sheet, proposals), self._model.labels
         log_gain, confidence = self._model.judge(self._shapes_of([each.units for each in proposals]), placed)
         least = np.maximum(_PLAUSIBLE_SHARE * confidence.max(axis=1), wanted.min_confidence)
         if wanted.labels is not None:
@@ -128,7 +135,9 @@ class Candidates:
             proposal, label = proposals[index], labels[best[1][index]]
             yield (
                 proposal,
-                Candidate(proposal.units, gain.item(index), label, labels, confidence[index].copy()),
+                Candidate(
+                    proposal.units, gain.item(index), label, labels, confidence[index].copy(), self.era
+                ),
             )
 
     def _file(self, candidate: Candidate, head: int) -> None:

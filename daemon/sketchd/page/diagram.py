@@ -71,7 +71,7 @@ class Diagram:
                 unsure.update(self._seekers_near(placed))
         new = {placed.symbol.id for placed in found if placed.is_text or placed.is_connector}
         for symbol_id in sorted(new):
-            self._seekers.add(symbol_id, self._placed[symbol_id].surroundings)
+            self._seekers.add(symbol_id, *self._placed[symbol_id].sought_in)
         relinked = self._relink(unsure | new) - new
         found.sort(key=lambda placed: (placed.is_text, placed.is_connector))
         return Revision(
@@ -112,7 +112,7 @@ class Diagram:
     def _look_around(self, seeker: Placed) -> bool:
         """Find its parent or its ends. Returns whether its symbol has changed."""
         old = seeker.symbol
-        nearby_ids = self._nameable.touching(seeker.surroundings)
+        nearby_ids = self._nameable.touching(*seeker.sought_in)
         nearby = [self._placed[symbol_id] for symbol_id in nearby_ids]
         seeker.forget_all_but(nearby_ids)
         self._unname(seeker)

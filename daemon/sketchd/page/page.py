@@ -72,7 +72,7 @@ class Page:
         self._pen_is_down = False
         self._ink_was_lost = False  # since the last pause
         self._pause_at_ms = math.inf
-        self.idle_since_ms = math.inf  # the last edit; infinite while the pen is down, and after a load
+        self.idle_since_ms = math.inf  # the last edit; infinite after a load
         self.configure(settings)
 
     @property
@@ -98,7 +98,7 @@ class Page:
     def pen_down(self) -> None:
         """Hold off settling and clearing until the stroke arrives."""
         self._pen_is_down = True
-        self._pause_at_ms = self.idle_since_ms = math.inf
+        self._pause_at_ms = math.inf
 
     def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
         self._require_room([stroke])
@@ -237,7 +237,7 @@ class Page:
             self.idle_since_ms = now_ms
 
     def _clear_at_ms(self) -> float:
-        if self.settings.clear_ms is None or not (self._ink or self._symbols):
+        if self.settings.clear_ms is None or self._pen_is_down or not (self._ink or self._symbols):
             return math.inf
         return self.idle_since_ms + self.settings.clear_ms
 

@@ -52,6 +52,15 @@ class Placed:
         self._gaps: dict[int, list[float]] = {}  # by the other symbol's id
         self._insides: dict[int, list[bool]] = {}
 
+    @property
+    def sought_in(self) -> list[Box]:
+        """Where its links are looked for. A long connector's own box would take in all that it passes."""
+        reach = self.reach
+        around_tips = [
+            (tip.real - reach, tip.imag - reach, tip.real + reach, tip.imag + reach) for tip in self.tips
+        ]
+        return around_tips or [self.surroundings]
+
     def may_touch(self, other: "Placed") -> bool:
         """Whether either of this connector's tips is within reach of the other's surroundings."""
         return any(_gap(other.surroundings, tip) <= self.reach for tip in self.tips)

@@ -66,7 +66,9 @@ class Reader:
 
     def restrict(self, labels: Collection[str] | None, min_confidence: float) -> None:
         """From the next edit on, find only these labels (None for all), and only with this confidence."""
-        self._wanted = Filter(self._wanted.min_size, labels, min_confidence)
+        if (wanted := Filter(self._wanted.min_size, labels, min_confidence)) != self._wanted:
+            self._wanted = wanted
+            self._candidates.outdate()
 
     def add(self, stroke_id: int, stroke: Stroke) -> Change:
         """`stroke_id` must be higher than any before it."""
@@ -118,11 +120,17 @@ class Reader:
         margin = _REVISABLE * self._model.manifest.max_units
         span = set(self._widened(ends, margin, margin))
         reached.update(*(candidate.units for candidate in candidates.ending_at(ends)))
-        span.update(self._widened(reached - span, margin, margin))
+        span.update(self._widened(reached - span, margin // 2, margin // 2))
 
         held = _release(self._shapes, span, revisions)  # a span cuts through no symbol
         order = sheet.in_order(span | held)
-        _choose(self._shapes, segment(order, candidates.ending_at(order)), revisions)
+        # What was scored under another model or filter may stay, but may not come in.
+        usable = [
+            each
+            for each in candidates.ending_at(order)
+            if each.era == candidates.era or (each.units, each.label) in self._announced
+        ]
+        _choose(self._shapes, segment(order, usable), revisions)
 
         moved = {slot for slot in order if (slot in held) != (slot in self._shapes)}.union(ends)
         free = sheet.in_order((moved | _release(self._shapeless, moved, revisions)) - self._shapes.keys())

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from typing import Any, Protocol, TypeVar
 
-_MOST_STATES = 256  # exact unless many symbols that skip units are open at once
+_MOST_STATES = 56  # exact unless many symbols that skip units are open at once
 
 
 class Scored(Protocol):

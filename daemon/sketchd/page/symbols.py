@@ -23,15 +23,17 @@ def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], 
 
     xy = np.concatenate([piece.stroke.xy[piece.first : piece.last + 1] for piece in pieces]).T.copy()
     (left, top), (right, bottom) = xy.min(axis=1).tolist(), xy.max(axis=1).tolist()
-    held: dict[int, Piece] = {}
+    held: list[Piece] = []
     for piece in pieces:
-        held[piece.stroke_id] = (
-            held[piece.stroke_id]._replace(last=piece.last) if piece.stroke_id in held else piece
-        )
-    whole = all(piece.last - piece.first + 1 == len(piece.stroke.xy) for piece in held.values())
-    parts = None if whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held.values())
+        if held and (held[-1].stroke_id, held[-1].last) == (piece.stroke_id, piece.first):
+            held[-1] = held[-1]._replace(last=piece.last)
+        else:
+            held.append(piece)
+    whole = all(piece.last - piece.first + 1 == len(piece.stroke.xy) for piece in held)
+    parts = None if whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
+    strokes = tuple(dict.fromkeys(piece.stroke_id for piece in held))
     return Symbol(
-        symbol_id, best.label, best.confidence, tuple(held), (left, top, right, bottom), tuple(others), parts
+        symbol_id, best.label, best.confidence, strokes, (left, top, right, bottom), tuple(others), parts
     )
 
 

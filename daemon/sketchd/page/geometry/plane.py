@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, Points
+from sketchd.features.arrays import TINY, Floats, Points, to_segments
 
 _COMPASS = np.exp(-2j * np.pi * (np.arange(32) + 0.5) / 32)[:, None]  # off the axes, where ties are common
 
@@ -35,11 +35,7 @@ def turns(path: Sequence[complex]) -> list[float]:
 
 def distances(points: Points, starts: Points, ends: Points) -> Floats:
     """(segments, points)"""
-    spans = (ends - starts)[:, None]
-    offsets = points - starts[:, None]
-    along = (offsets * (spans.conj() / (np.abs(spans) ** 2 + TINY))).real
-    gaps: Floats = np.abs(offsets - spans * np.minimum(np.maximum(along, 0), 1))
-    return gaps
+    return to_segments(points, starts[:, None], ends[:, None])
 
 
 def offsets_from(start: complex, end: complex, points: Sequence[complex]) -> list[float]:
