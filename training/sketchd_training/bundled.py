@@ -1,14 +1,40 @@
-"""Rebuild the bundled model from synthetic ink alone: python -m sketchd_training.bundled"""
+"""Rebuild the bundled model from synthetic ink alone: python -m sketchd_training.bundled [FOLDER]"""
 
-from sketchd.model.folder import BUNDLED_MODEL
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from sketchd.ink.drawing import NO_SYMBOL, Drawing
+from sketchd.model.folder import BUNDLED_MODEL, check_destination
 from sketchd_export.export import export
 from sketchd_training.presets import choose_preset
+from sketchd_training.synthesis.curves import stroke_of
+from sketchd_training.synthesis.diagrams import synthetic_pages
+from sketchd_training.synthesis.doodles import picture
 from sketchd_training.synthesis.shapes import synthetic_shapes
 from sketchd_training.train import train
 
-_PER_LABEL = 1200
+_PER_LABEL = 400
+_PICTURES = 600
+_PAGE_STROKES = 65_000
+
+
+def synthetic_ink() -> Iterator[Drawing]:
+    yield from synthetic_shapes(_PER_LABEL, seed=0)
+    yield from synthetic_pages(_PAGE_STROKES, seed=1)
+    rng = np.random.default_rng(2)
+    for _ in range(_PICTURES):
+        yield Drawing([stroke_of(curve) for curve in picture(rng)], NO_SYMBOL)
+
+
+def rebuild(folder: Path) -> None:
+    check_destination(folder)
+    checkpoint, held_out = train(synthetic_ink(), choose_preset("default"))
+    export(checkpoint, folder)
+    print(*held_out.summary(), sep="\n")
+
 
 if __name__ == "__main__":
-    checkpoint, held_out = train(synthetic_shapes(_PER_LABEL), choose_preset("default"))
-    export(checkpoint, BUNDLED_MODEL)
-    print(*held_out.summary(), sep="\n")
+    rebuild(Path(sys.argv[1]) if sys.argv[1:] else BUNDLED_MODEL)

@@ -6,8 +6,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sketchd.features.arrays import Floats, Points
+from sketchd.features.arrays import Floats, Indices, Points
 from sketchd.ink.drawing import Stroke
+
+Outline = list[Points]  # ideal polylines; a closed one ends where it began
+
+_CORNER_TURN = 0.5  # radians
 
 
 def curve_of(stroke: Stroke) -> Points:
@@ -25,8 +29,13 @@ def bounds(curves: Sequence[Points]) -> tuple[complex, complex]:
     return (low + high) / 2, high - low
 
 
+def distances(curve: Points) -> Floats:
+    """From the start to each point, along the curve."""
+    return np.concatenate(([0], np.abs(np.diff(curve)).cumsum()))
+
+
 def evenly(curve: Points, count: int) -> Points:
-    along = np.concatenate(([0], np.abs(np.diff(curve)).cumsum()))
+    along = distances(curve)
     points: Points = np.interp(np.linspace(0, along[-1], count), along, curve)
     return points
 
@@ -42,3 +51,56 @@ def waves(rng: Generator, count: int, cycles: float) -> Floats:
     )
     noise: Floats = np.sin(phases).sum(axis=1) / np.sqrt(2)
     return noise
+
+
+def spread_between(rng: Generator, least: float, most: float) -> float:
+    """A size or ratio, as likely to be doubled as halved."""
+    return float(least * (most / least) ** rng.random())
+
+
+def any_heading(rng: Generator, square_share: float = 0.0) -> complex:
+    """A unit step, which for `square_share` of calls is nearly level or upright."""
+    square = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.06)
+    return complex(np.exp(1j * (square if rng.random() < square_share else rng.uniform(0, 2 * np.pi))))
+
+
+def either_way(curve: Points, rng: Generator) -> Points:
+    return curve[::-1] if rng.random() < 0.5 else curve
+
+
+def stretched(curve: Points, aspect: float) -> Points:
+    wider: Points = curve.real * aspect + 1j * curve.imag
+    return wider
+
+
+def bow(start: complex, end: complex, depth: float) -> Points:
+    """A parabola whose middle lies `depth` chords to the right of the chord."""
+    along = np.linspace(0, 1, 16)
+    return start + (end - start) * (along + 4j * depth * along * (1 - along))
+
+
+def circular(start: float, sweep: float) -> Points:
+    """Part of the unit circle, in radians."""
+    points: Points = np.exp(1j * (start + np.linspace(0, sweep, int(abs(sweep) * 8) + 4)))
+    return points
+
+
+def closed(curve: Points) -> Points:
+    return np.append(curve, curve[0])
+
+
+def without_repeats(curve: Points) -> Points:
+    steps = np.abs(np.diff(curve))
+    kept: Points = curve[np.concatenate(([True], steps > 1e-9 * steps.sum()))]
+    return kept
+
+
+def turns(curve: Points) -> Floats:
+    """How sharply it turns at each inner point, in radians."""
+    steps = np.diff(curve)
+    angles: Floats = np.abs(np.angle(steps[1:] * steps[:-1].conj()))
+    return angles
+
+
+def corners(curve: Points) -> Indices:
+    return 1 + np.flatnonzero(turns(curve) > _CORNER_TURN)

@@ -1,21 +1,65 @@
-"""Synthetic ink that is no symbol: scribbles, scrawl like handwriting, and taps."""
+"""Synthetic ink that is no symbol: scribbles, handwriting, little pictures and taps."""
 
 import numpy as np
 from numpy.random import Generator
 
 from sketchd.features.arrays import Points
-from sketchd_training.synthesis.curves import bounds, scatter, waves
+from sketchd_training.synthesis.curves import (
+    any_heading,
+    bounds,
+    bow,
+    circular,
+    scatter,
+    spread_between,
+    stretched,
+    waves,
+)
+from sketchd_training.synthesis.hand import Hand
+from sketchd_training.synthesis.handwriting import Penmanship
+from sketchd_training.synthesis.phrases import phrase
 
 _POINTS = 80
 
 
 def doodle(rng: Generator) -> list[Points]:
-    makers = (_wander, _wander, _tangle, _hatching)
+    makers = (_wander, _wander, _tangle, _hatching, _coil)
     return makers[rng.integers(len(makers))](rng)
 
 
 def writing(rng: Generator) -> list[Points]:
-    return _scrawl(rng) if rng.random() < 0.2 else _letters(rng)
+    """A short word or formula; never one letter, which may well be someone's symbol."""
+    if rng.random() < 0.2:
+        return _scrawl(rng) if rng.random() < 0.4 else _letters(rng)
+    return Penmanship.random(rng).write([phrase(rng, rng.choice([2, 3, 3, 4, 5, 6]))], rng)
+
+
+def picture(rng: Generator) -> list[Points]:
+    """A body with limbs, petals or features, as in a quick sketch of a plant, an animal or a vehicle.
+
+    Users' symbols are often such pictures, so only the bundled model is taught to reject them.
+    """
+    is_plain = rng.random() < 0.45
+    body = stretched(
+        circular(rng.uniform(0, 7), 2 * np.pi) if is_plain else _lobed(rng), spread_between(rng, 0.7, 2)
+    )
+    parts = [body]
+    for _ in range(rng.integers(3, 9) if is_plain else rng.choice([0, 0, 1, 2, 3, 5])):
+        root, kind = body[rng.integers(len(body))], rng.random()
+        if kind < 0.4:
+            parts.append(
+                bow(
+                    root,
+                    root * (1 + spread_between(rng, 0.4, 2) * np.exp(scatter(rng, 0.3))),
+                    rng.normal(0, 0.15),
+                )
+            )
+        elif kind < 0.65:
+            parts.append(bow(root, root * np.exp(1j * rng.uniform(0.3, 0.9)), -rng.uniform(0.6, 2)))
+        elif kind < 0.85:
+            parts.append(root * rng.uniform(0, 1.5) + rng.uniform(0.1, 0.6) * circular(0, 2 * np.pi))
+        else:
+            parts.append(root * rng.random() + _glyph(rng) / 24)
+    return Hand.random(rng).draw(parts, rng)
 
 
 def tap(rng: Generator) -> list[Points]:
@@ -44,6 +88,27 @@ def _hatching(rng: Generator) -> list[Points]:
     return [(along + 1j * across) * np.exp(1j * rng.uniform(0, 2 * np.pi))]
 
 
+def _coil(rng: Generator) -> list[Points]:
+    """Loops that drift along or grow, or a wave."""
+    loops = rng.uniform(3, 10)
+    along = np.linspace(0, 1, 2 * _POINTS)
+    rings = stretched(np.exp(2j * np.pi * loops * along), rng.choice([0, rng.random(), 1]))
+    radii = np.exp(0.2 * waves(rng, len(along), loops / 2)) * (1 - rng.uniform(0.3, 1) * along)
+    return [(rings * radii + along * spread_between(rng, 0.7, 16)) * any_heading(rng, 0.5)]
+
+
+def _lobed(rng: Generator) -> Points:
+    """A cloud, a flower or a splash."""
+    count = 2 * _POINTS
+    along = np.linspace(0, rng.uniform(0.75, 1), count)
+    lobes = rng.integers(3, 11)
+    bumps = np.abs(np.sin(np.pi * lobes * along + 0.3 * waves(rng, count, 2)))
+    depth = rng.uniform(0.3, 0.8) if lobes > 5 else rng.uniform(0.6, 0.9)
+    radii = (1 - depth + depth * bumps**0.7) * np.exp(0.15 * waves(rng, count, 2))
+    lobed: Points = radii * np.exp(2j * np.pi * along) * any_heading(rng)
+    return lobed
+
+
 def _scrawl(rng: Generator) -> list[Points]:
     """A joined-up word: the pen swings while it drifts to the right."""
     swings = rng.uniform(3, 9)
@@ -53,7 +118,7 @@ def _scrawl(rng: Generator) -> list[Points]:
 
 
 def _letters(rng: Generator) -> list[Points]:
-    """A row of glyphs."""
+    """A row of made-up glyphs, which stand in for other alphabets."""
     letters: list[Points] = []
     left = 0.0
     for _ in range(rng.choice([1, 2, 3, 4, 5])):
