@@ -25,7 +25,7 @@ Out = Annotated[Path, typer.Option(help="The model folder: new, empty, or an ear
 
 @commands.command()
 def train(
-    files: Annotated[list[Path], typer.Argument(help="Ink files of labelled symbols or pages.")],
+    files: Annotated[list[Path], typer.Argument(help="Labelled ink files, or SVG outlines.")],
     out: Out,
     preset: Annotated[str, typer.Option(help="default, arandjelovic-sezgin or jiang-sun.")] = "default",
     checkpoint: Annotated[Path | None, typer.Option(help="Also keep what was fitted in this file.")] = None,
@@ -53,8 +53,8 @@ def train(
     """Fit a model to labelled ink, export it, and test it on examples that it did not fit."""
     with needs_train_extra():
         from sketchd.model.folder import check_destination
-        from sketchd.pen.files import read_drawings
         from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
+        from sketchd_training.outlines.drawings import training_drawings
         from sketchd_training.presets import choose_preset
         from sketchd_training.train import train
 
@@ -71,7 +71,7 @@ def train(
         if checkpoint.resolve().is_relative_to(out.resolve()):
             raise SketchdError("put --checkpoint outside the model folder, which is for shipping to devices")
         check_checkpoint_destination(checkpoint)
-    drawings = (drawing for path in files for drawing in read_drawings(path))
+    drawings = training_drawings(files, seed)
     with progress_bar() as progress:
         fitted, held_out = train(drawings, chosen, seed, progress, shapeless)
     try:

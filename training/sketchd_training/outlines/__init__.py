@@ -1,0 +1,1 @@
+"""Users' own outlines: from an SVG file to synthetic drawings of it."""
