@@ -71,7 +71,8 @@ def test_shapes_groups_and_transforms(tmp_path, body, expected):
         '<circle r="5" visibility="hidden"/>',
         '<circle r="5" style="fill-opacity:0;stroke:red;stroke-width:0"/>',
         '<circle r="5" class="guide"/><style>.guide{fill:none}</style>',
-        '<clipPath id="c"><circle r="5"/></clipPath><mask><circle r="6"/></mask><marker><circle r="7"/></marker>',
+        '<clipPath id="c"><circle r="5"/></clipPath><mask><circle r="6"/></mask>',
+        '<marker><circle r="7"/></marker>',
         '<text x="1" y="9">a note</text><image width="9" height="9" href="photo.png"/><path/>',
     ],
 )
@@ -85,10 +86,13 @@ def test_an_inkscape_file_with_an_arrow_marker(tmp_path):
        xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
        xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd">
       <sodipodi:namedview pagecolor="#ffffff"><inkscape:grid type="xygrid"/></sodipodi:namedview>
-      <defs><marker id="Arrow1" orient="auto"><path d="M 5,0 -3,5 V -5 Z" style="fill:context-stroke"/></marker></defs>
+      <defs>
+        <marker id="Arrow1" orient="auto"><path d="M 5,0 -3,5 V -5 Z" style="fill:context-stroke"/></marker>
+      </defs>
       <g inkscape:groupmode="layer" transform="translate(-8,3)">
         <rect width="210" height="297" x="8" y="-3" style="fill:#ffffff;stroke:none"/>
-        <path style="fill:none;stroke:#000000;stroke-width:0.264583px;marker-end:url(#Arrow1)" d="m 30,50 h 100"/>
+        <path style="fill:none;stroke:#000000;stroke-width:0.264583px;marker-end:url(#Arrow1)"
+           d="m 30,50 h 100"/>
       </g>
     </svg>"""
     assert_traces(read_outline(saved(tmp_path, text)), [0, 100], [89.5 + 5.8j, 100, 89.5 - 5.8j])

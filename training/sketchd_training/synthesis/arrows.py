@@ -47,6 +47,8 @@ def arrow(shaft: Points, head_size: float, rng: Generator) -> Outline:
     body = broken(shaft, rng) if len(corners(shaft)) and rng.random() < 0.45 else [shaft]
     if len(joined):
         return [*body[:-1], np.append(body[-1], joined), *apart]
+    if len(body) > 1 and rng.random() < 0.1:  # the leg with the head comes first
+        return [body[-1], *apart, *(either_way(leg, rng) for leg in body[-2::-1])]
     if rng.random() < 0.08:
         body = [stroke[::-1] for stroke in body[::-1]]
     return [*apart, *body] if rng.random() < 0.05 else [*body, *apart]

@@ -30,7 +30,7 @@ def _rectangle(aspect: float, rng: Generator) -> Outline:
 
 
 def _parallelogram(aspect: float, rng: Generator) -> Outline:
-    lean = min(rng.uniform(0.35, 1.15), 0.45 * aspect)
+    lean = min(rng.uniform(0.3, 1.15), 0.45 * aspect)
     vertices = np.array([lean, aspect, aspect - lean * rng.uniform(0.8, 1.2) + 1j, 1j])
     return polygon(vertices if rng.random() < 0.8 else vertices.conj(), rng, 0.04, lifts=0.7)
 
@@ -41,7 +41,7 @@ def _diamond(aspect: float, rng: Generator) -> Outline:
 
 
 def _triangle(aspect: float, rng: Generator) -> Outline:
-    apex = rng.choice([rng.normal(0.5, 0.08), rng.random(), rng.integers(2)], p=(0.65, 0.2, 0.15))
+    apex = rng.choice([rng.normal(0.5, 0.08), rng.random(), float(rng.integers(2))], p=(0.65, 0.2, 0.15))
     return polygon(np.array([0, aspect, aspect * apex - 1j]), rng, lifts=0.35)
 
 
@@ -61,7 +61,9 @@ def _hexagon(aspect: float, rng: Generator) -> Outline:
 
 def _ellipse(aspect: float, rng: Generator) -> Outline:
     ring = circular(0, 2 * np.pi)[:-1]
-    lumps = sum((scatter(rng, depth) * ring**waves).real for waves, depth in ((2, 0.03), (3, 0.015)))
+    lumps = sum(
+        (scatter(rng, depth) * ring**waves).real for waves, depth in ((2, 0.035), (3, 0.02), (4, 0.008))
+    )
     return plan([closed(stretched(ring * (1 + lumps) / 2, aspect))], rng, lifts=0.1)
 
 

@@ -21,7 +21,7 @@ from sketchd_training.synthesis.curves import (
     spread_between,
     stroke_of,
 )
-from sketchd_training.synthesis.doodles import doodle, tap
+from sketchd_training.synthesis.doodles import doodle, picture, tap
 from sketchd_training.synthesis.hand import Hand
 from sketchd_training.synthesis.handwriting import Penmanship
 from sketchd_training.synthesis.layout import Layout, Node
@@ -51,7 +51,7 @@ def synthetic_pages(strokes: int, seed: int = 0) -> Iterator[Drawing]:
     """Pages, until they have this many strokes between them."""
     rng = np.random.default_rng(seed)
     while strokes > 0:
-        page = (diagram, few_shapes, notes)[rng.choice(3, p=(0.4, 0.53, 0.07))](rng)
+        page = (diagram, few_shapes, notes)[rng.choice(3, p=(0.3, 0.48, 0.22))](rng)
         strokes -= len(page.strokes)
         yield page
 
@@ -72,15 +72,18 @@ def few_shapes(rng: Generator) -> Drawing:
 
 
 def notes(rng: Generator) -> Drawing:
-    """Handwriting with no box around it, or taps."""
+    """No shape at all: handwriting with no box around it, doodles or taps."""
     penmanship = Penmanship.random(rng)
-    is_tapping = rng.random() < 0.15
+    is_tapping = rng.random() < 0.08
     items: list[_Item] = []
-    for _ in range(rng.integers(1, 6 if is_tapping else 3)):
+    for _ in range(rng.integers(1, 6) if is_tapping else rng.choice([1, 1, 1, 2])):
         if is_tapping:
             label, curves = NO_SYMBOL, _sized(tap(rng), 0.05)
+        elif rng.random() < 0.35:
+            make = picture if rng.random() < 0.6 else doodle
+            label, curves = NO_SYMBOL, _sized(make(rng), spread_between(rng, 4, 12))
         else:
-            lines = [phrase(rng, int(rng.integers(3, 16))) for _ in range(rng.choice([1, 1, 2]))]
+            lines = [phrase(rng, round(spread_between(rng, 2, 14))) for _ in range(rng.choice([1, 1, 1, 2]))]
             label, curves = TEXT, penmanship.write(lines, rng)
         items.append(_Item(label, _clear_of(items, curves, rng)))
     return _page(items)
@@ -102,7 +105,7 @@ class _Diagram:
         rng = self._rng
         node, box = self._box()
         layout, items = Layout(node, rng), self._placed(box, 0, 0)
-        for step in range(1, rng.integers(2, 10)):
+        for step in range(1, rng.integers(3, 11)):
             node, box = self._box()
             if (route := layout.attach(node)) is not None:
                 items += self._placed(box, node.centre, step)
@@ -184,7 +187,8 @@ def _shortened(route: Points, by: float) -> Points:
 
 def _sized(curves: Outline, diagonal: float) -> Outline:
     centre, extent = bounds(curves)
-    return [(curve - centre) * diagonal / (abs(extent) or 1) for curve in curves]
+    scale = complex(diagonal / (abs(extent) or 1))
+    return [(curve - centre) * scale for curve in curves]
 
 
 def _clear_of(items: Sequence[_Item], curves: Outline, rng: Generator) -> Outline:

@@ -51,7 +51,7 @@ class Layout:
             start, leg = source.port(side), self._gap * np.exp(rng.normal(0, 0.35))
             route, heading = np.array([start, start + side * leg]), side
             if not self._is_square:
-                route = bow(*route, rng.normal(0, 0.2)) if rng.random() < 0.4 else route
+                route = bow(route[0], route[1], rng.normal(0, 0.2)) if rng.random() < 0.4 else route
             elif (side / self._flow).imag and rng.random() < 0.6:
                 heading = self._flow
                 route = np.append(route, route[-1] + heading * self._gap * rng.uniform(0.5, 2))

@@ -13,6 +13,7 @@ from sketchd_training.synthesis.curves import (
     corners,
     distances,
     either_way,
+    spread_between,
     without_repeats,
 )
 
@@ -94,7 +95,9 @@ def _roughly_closed(loop: Points, rng: Generator) -> Points:
     centre, extent = bounds([loop])
     drift = rng.normal(0, 0.07 if is_smooth else 0.04) * (kept - 0.5)
     if is_smooth and rng.random() < 0.3:  # it curls in at the start or the end
-        drift -= rng.uniform(0, 0.45) * np.exp(-(kept if rng.random() < 0.5 else kept[-1] - kept) / 0.05)
+        drift -= rng.uniform(0, 0.6) * np.exp(
+            -(kept if rng.random() < 0.6 else kept[-1] - kept) / spread_between(rng, 0.015, 0.1)
+        )
     outward = (path - centre) / (np.abs(path - centre) + 1e-9 * abs(extent))
     drifted: Points = path + outward * drift * min(extent.real, extent.imag) / 2
     return drifted

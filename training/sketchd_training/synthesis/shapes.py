@@ -84,10 +84,10 @@ def _polyline(rng: Generator) -> Outline:
 
 def _star(rng: Generator) -> Outline:
     if rng.random() < 0.6:
-        vertices, sloppiness = np.exp(4j * np.pi * np.arange(5) / 5), 0.07
+        vertices, sloppiness = np.exp(4j * np.pi * np.arange(5) / 5), 0.09
     else:
         count = 2 * rng.choice([5, 5, 5, 5, 6, 7])
-        radii, sloppiness = np.resize([1, rng.uniform(0.33, 0.55)], count), 0.04
+        radii, sloppiness = np.resize([1, rng.uniform(0.33, 0.55)], count), 0.05
         vertices = np.exp(2j * np.pi * np.arange(count) / count) * radii
     vertices = stretched(-1j * vertices * np.exp(1j * rng.normal(0, 0.2)), spread_between(rng, 0.7, 1.4))
     return polygon(vertices + rng.normal(0, 0.12) * vertices.imag, rng, sloppiness, lifts=0.08)
