@@ -16,9 +16,9 @@ from sketchd_training.synthesis.doodles import picture
 from sketchd_training.synthesis.shapes import synthetic_shapes
 from sketchd_training.train import train
 
-_PER_LABEL = 250
+_PER_LABEL = 300
 _PICTURES = 400
-_PAGE_STROKES = 45_000
+_PAGE_STROKES = 60_000
 
 
 def synthetic_ink() -> Iterator[Drawing]:

@@ -30,7 +30,7 @@ def _rectangle(aspect: float, rng: Generator) -> Outline:
 
 
 def _parallelogram(aspect: float, rng: Generator) -> Outline:
-    lean = min(rng.uniform(0.3, 1.15), 0.45 * aspect)
+    lean = min(rng.uniform(0.38, 1.15), 0.45 * aspect)
     vertices = np.array([lean, aspect, aspect - lean * rng.uniform(0.8, 1.2) + 1j, 1j])
     return polygon(vertices if rng.random() < 0.8 else vertices.conj(), rng, 0.04, lifts=0.7)
 

@@ -51,7 +51,7 @@ def synthetic_pages(strokes: int, seed: int = 0) -> Iterator[Drawing]:
     """Pages, until they have this many strokes between them."""
     rng = np.random.default_rng(seed)
     while strokes > 0:
-        page = (diagram, few_shapes, notes)[rng.choice(3, p=(0.3, 0.48, 0.22))](rng)
+        page = (diagram, few_shapes, notes)[rng.choice(3, p=(0.26, 0.4, 0.34))](rng)
         strokes -= len(page.strokes)
         yield page
 
@@ -79,7 +79,7 @@ def notes(rng: Generator) -> Drawing:
     for _ in range(rng.integers(1, 6) if is_tapping else rng.choice([1, 1, 1, 2])):
         if is_tapping:
             label, curves = NO_SYMBOL, _sized(tap(rng), 0.05)
-        elif rng.random() < 0.35:
+        elif rng.random() < 0.25:
             make = picture if rng.random() < 0.6 else doodle
             label, curves = NO_SYMBOL, _sized(make(rng), spread_between(rng, 4, 12))
         else:
@@ -94,7 +94,7 @@ class _Diagram:
 
     def __init__(self, rng: Generator) -> None:
         self._rng, self._hand, self._penmanship = rng, Hand.random(rng), Penmanship.random(rng)
-        self._text_share = rng.choice([0, 0.6, 1], p=(0.25, 0.15, 0.6))
+        self._text_share = rng.choice([0, 0.6, 1], p=(0.18, 0.12, 0.7))
         self._arrow_share = rng.choice([0.2, 0.85, 1], p=(0.07, 0.13, 0.8))
         self._box_height, self._head_size = spread_between(rng, 1.8, 4), spread_between(rng, 0.45, 1.3)
         # Counted in boxes: writing comes just after its box, before it, or when the rest is done.
@@ -128,7 +128,7 @@ class _Diagram:
         if label == "ellipse" and rng.random() < 0.8 - 0.5 * self._text_share:  # a start or a junction
             aspect, height = spread_between(rng, 0.8, 1.3), height * rng.uniform(0.5, 1)
         elif rng.random() < self._text_share:
-            longest = 13 if most > 3 and label not in ("ellipse", "stadium") else 7
+            longest = 15 if most > 3 and label not in ("ellipse", "stadium") else 7
             rows = rng.choice([1, 2, 3], p=(0.75, 0.2, 0.05)) if longest > 7 else 1
             text = self._penmanship.write(
                 [phrase(rng, int(rng.integers(2, longest))) for _ in range(rows)], rng

@@ -22,6 +22,21 @@ _PRINTED, _SCRIPT = "futural", "cursive"
 _CAP_HEIGHT, _BASE_LINE = 21, 9  # in the fonts' units
 _DOT_SIZE = 0.15
 _BOWL_FIRST = "adgqij"  # the font draws their stem or dot first, as people seldom do
+# Common in handwriting, and not in the fonts. Most could pass for an arrow or a cross.
+_OTHER_FORMS: dict[str, list[list[complex]]] = {
+    "1": [[-0.6j, 0.35 - 1j, 0.35 + 0j]],
+    "7": [[-1j, 0.6 - 1j, 0.2 + 0j], [0.1 - 0.5j, 0.65 - 0.5j]],
+    "A": [[0j, 0.35 - 1j, 0.7 + 0j], [0.1 - 0.4j, 0.65 - 0.4j]],
+    "I": [[0.25 - 1j, 0.25 + 0j], [-1j, 0.5 - 1j], [0j, 0.5 + 0j]],
+    "N": [[0j, -1j, 0.6 + 0j, 0.65 - 1.1j]],
+    "T": [[-1j, 0.8 - 1j], [0.4 - 1j, 0.4 + 0j]],
+    "Y": [[-1j, 0.35 - 0.5j], [0.7 - 1j, 0.1 + 0.1j]],
+    "f": [[0.45 - 1.1j, 0.25 - 1.2j, 0.15 - 0.9j, 0.1 + 0.5j], [-0.1 - 0.4j, 0.45 - 0.45j]],
+    "i": [[-0.6j, -0.1j, 0.1 + 0j, 0.25 - 0.1j], [-0.95j, 0.04 - 0.97j]],
+    "r": [[-0.65j, 0.12 + 0j, 0.2 - 0.55j, 0.5 - 0.65j]],
+    "t": [[-0.1 - 0.6j, 0.5 - 0.65j], [0.2 - 1.1j, 0.17 - 0.1j, 0.3 + 0j, 0.45 - 0.1j]],
+    "y": [[-0.65j, 0.05 - 0.1j, 0.25 + 0j, 0.45 - 0.65j, 0.4 + 0.5j, 0.2 + 0.6j, 0.05 + 0.4j]],
+}
 
 
 @dataclass(frozen=True)
@@ -48,9 +63,9 @@ class Penmanship:
             flows=rng.uniform(0.4, 1),
             slant=rng.normal(0.08, 0.15),
             width=spread_between(rng, 0.6, 1.3),
-            spacing=rng.uniform(0.03, 0.3),
-            small_height=rng.uniform(0.7, 1.1),
-            untidiness=rng.uniform(0.5, 1.5),
+            spacing=spread_between(rng, 0.06, 0.5),
+            small_height=rng.uniform(0.6, 1.1),
+            untidiness=rng.uniform(0.6, 2),
         )
 
     def write(self, lines: Sequence[str], rng: Generator) -> Outline:
@@ -80,12 +95,14 @@ class Penmanship:
                 (marks if letter in "fijtx" else bodies).extend(part + shift for part in rest)
                 left += extent.real + self.spacing * rng.uniform(0.3, 1.7) + 0.1 * (extent.real < 0.15)
             strokes += bodies + marks
-            left += rng.uniform(0.25, 0.8)
+            left += rng.uniform(0.2, 1)
         return [stroke - self.slant * stroke.imag for stroke in strokes]
 
     def _letter(self, letter: str, rng: Generator) -> Outline:
         is_script = rng.random() < self.script * (1 if letter.islower() else 0.15 * letter.isupper())
         first, *rest = _glyphs(_SCRIPT if is_script else _PRINTED)[letter]
+        if letter in _OTHER_FORMS and rng.random() < 0.5:
+            first, *rest = (np.array(part) for part in _OTHER_FORMS[letter])
         parts = [first]
         for part in rest:
             gap = abs(part[0] - parts[-1][-1])

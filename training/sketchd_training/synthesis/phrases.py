@@ -4,12 +4,13 @@ from numpy.random import Generator
 
 _CONSONANTS = "tttnnnsssrrrlllddhhccmmppffggbbwyvkxjqz"
 _VOWELS = "eeeeaaaoooiiiuuy"
+_VARIABLES = "abcfiijkmnnrtvxxyz"
 _OPERATORS = "====++--<>*/:%"
 
 
 def phrase(rng: Generator, length: int) -> str:
     """About `length` characters."""
-    text = _formula(rng, length) if length > 2 and rng.random() < 0.35 else _words(rng, length)
+    text = _formula(rng, length) if length > 2 and rng.random() < 0.42 else _words(rng, length)
     case = rng.random()
     return text.upper() if case < 0.15 else text.capitalize() if case < 0.55 else text
 
@@ -42,8 +43,8 @@ def _formula(rng: Generator, length: int) -> str:
 def _term(rng: Generator) -> str:
     if rng.random() < 0.3:
         return _number(rng, rng.choice([1, 1, 1, 2, 3]))
-    name = _word(rng, rng.choice([1, 1, 1, 1, 3, 4]))
-    name = name.upper() if rng.random() < 0.25 else name
+    name = _one_of(_VARIABLES, rng) if rng.random() < 0.7 else _word(rng, rng.choice([1, 3, 4]))
+    name = name.upper() if rng.random() < 0.35 else name
     opening, closing = (("(", ")"), ("[", "]"))[rng.integers(2)]
     return name + opening + _word(rng, 1) + closing if rng.random() < 0.2 else name
 
