@@ -80,6 +80,12 @@ def test_backgrounds_and_invisible_elements_are_ignored(tmp_path, unseen):
     assert_traces(read_outline(saved(tmp_path, svg(unseen + ELL))), ELL_POINTS)
 
 
+@pytest.mark.parametrize("size", ['width="1em" height="1em"', 'width="100%"', 'width="48" height="9mm"'])
+def test_the_size_at_which_an_icon_is_shown_does_not_matter(tmp_path, size):
+    text = svg('<rect width="24" height="24" fill="white"/>' + ELL, f'{size} viewBox="0 0 24 24"')
+    assert_traces(read_outline(saved(tmp_path, text)), ELL_POINTS)
+
+
 def test_an_inkscape_file_with_an_arrow_marker(tmp_path):
     text = """<?xml version="1.0" encoding="UTF-8" standalone="no"?>
     <svg width="210mm" height="297mm" viewBox="0 0 210 297" xmlns="http://www.w3.org/2000/svg"
@@ -95,7 +101,7 @@ def test_an_inkscape_file_with_an_arrow_marker(tmp_path):
            d="m 30,50 h 100"/>
       </g>
     </svg>"""
-    assert_traces(read_outline(saved(tmp_path, text)), [0, 100], [89.5 + 5.8j, 100, 89.5 - 5.8j])
+    assert_traces(read_outline(saved(tmp_path, text)), [0, 100], [82.5 + 9.6j, 100, 82.5 - 9.6j])
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,10 @@ def _check_size(root: Element) -> None:
 
 
 def _tidy(root: Element) -> None:
+    # The page is then the view box. Icon sets often give its size in ems, which svgelements cannot resolve.
+    for side in ("width", "height"):
+        if "viewBox" in root.attrib or root.get(side, "").endswith(("em", "ex")):
+            root.attrib.pop(side, None)
     for parent in list(root.iter()):
         parent[:] = [
             child for child in parent if _name(child) not in _NO_OUTLINE and not _is_blank_path(child)

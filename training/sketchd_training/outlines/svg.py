@@ -14,13 +14,14 @@ from sketchd_training.corpus import MAX_STROKES
 from sketchd_training.outlines.centre_lines import centre_lines
 from sketchd_training.outlines.document import parse
 from sketchd_training.outlines.paths import area, joined, simplified
-from sketchd_training.synthesis.curves import Outline, bounds, closed, distances, without_repeats
+from sketchd_training.synthesis.curves import Outline, bounds, closed, without_repeats
 
 _MAX_CONTOURS = 200
 _CURVE_POINTS = 12
 _BACKGROUND_SHARE = 0.9  # of the page
 _TOLERANCE = 0.003  # of the diagonal
 _MEETING = 0.01
+_HEAD_SHARE = 0.2  # of the size of the path that it ends
 _BARB = np.exp(0.5j)
 
 
@@ -121,8 +122,7 @@ def _arrowheads(shape: svgelements.Shape, contours: Outline) -> Outline:
     heads = []
     for key, path in ("marker-start", contours[0][::-1]), ("marker-end", contours[-1]):
         if shape.values.get(key, "none") != "none":
-            back, length = path[-2] - path[-1], distances(path)[-1]
-            size = np.clip(5 * shape.implicit_stroke_width, 0.12 * length, 0.35 * length)
+            back, size = path[-2] - path[-1], _HEAD_SHARE * abs(bounds([path])[1])
             heads.append(path[-1] + size * back / abs(back) * np.array([_BARB, 0, _BARB.conjugate()]))
     return heads
 
@@ -131,7 +131,4 @@ def _is_background(figure: _Figure, document: svgelements.SVG) -> bool:
     """A fill with no stroke or hole, which covers the page."""
     if figure.is_stroked or len(figure.contours) > 1:
         return False
-    page = document.width * document.height
-    if (view := document.viewbox) is not None and view.width and view.height:
-        page = view.width * view.height * min(document.width / view.width, document.height / view.height) ** 2
-    return bool(area(figure.contours[0]) >= _BACKGROUND_SHARE * page)
+    return bool(area(figure.contours[0]) >= _BACKGROUND_SHARE * document.width * document.height)
