@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from sketchd.cli.training import train
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd_training.outlines.document import MAX_BYTES
@@ -156,7 +157,7 @@ def test_the_seed_decides_the_drawings(tmp_path):
     assert first.strokes[0].points() == again.strokes[0].points() != other.strokes[0].points()
 
 
-def test_outlines_mixed_with_ink_give_a_model_that_reads_a_page(tmp_path):
+def test_outlines_mixed_with_ink_give_a_model_that_reads_a_page(tmp_path, little_practice):
     bodies = {
         "card": f'<rect x="3" y="6" width="18" height="12" {PEN}/>',
         "stop": f'<circle cx="12" cy="12" r="9" {PEN}/><path d="M7 12h10" {PEN}/>',
@@ -165,7 +166,7 @@ def test_outlines_mixed_with_ink_give_a_model_that_reads_a_page(tmp_path):
     files = [saved(tmp_path, svg(body), f"{label}.svg") for label, body in bodies.items()]
     rng = np.random.default_rng(0)
     files.append(write_ink(tmp_path / "stars.ndjson", [draw_shape("star", rng) for _ in range(20)]))
-    succeed("train", *files, "--out", tmp_path / "model")
+    train(files, tmp_path / "model")
 
     star = polyline(*(12 - 0.8j * np.exp(0.8j * np.pi * np.arange(6))))
     page = [
