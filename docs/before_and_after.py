@@ -33,7 +33,9 @@ def main(seed: int) -> None:
             if not isinstance(segment, svgelements.Move):
                 after.plot(*np.array(segment.npoint(np.linspace(0, 1, 30))).T, color=SHAPE, linewidth=1.6)
         if symbol.label not in (TEXT, "arrow"):
-            after.annotate(symbol.label, symbol.bbox[:2], (0, 3), textcoords="offset points", color=LABEL, size=9)
+            after.annotate(
+                symbol.label, symbol.bbox[:2], (0, 3), textcoords="offset points", color=LABEL, size=9
+            )
     for axes, title in (before, "Synthetic ink"), (after, "What sketchd publishes"):
         axes.set(title=title, aspect="equal")
         axes.set_axis_off()

@@ -11,7 +11,7 @@ from sketchd_training.outlines.drawings import training_drawings
 from sketchd_training.outlines.svg import read_outline
 from sketchd_training.synthesis.curves import bounds, evenly
 from sketchd_training.synthesis.shapes import draw_shape
-from sketching import box, oval, polyline, recognized, refusal, succeed, write_ink
+from sketching import box, oval, polyline, recognized, refusal, write_ink
 
 PEN = 'fill="none" stroke="currentColor"'
 ELL = f'<path d="M4 4V20H12" {PEN}/>'

@@ -12,7 +12,7 @@ from sketchd.features.context import Proposal
 from sketchd.features.groups import Groups, batches
 from sketchd.features.pieces import UnitKind
 from sketchd.features.units import Units
-from sketchd.ink.drawing import MAX_SYMBOL_STROKES, NO_SYMBOL
+from sketchd.ink.drawing import MAX_SYMBOL_STROKES
 from sketchd_training.truth import Truth
 
 WRONG = -1
@@ -32,7 +32,7 @@ class Corpus:
     targets: Indices  # a label's index, or WRONG
     folds: Indices
     is_original: Mask  # a symbol just as the user gave it
-    is_stray: Mask  # the whole of something that is no symbol, or part of a doodle
+    is_stray: Mask  # the whole of something that is no symbol
     writers: list[str | None]  # of the original rows
 
     def groups(self, rows: Indices) -> Groups:
@@ -101,8 +101,7 @@ def build_corpus(
     members = np.fromiter(chain.from_iterable(row_of), np.intp) - 1
     sizes = np.array([len(slots) for slots in row_of])
     starts, rest = sizes.cumsum() - sizes, (0, len(sizes) - len(symbols))
-    is_doodle = truth.of_units([item.label == NO_SYMBOL for item in truth.items], True)
-    is_stray = np.logical_and.reduceat(is_doodle[members], starts)
+    is_stray = np.zeros(len(sizes), bool)
     is_stray[len(symbols) : len(symbols) + len(strays)] = True
     corpus = Corpus(
         truth.units,

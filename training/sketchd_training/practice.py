@@ -30,7 +30,10 @@ _PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
 _MAX_COPIES = 16
 _TURNED_SHARE = 0.35  # of the copies
 _MAX_ON_PAGE = 10
-_DRAW_OVER_SHARE = 0.15  # of the pages of loose symbols
+_DRAW_OVER_SHARE = 0.2  # of the pages of loose symbols
+_REPEAT_SHARE = 0.4  # of the symbols on those
+
+_Loose = tuple[Drawing, Drawing | None]  # a symbol, and the user's drawing unless it is a variation
 
 
 class Page(NamedTuple):
@@ -92,24 +95,30 @@ def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterato
             yield Page(copy, new_times(copy, rng), labels, [None] * len(labels), fold)
 
 
-def _loose(
-    drawings: Sequence[Drawing], variations: dict[str | None, float], rng: Generator
-) -> list[tuple[Drawing, Drawing | None]]:
+def _loose(drawings: Sequence[Drawing], variations: dict[str | None, float], rng: Generator) -> list[_Loose]:
     """The isolated drawings and variations on all symbols, each with its source."""
-    loose: list[tuple[Drawing, Drawing | None]] = [(each, each) for each in drawings if each.symbols is None]
+    loose: list[_Loose] = [(each, each) for each in drawings if each.symbols is None]
     for symbol in (symbol for drawing in drawings for symbol in symbols_in(drawing)):
         copies = int(variations[symbol.word] + rng.random())
         loose += [(replace(symbol, strokes=vary(symbol.strokes, rng)), None) for _ in range(copies)]
     return loose
 
 
-def _composed(
-    loose: Sequence[tuple[Drawing, Drawing | None]], fold: int, shapes: Sequence[str], rng: Generator
-) -> Iterator[Page]:
+def _with_repeats(symbols: Sequence[_Loose], shapes: Sequence[str], rng: Generator) -> Iterator[_Loose]:
+    """The same symbol twice on one spot is two symbols, however much it looks like one gone over."""
+    for symbol, source in symbols:
+        yield symbol, source
+        while symbol.word in shapes and rng.random() < _REPEAT_SHARE:
+            yield replace(symbol, strokes=vary(symbol.strokes, rng)), None
+
+
+def _composed(loose: Sequence[_Loose], fold: int, shapes: Sequence[str], rng: Generator) -> Iterator[Page]:
     cuts = rng.integers(1, _MAX_ON_PAGE + 1, len(loose)).cumsum()
     for chosen in np.split(rng.permutation(len(loose)), cuts[cuts < len(loose)]) if loose else ():
-        drawings, sources = zip(*(loose[index] for index in chosen), strict=True)
-        draws_over = rng.random() < _DRAW_OVER_SHARE
+        placed, draws_over = [loose[index] for index in chosen], rng.random() < _DRAW_OVER_SHARE
+        if draws_over:
+            placed = list(_with_repeats(placed, shapes, rng))
+        drawings, sources = zip(*placed, strict=True)
         page = compose(drawings, rng, draws_over=draws_over)
         labels = [symbol.label for symbol in page.symbols or ()]
         starts = {symbol.strokes[0] for symbol in page.symbols or ()}  # those pauses were never made

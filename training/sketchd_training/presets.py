@@ -30,7 +30,14 @@ FUSION_RULES = ("mean", "dempster-shafer", "naive-bayes", "one-against-all", "on
 
 _Plan = list[tuple[Step, Learner | None]]
 _LEARNED_GROUPING = Grouping(
-    ("evidence", "layout"), "grouping", "links", "roles", log_bias=2.0, unit_weight=0.35, role_weight=0.4
+    ("evidence", "layout"),
+    "grouping",
+    "links",
+    "roles",
+    log_bias=2.0,
+    alone_log_bias=2.0,
+    unit_weight=0.35,
+    role_weight=0.4,
 )
 
 

@@ -29,7 +29,7 @@ from sketchd_training.workers import NO_FOLD, in_parallel
 LINKS = Network(hidden=(96, 48), passes=10)
 ROLES = Network(hidden=(128, 64), passes=10)
 
-_MOST_UNITS = 130_000
+_MOST_UNITS = 150_000
 _MOST_PAIRS = 300_000
 _BATCH = 512
 

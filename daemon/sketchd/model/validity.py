@@ -32,7 +32,9 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
     name: str
     links: str
     roles: str
-    log_bias: float  # added to a group's odds; it is kept only if they come to more than even
+    # Added to a group's log odds. It is kept only if they come to more than even.
+    log_bias: float  # on a page
+    alone_log_bias: float  # where the caller says that the drawing is one thing
     unit_weight: float  # how far it counts against leaving out units that look like parts of symbols
     role_weight: float  # how far the roles of a group's units count towards its label
 
@@ -64,7 +66,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         if placed is not None:
             probabilities, rows[1, :, width:] = self.in_context(probabilities, placed)
         log_odds = predict(parts, self.name, rows.reshape(-1, rows.shape[2])).reshape(len(rows), -1, 1)
-        log_odds += self.log_bias
+        log_odds[0] += self.alone_log_bias
+        log_odds[1:] += self.log_bias
         log_gain = log_odds[-1] + np.log(probabilities + TINY)
         if placed is not None:
             gains = self.unit_gains(placed.sheet, placed.members, probabilities.shape[1])

@@ -20,7 +20,7 @@ from sketchd_training.synthesis.curves import (
     without_repeats,
 )
 
-_RULER_SHARE = 0.04  # of hands are a program's or a ruler's
+_RULER_SHARE = 0.07  # of hands are a program's or a ruler's
 _MAX_POINTS = 240
 _BLUR_STEPS = 1.5  # samples in one deviation of the smoothing
 

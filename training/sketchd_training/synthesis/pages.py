@@ -12,7 +12,7 @@ from sketchd_training.synthesis.doodles import doodle, tap, writing
 _DOODLE_SHARE = 0.2
 _WRITING_SHARE = 0.55  # of doodles
 _TAP_SHARE = 0.03
-_SAME_SPOT_SHARE = 0.85  # of the symbols, where the writer cannot see the page
+_SAME_SPOT_SHARE = 0.9  # of the symbols, where the writer cannot see the page
 _INSIDE_SHARE = 0.3  # of doodles and taps; people write in their boxes
 
 
@@ -33,7 +33,7 @@ class _Page:
     def __init__(self, rng: Generator, draws_over: bool) -> None:
         self.strokes: list[Stroke] = []
         self._rng, self._draws_over = rng, draws_over
-        self._size_spread = rng.uniform(0.05, 0.3 if draws_over else 0.6)
+        self._size_spread = rng.uniform(0, 0.3) if draws_over else rng.uniform(0.05, 0.6)
         self._in_rows = rng.random() < 0.25
         self._centre, self._extent = 0j, 0j  # of the last ink placed
 
@@ -59,7 +59,7 @@ class _Page:
             place = self._centre + scatter(rng, 0.1 * abs(self._extent))
         else:
             if self._draws_over and rng.random() < _SAME_SPOT_SHARE:
-                place = self._centre + scatter(rng, rng.uniform(0, 0.2))
+                place = self._centre + scatter(rng, rng.uniform(0, 0.15))
             else:
                 place = self._beside(extent * scale, size)
             self._centre, self._extent = place, extent * scale

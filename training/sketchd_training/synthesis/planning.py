@@ -17,7 +17,8 @@ from sketchd_training.synthesis.curves import (
     without_repeats,
 )
 
-_USUAL_START_SHARE = 0.6  # of loops start at the top left
+_USUAL_START_SHARE = 0.45  # of loops start at the top left
+_EXACT_SHARE = 0.15  # of loops end just where they began
 
 
 def plan(outline: Outline, rng: Generator, lifts: float) -> Outline:
@@ -46,7 +47,7 @@ def _plan_path(path: Points, rng: Generator, lifts: float) -> Outline:
     if is_loop:
         path = _restarted(path, rng)
     if rng.random() >= lifts:
-        return [_roughly_closed(path, rng) if is_loop else path]
+        return [_roughly_closed(path, rng) if is_loop and rng.random() > _EXACT_SHARE else path]
     return shuffled(broken(path, rng), rng)
 
 

@@ -23,8 +23,9 @@ from sketchd_training.synthesis.curves import (
 from sketchd_training.synthesis.hand import Hand
 from sketchd_training.synthesis.planning import shuffled
 
-# Lines are also parts of most other shapes, and must not be outnumbered by those. Arrows vary the most.
-_WEIGHTS = {"line": 3, "arrow": 3}
+# Lines and ellipses are also letters and parts of other things, which must not outnumber them.
+# Arrows vary the most.
+_WEIGHTS = {"line": 3, "ellipse": 4, "arrow": 3}
 # Turned by any angle, a diamond is a parallelogram, and so is told from it only by standing upright.
 _TURNED_SHARES = {
     "ellipse": 0.3,
