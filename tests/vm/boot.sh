@@ -24,8 +24,9 @@ printf '%s\n' guest_checks.py "$@" >"$root/checks/arguments"
 mkfs.ext4 -q -d "$root" "$work/disk.img" 2G >/dev/null
 
 echo "Booting"
+# QEMU 7.2 gets AVX2's gather instructions wrong, and NumPy uses them.
 # Emulated, so that it runs the same everywhere. The first serial port is the console, the second is pytest's.
-timeout 1200 qemu-system-x86_64 -accel tcg -cpu max -m 1536 -nic none -display none -monitor none -no-reboot \
+timeout 1200 qemu-system-x86_64 -accel tcg -cpu max,-avx2 -m 1536 -nic none -display none -monitor none -no-reboot \
     -kernel "$root"/boot/vmlinuz-* -initrd "$root"/boot/initrd.img-* \
     -append "root=/dev/vda rw console=ttyS0 quiet panic=-1 mitigations=off systemd.unit=checks.service" \
     -drive "file=$work/disk.img,format=raw,if=virtio,cache=unsafe" \

@@ -28,7 +28,8 @@ def diagonals(boxes: Floats) -> Floats:
 def to_segments(points: Points, starts: Points, ends: Points) -> Floats:
     """The distance from points to line segments, with broadcasting."""
     spans, offsets = ends - starts, points - starts
-    along = np.maximum((offsets * (spans.conj() / (np.abs(spans) ** 2 + TINY))).real, 0)
-    offsets -= spans * np.minimum(along, 1, out=along)
+    # A copy, since QEMU 7.2 crashes on the instruction with which NumPy reads strided float32.
+    along = (offsets * (spans.conj() / (np.abs(spans) ** 2 + TINY))).real.copy()
+    offsets -= spans * np.minimum(np.maximum(along, 0, out=along), 1, out=along)
     gaps: Floats = np.abs(offsets)
     return gaps

@@ -40,8 +40,8 @@ class BoxIndex:
         least = np.array((-right, -bottom, -left, -top, ranks.start))
         blocks = np.flatnonzero((self._blocks >= least).all(axis=1))
         if len(blocks) > _MOST_BLOCKS:
-            blocks = blocks[self._blocks[blocks, 4].argsort()[-_MOST_BLOCKS:]]
+            blocks = blocks[self._blocks[blocks, 4].argsort(stable=True)[-_MOST_BLOCKS:]]
         entries = self._entries[blocks]
         found = (entries >= least).all(axis=2) & (entries[:, :, 4] < ranks.stop)
         slots: Indices = (blocks[:, None] * BLOCK + _IN_BLOCK)[found]
-        return slots[entries[:, :, 4][found].argsort()[-most:]]
+        return slots[entries[:, :, 4][found].argsort(stable=True)[-most:]]

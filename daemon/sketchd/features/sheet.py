@@ -124,7 +124,7 @@ class Sheet:
         found = self._index.newest(self.boxes[slot] + _REACH * self.scale[slot], earlier, _MOST_COMPARED)
         if len(found):
             gaps = np.abs(self.outlines[found, :, None] - self.outlines[slot, ::2]).min(axis=(1, 2))
-            nearest = found[gaps.argsort(kind="stable")[:NEARBY]]
+            nearest = found[gaps.argsort(stable=True)[:NEARBY]]
             partners[RECENT : RECENT + len(nearest)] = nearest
 
     def _measure_pairs(self, slots: Sequence[int]) -> None:

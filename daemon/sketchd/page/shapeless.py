@@ -25,7 +25,8 @@ def shapeless_items(
     """The items that the `free` units make, in order. A block may take in one of the `others`."""
     roles = sheet.roles[free]
     chances = roles[:, -len(labels) :]
-    is_labelled = chances.max(axis=1) > np.maximum(roles[:, 0], _LEAST_ROLE)
+    highest = chances.max(axis=1)
+    is_labelled = (highest > roles[:, 0]) & (highest > _LEAST_ROLE)
     items: list[tuple[int, list[int]]] = []
     block_of: dict[int, list[int]] = {}
     for slot, best, labelled in zip(free, chances.argmax(axis=1).tolist(), is_labelled.tolist(), strict=True):

@@ -77,7 +77,7 @@ def _legs(ink: Sample) -> list[Leg]:
     starts, stops = ends.reshape(2, -1)
     lengths = np.abs(stops - starts)
     gaps = distances(ends, starts, stops).reshape(len(legs), 2, -1).max(axis=1)  # (under, over)
-    rank = lengths.argsort().argsort()
+    rank = lengths.argsort(stable=True).argsort(stable=True)
     retraces = (gaps < np.minimum(_RETRACE_SLOPE * lengths, _RETRACE_GAP)) & (rank[:, None] > rank)
     return [
         leg for leg, is_retrace in zip(legs, retraces.any(axis=0).tolist(), strict=True) if not is_retrace
