@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
 from sketchd.features.arrays import diagonals
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import TEXT
