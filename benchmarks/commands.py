@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import psutil
 
 import peers
@@ -16,15 +17,14 @@ from sketchd.ink.lines import format_line
 SKETCHD = sys.executable, "-m", "sketchd"
 
 
-def run(*command: object) -> tuple[float, int]:
-    """Seconds, and the peak of the resident bytes of all its processes together."""
-    start, peak = time.perf_counter(), 0
+def run(*command: object) -> tuple[float, np.ndarray]:
+    """Seconds, and the peak GB of all its processes: with shared pages counted once, and in each process."""
+    start, peak = time.perf_counter(), np.zeros(2)
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            peak = max(
-                peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
-            )
+            used = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
+            peak = np.maximum(peak, np.sum([(each.pss, each.rss) for each in used], axis=0) / 2**30)
         time.sleep(min(0.2, (time.perf_counter() - start) / 50))
     if process.returncode:
         sys.exit(f"failed: {command}")
@@ -47,7 +47,7 @@ def main(folder: Path) -> None:
     _, zinnia = peers.zinnia(ink("nicicon/train"), icons)
     imports = quickest(sys.executable, "-c", "import numpy, onnxruntime, zmq")
     rows = [
-        ("`train` on nicicon", f"{large:.0f} s, {peak / 2**30:.1f} GB"),
+        ("`train` on nicicon", f"{large:.0f} s, {peak[0]:.1f} GB, or {peak[1]:.1f} as the sum of RSS"),
         ("the same, against a tenth of it", f"{large / small:.1f} times the time"),
         ("`recognize --isolated` on 20,000 icons, against Zinnia", f"{isolated / zinnia:.1f} times the time"),
         (

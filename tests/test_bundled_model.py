@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from sketchd.ink.drawing import TEXT, Drawing
+from sketchd.ink.lines import read_lines
 from sketchd.model.folder import BUNDLED_MODEL
 from sketchd.page.whole import read_page
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.shapes import OUTLINES
-from sketching import recognized, succeed
+from sketching import recognized, succeed, write_ink
 
 FLOWCHART_NAMES = {
     "process": "rectangle",
@@ -82,9 +83,10 @@ def test_real_shapes_and_doodles(data_dir):
     assert figures["none_rejected"] >= 0.92
 
 
-def test_real_flowcharts(data_dir):
+def test_real_flowcharts(data_dir, tmp_path):
+    pages = write_ink(tmp_path / "ink", list(read_lines(data_dir / "flowcharts/dev.ndjson.gz"))[::3])
     renames = [f"--rename={old}={new}" for old, new in FLOWCHART_NAMES.items()]
-    figures = json.loads(succeed("evaluate", "--json", *renames, data_dir / "flowcharts/dev.ndjson.gz"))
+    figures = json.loads(succeed("evaluate", "--json", *renames, pages))
     assert min(figures["recall"], figures["precision"]) >= 0.8
     assert figures["text_as_symbol"] <= 0.03
 

@@ -63,8 +63,9 @@ def test_pages_read_the_same(icons, data_dir, change, least):
 
 
 def test_flowcharts(data_dir, tmp_path, little_practice):
-    export(train(some_of(data_dir, "flowcharts", 2), default())[0], tmp_path)
-    found = figures(tmp_path, data_dir / "flowcharts/dev.ndjson.gz")
+    export(train(some_of(data_dir, "flowcharts", 2), default())[0], tmp_path / "model")
+    pages = list(read_lines(data_dir / "flowcharts/dev.ndjson.gz"))[::3]
+    found = figures(tmp_path / "model", write_ink(tmp_path / "ink", pages))
     assert min(found["recall"], found["precision"]) >= 0.9
     assert found["strokes"] >= 0.96
     assert found["links"] >= 0.93

@@ -112,7 +112,7 @@ class _Fitting:
         context = context_rows(rule, survey.sheet, proposed, self._probabilities)
         evidence = side_by_side(stack.tables, rule.inputs)
         rows, targets, weights = grouping_lesson(self._corpus, proposed, evidence, context, rng)
-        network = fresh(GROUPING, [], int(rng.integers(2**31))).fit(rows, targets, weights)
+        network = fresh(GROUPING, [], int(rng.integers(2**31))).fit(rows.copy(), targets, weights)
         self.checkpoint.keep(rule.name, network, [rows], rng)
 
     def held_out(self) -> HeldOut:

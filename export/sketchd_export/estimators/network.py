@@ -29,10 +29,11 @@ class Network(Scorer):
         self.hidden, self.passes, self.decay, self.outcomes, self.seed = hidden, passes, decay, outcomes, seed
 
     def fit(self, rows: Floats, targets: Indices, weights: Floats | None = None) -> Self:
+        """Scales `rows` in place, since they are the largest thing in memory."""
         self.n_features_in_ = rows.shape[1]
         self.scaler_ = StandardScaler().fit(rows[:: 1 + len(rows) // _SCALER_ROWS])
         self.scaler_.scale_ = np.maximum(self.scaler_.scale_, 0.05)  # a column that hardly varies stays quiet
-        scaled = self.scaler_.transform(rows)
+        scaled = self.scaler_.transform(rows, copy=False)
         classes = np.arange(max(self.outcomes, targets.max() + 1))
         self.network_ = MLPClassifier(
             self.hidden,
