@@ -29,7 +29,10 @@ def gathered(drawings):
     [
         ([], "found none"),
         (examples(*"aaaa", "none", "text"), "found only 'a'"),
+        (examples("a"), "found only 'a'"),
         (examples(*"aaabb"), "'b' has 2"),
+        (examples(*"abcdefg"), "'e' has 1, and 2 more"),
+        ([Drawing([oval()], word, origin=f"{word}.csv:2") for word in "aA"], "^A.csv:2: .*as in a.csv:2"),
         (examples(*"aaaAAA"), "'a' and 'A' differ only in case"),
         (examples(*"aaa", *["None"] * 3), "'none' and 'None' differ only in case"),
         ([Drawing([oval()], origin="ink.ndjson:7")], "ink.ndjson:7: it has no label"),

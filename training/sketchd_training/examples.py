@@ -40,14 +40,14 @@ def gather(drawings: Iterable[Drawing], rng: Generator, shapeless: Collection[st
     """`shapeless` names the labels, other than handwriting, that have no shape; or they are worked out."""
     kept = [page for drawing in drawings if drawing.strokes for page in _untangled(_tidied(drawing))]
     counts = _count_labels(kept)
-    _check(counts)
+    _check_spellings(kept)
+    _check_several(counts)
+    _check_enough(counts)
     named = _find_shapeless(kept) if shapeless is None else set(shapeless) - {NO_SYMBOL, TEXT}
     if unknown := named - counts.keys():
         raise TrainingError(f"--shapeless names {min(unknown)!r}, but no ink has that label")
     labels = tuple(sorted(counts.keys() - named))
-    if len(labels) < 2:
-        found = f"only {labels[0]!r}" if labels else "none"
-        raise TrainingError(f"training needs two labels or more that have a shape, and found {found}")
+    _check_several(labels)
     if any(symbol.word == TEXT for drawing in kept for symbol in symbols_in(drawing)):
         named.add(TEXT)
 
@@ -84,7 +84,9 @@ def _tidied(drawing: Drawing) -> Drawing:
         ]
         drawing = replace(drawing, word=None, symbols=symbols)
     elif not drawing.word:
-        raise TrainingError(f'{drawing.origin}: it has no label; give it a "word" or "symbols"')
+        raise TrainingError(
+            f'{drawing.origin}: it has no label; give it a "word" or "symbols", or use `sketchd convert --label`'
+        )
     for symbol in symbols_in(drawing):
         if symbol.word not in _NOT_CLASSES:
             symbol.check_can_be_one_symbol()
@@ -108,18 +110,30 @@ def _untangled(page: Drawing) -> list[Drawing]:
     return [part(symbol.strokes, [symbol]) for symbol in sharing] + [others] * bool(rest)
 
 
-def _check(counts: Counter[str]) -> None:
-    spellings = {reserved: reserved for reserved in _NOT_CLASSES}
-    for label in counts:
-        if (other := spellings.setdefault(label.strip().casefold(), label)) != label:
+def _check_spellings(drawings: Iterable[Drawing]) -> None:
+    first_seen = {reserved: (reserved, "a reserved label") for reserved in _NOT_CLASSES}
+    for symbol in (symbol for drawing in drawings for symbol in symbols_in(drawing)):
+        label = str(symbol.word)
+        other, place = first_seen.setdefault(label.strip().casefold(), (label, f"as in {symbol.origin}"))
+        if other != label:
             raise TrainingError(
-                f"the labels {other!r} and {label!r} differ only in case or spaces; use one of them"
+                f"{symbol.origin}: the labels {other!r} and {label!r} differ only in case or spaces; "
+                f"write {other!r} ({place}), or give this one another name"
             )
-    if scarce := [
-        f"{label!r} has {count}" for label, count in sorted(counts.items()) if count < MIN_EXAMPLES
-    ]:
+
+
+def _check_several(labels: Collection[str]) -> None:
+    if len(labels) < 2:
+        found = f"only {min(labels)!r}" if labels else "none"
+        raise TrainingError(f"training needs two labels or more that have a shape, and found {found}")
+
+
+def _check_enough(counts: Counter[str]) -> None:
+    scarce = [f"{label!r} has {count}" for label, count in sorted(counts.items()) if count < MIN_EXAMPLES]
+    if scarce:
+        others = f", and {len(scarce) - 5:,} more labels have too few" if len(scarce) > 5 else ""
         raise TrainingError(
-            f"each label needs {MIN_EXAMPLES} examples, and ten work well, but {', '.join(scarce[:5])}"
+            f"each label needs {MIN_EXAMPLES} examples, and ten work well, but {', '.join(scarce[:5])}{others}"
         )
 
 

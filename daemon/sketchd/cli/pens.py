@@ -16,7 +16,12 @@ _Pair = tuple[float, float] | None
 
 @commands.command()
 def convert(
-    files: Annotated[list[Path], typer.Argument(help="Ink files or pen recordings; - is a piped recording.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Ink files, folders or pen recordings; - is a piped recording.")
+    ],
+    to: Annotated[str, typer.Option(metavar="ndjson|inkml", help="The format to print.")] = "ndjson",
+    label: Annotated[str | None, typer.Option(help="The label for drawings that have none.")] = None,
+    flip_y: Annotated[bool, typer.Option("--flip-y", help="Swap top and bottom.")] = False,
     raw: Annotated[
         int | None, typer.Option(metavar="16|24", help="Read raw events of this many bytes.")
     ] = None,
@@ -26,13 +31,18 @@ def convert(
     mirror: Annotated[bool, typer.Option("--mirror", help="Swap left and right, after turning.")] = False,
     contact: Annotated[str, typer.Option(metavar="touch|pressure", help="What shows contact.")] = "touch",
 ) -> None:
-    """Print ink files and pen recordings as ink lines. The options apply to recordings."""
+    """Print ink files and pen recordings as ink lines or InkML. Options from --raw on are for recordings."""
+    from dataclasses import replace
+
     import msgspec
 
+    from sketchd.ink.inkml.writing import format_inkml
     from sketchd.ink.lines import format_line
     from sketchd.pen.files import read_drawings
     from sketchd.pen.settings import PenOptions
 
+    if to.lower() not in ("ndjson", "inkml"):
+        raise SketchdError(f"--to is ndjson or inkml, not {to!r}")
     given = {
         "size_mm": size_mm,
         "units_per_mm": units_per_mm,
@@ -44,9 +54,13 @@ def convert(
         options = msgspec.convert(given, PenOptions)
     except msgspec.ValidationError as error:
         raise SketchdError(f"bad option: {error}") from None
-    for path in files:
-        for drawing in read_drawings(path, options=options, raw_bytes=raw):
-            print(format_line(drawing))
+    drawings = (drawing for path in files for drawing in read_drawings(path, options=options, raw_bytes=raw))
+    if label:
+        drawings = (each if each.word or each.symbols else replace(each, word=label) for each in drawings)
+    if flip_y:
+        drawings = (replace(each, strokes=[ink.flipped() for ink in each.strokes]) for each in drawings)
+    for line in format_inkml(drawings) if to.lower() == "inkml" else map(format_line, drawings):
+        print(line)
 
 
 @commands.command()

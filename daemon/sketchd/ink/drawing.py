@@ -1,5 +1,6 @@
 """Ink in memory. y points down, time is in milliseconds and units of length are arbitrary."""
 
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -12,11 +13,14 @@ from sketchd.errors import InkError
 
 MAX_STROKE_POINTS = 100_000  # three minutes of the fastest pens without lifting
 MAX_SYMBOL_STROKES = 500  # in a drawing that is taken as one symbol
+MAX_DRAWING_POINTS = 5_000_000  # for formats in which no line limit bounds a drawing
 MAX_COORDINATE = 1e12  # float64 still resolves a thousandth of a unit here
 MAX_TIME = 1e19
 
 NO_SYMBOL = "none"
 TEXT = "text"
+
+Channels = Sequence[Sequence[float] | NDArray[np.float64]]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,21 +31,13 @@ class Stroke:
     t_ms: NDArray[np.float64] | None = None  # (points,)
 
     @classmethod
-    def from_channels(cls, channels: Sequence[Sequence[float]]) -> Self:
+    def from_channels(cls, channels: Channels) -> Self:
         """Check and build a stroke from [xs, ys] or [xs, ys, ts]."""
-        if len(channels) not in (2, 3):
-            raise InkError(f"a stroke is [xs, ys] or [xs, ys, ts], but this has {len(channels)} lists")
-        count = len(channels[0])
-        if any(len(channel) != count for channel in channels):
-            raise InkError(f"a stroke's lists differ in length: {[len(channel) for channel in channels]}")
-        if not 0 < count <= MAX_STROKE_POINTS:
-            raise InkError(f"a stroke has 1 to {MAX_STROKE_POINTS:,} points, but this has {count:,}")
+        _count_points(channels)
         values = np.array(channels, dtype=np.float64)
-        if not np.abs(values[:2]).max() <= MAX_COORDINATE:  # written so that NaN fails too
-            raise InkError(f"a coordinate is not a number between -{MAX_COORDINATE:g} and {MAX_COORDINATE:g}")
-        if len(values) == 3 and not np.abs(values[2]).max() <= MAX_TIME:
-            raise InkError(f"a time is not a number between -{MAX_TIME:g} and {MAX_TIME:g}")
-        return cls(values[:2].T.copy(), values[2].copy() if len(values) == 3 else None)
+        xy, t_ms = values[:2].T.copy(), values[2].copy() if len(values) == 3 else None
+        _check_range(xy, t_ms)
+        return cls(xy, t_ms)
 
     @classmethod
     def from_points(cls, points: Sequence[Sequence[float]]) -> Self:
@@ -49,6 +45,10 @@ class Stroke:
         if set(map(len, points)) not in ({2}, {3}):
             raise InkError("a stroke has one point or more, all [x, y] or all [x, y, t]")
         return cls.from_channels(list(zip(*points, strict=True)))
+
+    def flipped(self) -> "Stroke":
+        """Top for bottom."""
+        return Stroke(self.xy * (1, -1) + 0.0, self.t_ms)  # adding zero turns -0.0 into 0.0
 
     def channels(self) -> list[list[float]]:
         """The inverse of `from_channels`."""
@@ -60,6 +60,56 @@ class Stroke:
         values = self.xy if self.t_ms is None else np.column_stack((self.xy, self.t_ms))
         points: list[list[float]] = values.tolist()
         return points
+
+
+def strokes_from_channels(drawing: Sequence[Sequence[list[float]]]) -> list[Stroke]:
+    """As `Stroke.from_channels` on each, but quicker: the strokes are views of arrays checked once."""
+    xs: list[float] = []
+    ys: list[float] = []
+    ts: list[float] = []
+    spans = []
+    try:
+        for channels in drawing:
+            count, is_timed = _count_points(channels), len(channels) == 3
+            spans.append((len(xs), len(ts) if is_timed else None, count))
+            xs += channels[0]
+            ys += channels[1]
+            ts += channels[2] if is_timed else ()
+        # struct converts a list of floats in a third of NumPy's time.
+        values = np.frombuffer(struct.pack(f"{2 * len(xs) + len(ts)}d", *xs, *ys, *ts))
+        xy, t_ms = values[: 2 * len(xs)].reshape(2, -1).T.copy(), values[2 * len(xs) :].copy()
+        if not np.abs(values).max(initial=0) <= MAX_COORDINATE:
+            _check_range(xy, t_ms if ts else None)
+    except InkError:
+        _name_bad_stroke(drawing)
+        raise
+    return [Stroke(xy[at : at + n], None if t is None else t_ms[t : t + n]) for at, t, n in spans]
+
+
+def _name_bad_stroke(drawing: Sequence[Channels]) -> None:
+    for index, channels in enumerate(drawing):
+        try:
+            Stroke.from_channels(channels)
+        except InkError as error:
+            raise InkError(f"stroke {index}: {error}") from None
+
+
+def _count_points(channels: Channels) -> int:
+    if len(channels) not in (2, 3):
+        raise InkError(f"a stroke is [xs, ys] or [xs, ys, ts], but this has {len(channels)} lists")
+    count = len(channels[0])
+    if not count == len(channels[1]) == len(channels[-1]):
+        raise InkError(f"a stroke's lists differ in length: {[len(channel) for channel in channels]}")
+    if not 0 < count <= MAX_STROKE_POINTS:
+        raise InkError(f"a stroke has 1 to {MAX_STROKE_POINTS:,} points, but this has {count:,}")
+    return count
+
+
+def _check_range(xy: NDArray[np.float64], t_ms: NDArray[np.float64] | None) -> None:
+    if not np.abs(xy).max() <= MAX_COORDINATE:  # written so that NaN fails too
+        raise InkError(f"a coordinate is not a number between -{MAX_COORDINATE:g} and {MAX_COORDINATE:g}")
+    if t_ms is not None and not np.abs(t_ms).max() <= MAX_TIME:
+        raise InkError(f"a time is not a number between -{MAX_TIME:g} and {MAX_TIME:g}")
 
 
 class TrueSymbol(msgspec.Struct, frozen=True, omit_defaults=True):

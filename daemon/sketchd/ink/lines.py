@@ -1,17 +1,16 @@
-"""The ink file: one JSON drawing a line, gzipped if its name ends in .gz."""
+"""Ink lines: one JSON drawing a line, as in Quick, Draw!'s raw and simplified files."""
 
-import gzip
-import zlib
 from collections.abc import Iterator
-from itertools import count
+from functools import partial
+from io import BufferedReader
 from pathlib import Path
 
 import msgspec
 
 from sketchd.errors import InkError
-from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
-
-MAX_LINE_BYTES = 32_000_000  # over a million points; also stops a gzip bomb
+from sketchd.ink.drawing import Drawing, TrueSymbol, strokes_from_channels
+from sketchd.ink.faults import BadLineError, NotInkError
+from sketchd.ink.streams import MAX_LINE_BYTES, NOT_UTF8, open_ink
 
 
 class _Ink(msgspec.Struct):
@@ -26,24 +25,27 @@ class _LabelledInk(_Ink, omit_defaults=True):
 
 def read_lines(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
     """Stream the drawings of a file. Without `labels`, only the ink is looked at."""
-    open_file = gzip.open if path.suffix.lower() == ".gz" else open
-    place = str(path)
-    try:
-        with open_file(path, "rb") as file:
-            for number in count(1):
-                place = f"{path}:{number}"
-                if not (line := file.readline(MAX_LINE_BYTES + 1)):
-                    return
-                if len(line) > MAX_LINE_BYTES:
-                    raise InkError(f"the line is longer than {MAX_LINE_BYTES:,} bytes")
-                if text := line.decode("utf-8-sig").strip():
-                    yield _parse_labelled(text, place) if labels else _parse_ink(text, place)
-    except UnicodeDecodeError:
-        raise InkError(f"{place}: not UTF-8 text (and a gzipped file's name must end in .gz)") from None
-    except OSError as error:
-        raise InkError(f"{place}: {error.strerror or error}") from None
-    except (InkError, msgspec.DecodeError, EOFError, RecursionError, zlib.error) as error:
-        raise InkError(f"{place}: {error}") from None
+    with open_ink(path) as file:
+        yield from read(file, path, labels)
+
+
+def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
+    parse = _parse_labelled if labels else _parse_ink
+    may_be_other_json = path.suffix.lower() not in (".ndjson", ".jsonl", ".gz")
+    for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), start=1):
+        if len(line) > MAX_LINE_BYTES:
+            raise BadLineError(number, f"the line is longer than {MAX_LINE_BYTES:,} bytes")
+        try:
+            if text := line.decode().removeprefix("\ufeff").strip():
+                yield parse(text, f"{path}:{number}")
+                may_be_other_json = False
+        except UnicodeDecodeError:
+            raise BadLineError(number, NOT_UTF8) from None
+        except (InkError, msgspec.DecodeError, RecursionError) as error:
+            cause = "each drawing must be on one line, not indented" if text in ("{", "[") else str(error)
+            if may_be_other_json and b'"drawing"' not in line:
+                raise NotInkError(f'line {number} is not a JSON object with a "drawing": {cause}') from None
+            raise BadLineError(number, cause) from None
 
 
 def format_line(drawing: Drawing) -> str:
@@ -54,7 +56,7 @@ def format_line(drawing: Drawing) -> str:
 
 
 def _parse_ink(line: str, place: str) -> Drawing:
-    return Drawing(_strokes(msgspec.json.decode(line, type=_Ink)), origin=place)
+    return Drawing(strokes_from_channels(msgspec.json.decode(line, type=_Ink).drawing), origin=place)
 
 
 def _parse_labelled(line: str, place: str) -> Drawing:
@@ -64,14 +66,4 @@ def _parse_labelled(line: str, place: str) -> Drawing:
             raise InkError(f"symbol {symbol.label!r} must name strokes from 0 to {len(ink.drawing) - 1}")
     word, writer = (None if name is None else str(name) for name in (ink.word, ink.writer))
     symbols = None if word and not ink.symbols else ink.symbols
-    return Drawing(_strokes(ink), word, writer, symbols, place)
-
-
-def _strokes(ink: _Ink) -> list[Stroke]:
-    strokes: list[Stroke] = []
-    for channels in ink.drawing:
-        try:
-            strokes.append(Stroke.from_channels(channels))
-        except InkError as error:
-            raise InkError(f"stroke {len(strokes)}: {error}") from None
-    return strokes
+    return Drawing(strokes_from_channels(ink.drawing), word, writer, symbols, place)

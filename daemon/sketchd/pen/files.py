@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing, Stroke
-from sketchd.ink.lines import read_lines
+from sketchd.ink.files import is_named_as_ink, read_ink
+from sketchd.ink.folders import read_folder
 from sketchd.pen.assembler import StrokeAssembler
 from sketchd.pen.events import PenProblem, PenUp, ProblemCode, StrokeCancelled
 from sketchd.pen.recordings.opening import is_recording, open_recording
@@ -19,12 +21,15 @@ log = logging.getLogger(__name__)
 def read_drawings(
     path: Path, *, labels: bool = True, options: PenOptions | None = None, raw_bytes: int | None = None
 ) -> Iterator[Drawing]:
-    """Stream the drawings of a file. Without `labels`, only the ink is looked at.
+    """Stream the drawings of a file or a folder. Without `labels`, only the ink is looked at.
 
     A recording is one drawing of all that the tip drew, whether or not it was later erased.
     """
-    if raw_bytes is None and not is_recording(path):
-        yield from read_lines(path, labels=labels)
+    if path.is_dir():
+        read_file = partial(read_drawings, labels=labels, options=options, raw_bytes=raw_bytes)
+        yield from read_folder(path, read_file, is_named_as_ink)
+    elif raw_bytes is None and not is_recording(path):
+        yield from read_ink(path, labels=labels)
     else:
         yield _read_recording(path, options or PenOptions(), raw_bytes)
 

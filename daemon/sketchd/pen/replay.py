@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
-from sketchd.ink.lines import read_lines
+from sketchd.ink.files import read_ink
 from sketchd.pen.assembler import StrokeAssembler
 from sketchd.pen.events import (
     DrawingEnded,
@@ -86,7 +86,7 @@ def _play_recording(
 def _play_ink_file(path: Path, pen_id: str, moves_wanted: Callable[[], bool]) -> Iterator[SourceEvent]:
     yield PenAttached(PenInfo(pen_id, path.name, str(path), None))
     try:
-        for drawing in read_lines(path, labels=False):
+        for drawing in read_ink(path, labels=False):
             yield from _play_drawing(drawing, moves_wanted)
             yield DrawingEnded()
     except InkError:

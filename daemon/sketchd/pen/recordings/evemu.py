@@ -5,16 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import chain
 
+from sketchd.ink.faults import BadLineError
+from sketchd.ink.streams import NumberedLines
 from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, InputEvent
 from sketchd.pen.description import Axis, Description
-from sketchd.pen.recordings.recording import (
-    INTEGER,
-    SECONDS,
-    BadLineError,
-    NumberedLines,
-    Recording,
-    bad_event,
-)
+from sketchd.pen.recordings.recording import INTEGER, SECONDS, Recording, bad_event
 
 _HEX = "[0-9a-fA-F]{1,4}"
 _EVENT = re.compile(rf"\s*E:\s+({SECONDS})\s+({_HEX})\s+({_HEX})\s+({INTEGER})\s*(?:#|$)")

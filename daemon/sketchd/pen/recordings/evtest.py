@@ -5,16 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from sketchd.ink.faults import BadLineError
+from sketchd.ink.streams import NumberedLines
 from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPORT, InputEvent
 from sketchd.pen.description import Axis, Description
-from sketchd.pen.recordings.recording import (
-    INTEGER,
-    SECONDS,
-    BadLineError,
-    NumberedLines,
-    Recording,
-    bad_event,
-)
+from sketchd.pen.recordings.recording import INTEGER, SECONDS, Recording, bad_event
 
 _EVENT = re.compile(
     rf"\s*(?:\^C)?Event: time ({SECONDS}), "

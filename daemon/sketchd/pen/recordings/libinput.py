@@ -12,9 +12,11 @@ from dataclasses import dataclass, field
 import yaml
 
 from sketchd.errors import InkError
+from sketchd.ink.faults import BadLineError
+from sketchd.ink.streams import NumberedLines
 from sketchd.pen.codes import EV_KEY, InputEvent
 from sketchd.pen.description import Axis, Description
-from sketchd.pen.recordings.recording import INTEGER, BadLineError, NumberedLines, Recording
+from sketchd.pen.recordings.recording import INTEGER, Recording
 
 MAX_DEPTH = 16  # the format needs 7
 _FIVE_INTEGERS = re.compile(rf"{INTEGER}( {INTEGER}){{4}}")

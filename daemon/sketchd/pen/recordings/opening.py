@@ -5,15 +5,17 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 
 from sketchd.errors import InkError
+from sketchd.ink.faults import BadLineError, in_file
+from sketchd.ink.files import starts_like_ink
+from sketchd.ink.streams import NumberedLines, numbered_lines
 from sketchd.pen.codes import InputEvent
 from sketchd.pen.recordings import raw
-from sketchd.pen.recordings.recording import BadLineError, CutShortError, NumberedLines, Recording
+from sketchd.pen.recordings.recording import CutShortError, Recording
 
 STANDARD_INPUT = Path("-")
 MAX_LINE_CHARACTERS = 65_536
@@ -48,21 +50,14 @@ def open_recording(path: Path, raw_bytes: int | None = None) -> Iterator[Recordi
     """Faults in the file, even those met while its events are read, become an InkError with their place."""
     is_piped = path == STANDARD_INPUT
     name = "standard input" if is_piped else str(path)
-    try:
-        # Not sys.stdin: Python aborts at exit if a thread is still blocked on that.
-        with open(0 if is_piped else path, "rb", closefd=not is_piped) as file:
-            if raw_bytes is None:
-                module, lines = _find_format(_numbered_lines(file))
-                recording = import_module(f"{__package__}.{module}").read(lines)
-            else:
-                recording = raw.read(file, raw_bytes)
-            yield Recording(recording.description, _until_cut(recording.events, name))
-    except BadLineError as error:
-        raise InkError(f"{name}:{error.number}: {error}") from None
-    except InkError as error:
-        raise InkError(f"{name}: {error}") from None
-    except OSError as error:
-        raise InkError(f"{name}: {error.strerror}") from None
+    # Not sys.stdin: Python aborts at exit if a thread is still blocked on that.
+    with in_file(name), open(0 if is_piped else path, "rb", closefd=not is_piped) as file:
+        if raw_bytes is None:
+            module, lines = _find_format(_numbered_lines(file))
+            recording = import_module(f"{__package__}.{module}").read(lines)
+        else:
+            recording = raw.read(file, raw_bytes)
+        yield Recording(recording.description, _until_cut(recording.events, name))
 
 
 def _until_cut(events: Iterator[InputEvent], name: str) -> Iterator[InputEvent]:
@@ -74,11 +69,7 @@ def _until_cut(events: Iterator[InputEvent], name: str) -> Iterator[InputEvent]:
 
 def _numbered_lines(file: io.BufferedReader) -> NumberedLines:
     # Only a device's name can hold more than ASCII, and the kernel promises no encoding for it.
-    with io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace") as text:
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), start=1):
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise BadLineError(number, f"the line is longer than {MAX_LINE_CHARACTERS:,} characters")
-            yield number, line
+    return numbered_lines(file, MAX_LINE_CHARACTERS, errors="replace")
 
 
 def _find_format(lines: NumberedLines) -> tuple[str, NumberedLines]:
@@ -87,7 +78,7 @@ def _find_format(lines: NumberedLines) -> tuple[str, NumberedLines]:
         for module, signature in _SIGNATURES.items():
             if signature.match(line):
                 return module, chain([(number, line)], lines)
-        if line.startswith("{"):
+        if starts_like_ink(line):
             raise BadLineError(number, "an ink file, not a pen recording (pipe ink to /dev/stdin)")
         if "\0" in line:
             raise BadLineError(number, "not UTF-8 text (for raw events, give their size with --raw)")

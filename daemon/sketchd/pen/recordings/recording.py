@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sketchd.errors import InkError
+from sketchd.ink.faults import BadLineError
 from sketchd.pen.codes import InputEvent
 from sketchd.pen.description import Description
-
-NumberedLines = Iterator[tuple[int, str]]
 
 # Patterns for the kernel's fields. Their lengths keep every time and coordinate in range.
 SECONDS = r"\d{1,12}\.\d{1,9}"
@@ -18,12 +17,6 @@ INTEGER = r"-?\d{1,10}"
 class Recording:
     description: Description
     events: Iterator[InputEvent]  # read on demand, so this too may raise
-
-
-class BadLineError(InkError):
-    def __init__(self, number: int, cause: str) -> None:
-        super().__init__(cause)
-        self.number = number
 
 
 class CutShortError(InkError):

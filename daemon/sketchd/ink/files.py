@@ -1,0 +1,64 @@
+"""Ink files of any format, which is known by how a file starts or else by its name."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from sketchd.errors import InkError
+from sketchd.ink.drawing import Drawing
+from sketchd.ink.faults import NotInkError
+from sketchd.ink.folders import read_folder
+from sketchd.ink.streams import NOT_UTF8, open_ink
+
+# Formats go by the name of their module, which is imported only when needed.
+_STARTS = {
+    "lines": re.compile(r"\{"),
+    "xml_formats": re.compile(r"<[?!A-Za-z]"),
+    "unipen": re.compile(r"\.[A-Za-z_]{3,}(\s|$)"),
+}
+_SUFFIXES = {
+    ".ndjson": "lines",
+    ".jsonl": "lines",
+    ".inkml": "xml_formats",
+    ".xml": "xml_formats",
+    ".unp": "unipen",
+    ".unipen": "unipen",
+    ".csv": "table",
+    ".tsv": "table",
+}
+_BLANK = re.compile(r"[\s\ufeff]*")
+
+
+def read_ink(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
+    """Stream the drawings of an ink file, or of a folder of them. Without `labels`, only ink is looked at."""
+    if path.is_dir():
+        yield from read_folder(path, partial(read_ink, labels=labels), is_named_as_ink)
+        return
+    with open_ink(path) as file:
+        module = _format_of(path, file.peek())
+        yield from import_module(f"{__package__}.{module}").read(file, path, labels)
+
+
+def is_named_as_ink(path: Path) -> bool:
+    return _format_by_name(path) is not None
+
+
+def starts_like_ink(line: str) -> bool:
+    """Surely enough to rule out a recording, whose preamble may hold a shell prompt."""
+    return line.startswith(("{", "<?xml", "<ink", "<Gesture", ".VERSION", ".COMMENT", ".COORD"))
+
+
+def _format_by_name(path: Path) -> str | None:
+    return _SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+
+
+def _format_of(path: Path, head: bytes) -> str:
+    text = _BLANK.sub("", head.decode(errors="replace"), count=1)
+    if not text:
+        return "lines"
+    named = _format_by_name(path)
+    if "\0" in text[:100] and named != "xml_formats":  # XML declares its own encoding
+        raise InkError(NOT_UTF8) if named else NotInkError(NOT_UTF8)
+    return next((module for module, start in _STARTS.items() if start.match(text)), named or "table")

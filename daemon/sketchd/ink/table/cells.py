@@ -1,0 +1,77 @@
+"""Cells as spreadsheets and loggers write them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sketchd.errors import InkError
+from sketchd.ink.faults import BadLineError, quoted
+from sketchd.ink.numbers import to_number
+
+_GROUPED = re.compile(r"\s*-?[1-9]\d{0,2}[.,]\d{3}\s*")
+_STATES = {
+    **dict.fromkeys(("1", "true", "yes", "down", "start", "begin", "press"), True),
+    **dict.fromkeys(("0", "false", "no", "up", "end", "release", "hover", "cancel"), False),
+    **dict.fromkeys(("", "move", "moved", "drag")),
+}
+_EVENT_PREFIX = re.compile(r"^(pen|pointer|mouse|touch|action)[-_ ]?|[.,]0+$")
+
+
+def to_decimal(cell: str, name: str) -> float:
+    with suppress(ValueError):
+        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    return to_number(cell, name)
+
+
+def to_column(cells: Sequence[str], lines: Sequence[int], name: str, delimiter: str) -> NDArray[np.float64]:
+    """One stroke's numbers, which may have decimal commas."""
+    if delimiter == ",":
+        with suppress(ValueError):
+            return np.array(cells, dtype=np.float64)
+    values = np.empty(len(cells))
+    for index, cell in enumerate(cells):
+        try:
+            values[index] = to_decimal(cell, name)
+        except InkError as error:
+            raise BadLineError(lines[index], str(error)) from None
+    marked = [index for index, cell in enumerate(cells) if "," in cell or "." in cell]
+    if marked and all(_GROUPED.fullmatch(cells[index]) for index in marked) and np.abs(values).max() < 1e15:
+        thousands = values.copy()
+        thousands[marked] *= 1000
+        if delimiter in cells[marked[0]] or np.ptp(thousands) < np.ptp(values):
+            raise BadLineError(
+                lines[marked[0]],
+                f"{name} is {quoted(cells[marked[0]])}, which may have a decimal or a thousands separator; "
+                "save numbers with a decimal point and no thousands separator",
+            )
+    return values
+
+
+def is_date(cell: str) -> bool:
+    return ":" in cell
+
+
+def dates_to_ms(cells: Sequence[str], lines: Sequence[int], name: str) -> NDArray[np.float64]:
+    """ISO 8601 dates with times, or times of day."""
+    values = []
+    for cell, line in zip(cells, lines, strict=True):
+        text = cell.strip()
+        try:
+            moment = datetime.fromisoformat(f"1970-01-01 {text}" if text[2:3] == ":" else text)
+        except ValueError:
+            cause = f"{name} is {quoted(cell)}, not a number or a time like 14:30:05.120"
+            raise BadLineError(line, cause) from None
+        values.append(round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000, 3))
+    return np.array(values)
+
+
+def to_state(cell: str, name: str) -> bool | None:
+    """None if the cell leaves the state as it was."""
+    word = cell if cell in _STATES else _EVENT_PREFIX.sub("", cell.strip().lower())
+    if word not in _STATES:
+        raise InkError(f"{name} is {quoted(cell)}, not 1 or 0, true or false, or down, move or up")
+    return _STATES[word]
