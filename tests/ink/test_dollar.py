@@ -15,7 +15,7 @@ def test_the_label_is_the_name_less_the_number_of_the_example(read, name, word):
 
 
 def test_strokes_and_lists_of_gestures(read):
-    gesture = f'<gesture><Stroke index="1">{POINTS}</Stroke><Stroke/><Stroke><Point x="5" y="6"/></Stroke></gesture>'
+    gesture = f'<gesture><Stroke>{POINTS}</Stroke><Stroke/><Stroke><Point x="5" y="6"/></Stroke></gesture>'
     assert read("a.xml", f"<Gestures>{gesture * 2}</Gestures>") == [{"drawing": [STROKE, [[5], [6]]]}] * 2
 
 

@@ -62,6 +62,11 @@ def test_a_damaged_file_or_no_ink_in_a_folder_is_an_error(tmp_path):
         list(read_drawings(tmp_path))
 
 
+def test_an_empty_file_is_mentioned(read, caplog):
+    assert read("a.csv", "x,y\n") == []
+    assert "a.csv: it holds no drawing" in caplog.text
+
+
 def test_a_replay_takes_any_format(folder):
     events = replay_events(folder, "replay", PenOptions(), None, lambda: False)
     assert [event.stroke.points() for event in events if isinstance(event, PenUp)] == [[[1, 2]]] * 5
@@ -100,5 +105,5 @@ def test_real_files_of_other_owners(data_dir):
     gestures = list(read_drawings(data_dir / "formats/dollar1"))
     assert (len(gestures), len({gesture.word for gesture in gestures})) == (48, 16)
     (page,) = read_drawings(data_dir / "formats/flowchart-unbound-prefix.inkml")
-    assert (len(page.strokes), page.writer) == (102, "writer1")
+    assert (len(page.strokes), page.writer) == (106, "writer1")
     assert {star.word for star in read_drawings(data_dir / "formats/quickdraw-raw-star.ndjson")} == {"star"}

@@ -23,6 +23,7 @@ def truth(label):
 
 
 XYT = '"X"', '"Y"', '"T"'
+NAMED_F = 'xml:id="f"'
 SOURCE = (
     f'<inkSource xml:id="pen">{channels(*XYT[:2])}<channelProperties>'
     '<channelProperty channel="X" name="resolution" value="100" units="1/cm"/>'
@@ -46,7 +47,7 @@ STROKES = {
     "declared but absent": (channels(*XYT) + "<trace>1 2, 3 4</trace>", [[[1, 3], [2, 4]]]),
     "present but undeclared": ("<trace>1 2 9, 3 4 9</trace>", [[[1, 3], [2, 4]]]),
     "contexts": (
-        f"<definitions>{channels(*XYT[::-1], attributes='xml:id=%r' % 'f')}"
+        f"<definitions>{channels(*XYT[::-1], attributes=NAMED_F)}"
         '<context xml:id="a" traceFormatRef="#f"/><context xml:id="b" contextRef="#a"/></definitions>'
         '<trace>1 2</trace><traceGroup contextRef="#b"><trace>3 4 5</trace></traceGroup><trace>6 7</trace>'
         '<context contextRef="#a"/><trace>8 9 10</trace>',
@@ -81,7 +82,8 @@ PAGE = ink(f"""{truth("the whole page")}<annotation type="writer">007</annotatio
   <traceGroup>{truth("box")}<traceView traceDataRef="1"/><annotationXML href="left"/></traceGroup>
   <traceGroup>{truth("arrow")}<traceView traceDataRef="0"/><annotationXML href="link"/></traceGroup>
   <traceGroup>{truth("empty")}</traceGroup>
-  <traceView>{truth("a&lt;b")}<traceView traceDataRef="#rest" from="2"/><annotationXML href="right"/></traceView>
+  <traceView>{truth("a&lt;b")}<traceView traceDataRef="#rest" from="2"/>
+    <annotationXML href="right"/></traceView>
 </traceGroup>""")
 
 

@@ -38,6 +38,7 @@ LOGGED = {
     "a row counter": "id,stroke,x,y,t\n1,a,1.5,2,0\n2,a,3,4,10\n3,b,5,6,500",
     "named seconds": "stroke,x,y,time_s\n0,1.5,2,0\n0,3,4,0.01\n1,5,6,0.5",
     "evident seconds": "stroke,x,y,time\n0,1.5,2,0\n0,3,4,0.01\n1,5,6,0.5",
+    "a row of units": "stroke,x,y,t\n-,mm,mm,[us]\n0,1.5,2,0\n0,3,4,1e4\n1,5,6,5e5",
     "clock": "stroke,x,y,time\n0,1.5,2,00:00:00\n0,3,4,00:00:00.010\n1,5,6,1970-01-01T01:00:00.5+01:00",
     "a drawing a row": f'countrycode,drawing,key_id\nUS,"{STROKES}",5',
 }
@@ -65,6 +66,8 @@ def test_drawings_are_the_same_with_and_without_labels(read):
         ("x,y\n1,5,2,5", ":2: the row has 4 cells"),
         ('x,y\n"1,234",2', ":2: x is '1,234', which may have"),
         ("x;y\n998;2\n1.002;3", ":3: x is '1.002', which may have"),
+        ("x;y\n998,5;2\n1.002;3", ":3: x is '1.002', which may have"),
+        ("x;y\n1.002,5;3", ":2: .*no thousands separator"),
         ("x,y\n1,2\n3,4\n\n5,6", ":5: the blank row above"),
         ('x,y\n"1,2\n3,4', ":2: a quotation mark"),
         ("x,y,pen\n1,2,red", ":2: pen is 'red'"),

@@ -3,7 +3,8 @@ import pytest
 from sketchd.errors import InkError
 
 # Components 0, 2 and 3: the pen's travel in the air counts unless it is empty.
-INK = ".PEN_DOWN\n 1 1\n 2 2\n 3 3\n.PEN_UP\n 9 9\n.PEN_DOWN\n 4 4\n.PEN_UP\n.DT 100\n.PEN_DOWN\n 5 5\n 6 6\n.PEN_UP\n"
+INK = ".PEN_DOWN\n 1 1\n 2 2\n 3 3\n.PEN_UP\n 9 9\n.PEN_DOWN\n 4 4\n.PEN_UP\n.DT 100\n"
+INK += ".PEN_DOWN\n 5 5\n 6 6\n.PEN_UP\n"
 A, B, C = [[1, 2, 3], [-1, -2, -3]], [[4], [-4]], [[5, 6], [-5, -6]]
 
 

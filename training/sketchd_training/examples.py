@@ -85,7 +85,8 @@ def _tidied(drawing: Drawing) -> Drawing:
         drawing = replace(drawing, word=None, symbols=symbols)
     elif not drawing.word:
         raise TrainingError(
-            f'{drawing.origin}: it has no label; give it a "word" or "symbols", or use `sketchd convert --label`'
+            f'{drawing.origin}: it has no label; give it a "word" or "symbols", '
+            "or use `sketchd convert --label`"
         )
     for symbol in symbols_in(drawing):
         if symbol.word not in _NOT_CLASSES:
@@ -133,7 +134,8 @@ def _check_enough(counts: Counter[str]) -> None:
     if scarce:
         others = f", and {len(scarce) - 5:,} more labels have too few" if len(scarce) > 5 else ""
         raise TrainingError(
-            f"each label needs {MIN_EXAMPLES} examples, and ten work well, but {', '.join(scarce[:5])}{others}"
+            f"each label needs {MIN_EXAMPLES} examples, and ten work well, "
+            f"but {', '.join(scarce[:5])}{others}"
         )
 
 

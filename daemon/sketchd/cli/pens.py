@@ -60,7 +60,8 @@ def convert(
     if flip_y:
         drawings = (replace(each, strokes=[ink.flipped() for ink in each.strokes]) for each in drawings)
     for line in format_inkml(drawings) if to.lower() == "inkml" else map(format_line, drawings):
-        print(line)
+        sys.stdout.buffer.write(f"{line}\n".encode())  # UTF-8 in any locale
+    sys.stdout.flush()
 
 
 @commands.command()

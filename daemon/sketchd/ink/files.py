@@ -1,5 +1,6 @@
 """Ink files of any format, which is known by how a file starts or else by its name."""
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -30,6 +31,8 @@ _SUFFIXES = {
 }
 _BLANK = re.compile(r"[\s\ufeff]*")
 
+log = logging.getLogger(__name__)
+
 
 def read_ink(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
     """Stream the drawings of an ink file, or of a folder of them. Without `labels`, only ink is looked at."""
@@ -38,7 +41,12 @@ def read_ink(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
         return
     with open_ink(path) as file:
         module = _format_of(path, file.peek())
-        yield from import_module(f"{__package__}.{module}").read(file, path, labels)
+        drawings = import_module(f"{__package__}.{module}").read(file, path, labels)
+        if first := next(drawings, None):
+            yield first
+            yield from drawings
+        else:
+            log.warning("%s: it holds no drawing", path)
 
 
 def is_named_as_ink(path: Path) -> bool:
@@ -60,5 +68,5 @@ def _format_of(path: Path, head: bytes) -> str:
         return "lines"
     named = _format_by_name(path)
     if "\0" in text[:100] and named != "xml_formats":  # XML declares its own encoding
-        raise InkError(NOT_UTF8) if named else NotInkError(NOT_UTF8)
+        raise (InkError if named else NotInkError)(f"it has NUL bytes, so it is {NOT_UTF8}")
     return next((module for module, start in _STARTS.items() if start.match(text)), named or "table")

@@ -42,7 +42,7 @@ def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
         except UnicodeDecodeError:
             raise BadLineError(number, NOT_UTF8) from None
         except (InkError, msgspec.DecodeError, RecursionError) as error:
-            cause = "each drawing must be on one line, not indented" if text in ("{", "[") else str(error)
+            cause = _cause(text, error)
             if may_be_other_json and b'"drawing"' not in line:
                 raise NotInkError(f'line {number} is not a JSON object with a "drawing": {cause}') from None
             raise BadLineError(number, cause) from None
@@ -53,6 +53,14 @@ def format_line(drawing: Drawing) -> str:
     channels = [stroke.channels() for stroke in drawing.strokes]
     symbols = None if drawing.symbols is None else list(drawing.symbols)
     return msgspec.json.encode(_LabelledInk(channels, drawing.word, drawing.writer, symbols)).decode()
+
+
+def _cause(line: str, error: Exception) -> str:
+    if line == "{" or line.startswith("["):
+        return "each drawing must be a JSON object on a line of its own, not indented or in a list"
+    if "}\r{" in line:
+        return "its lines end in CR alone; save it with LF or CRLF"
+    return str(error)
 
 
 def _parse_ink(line: str, place: str) -> Drawing:

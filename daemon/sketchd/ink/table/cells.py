@@ -13,6 +13,7 @@ from sketchd.ink.faults import BadLineError, quoted
 from sketchd.ink.numbers import to_number
 
 _GROUPED = re.compile(r"\s*-?[1-9]\d{0,2}[.,]\d{3}\s*")
+_PLAIN_NUMBERS = "save numbers with a decimal point and no thousands separator"
 _STATES = {
     **dict.fromkeys(("1", "true", "yes", "down", "start", "begin", "press"), True),
     **dict.fromkeys(("0", "false", "no", "up", "end", "release", "hover", "cancel"), False),
@@ -22,11 +23,15 @@ _EVENT_PREFIX = re.compile(r"^(pen|pointer|mouse|touch|action)[-_ ]?|[.,]0+$")
 
 
 def to_decimal(cell: str, name: str) -> float:
-    with suppress(ValueError):
+    try:
         return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-    return to_number(cell, name)
+    except ValueError:
+        if re.search(r"\d[.,'\s]\d{3}", cell):
+            raise InkError(f"{name} is {quoted(cell)}; {_PLAIN_NUMBERS}") from None
+        return to_number(cell, name)
 
 
+@np.errstate(all="ignore")  # what overflows is refused later, as out of range
 def to_column(cells: Sequence[str], lines: Sequence[int], name: str, delimiter: str) -> NDArray[np.float64]:
     """One stroke's numbers, which may have decimal commas."""
     if delimiter == ",":
@@ -38,16 +43,17 @@ def to_column(cells: Sequence[str], lines: Sequence[int], name: str, delimiter: 
             values[index] = to_decimal(cell, name)
         except InkError as error:
             raise BadLineError(lines[index], str(error)) from None
-    marked = [index for index, cell in enumerate(cells) if "," in cell or "." in cell]
-    if marked and all(_GROUPED.fullmatch(cells[index]) for index in marked) and np.abs(values).max() < 1e15:
-        thousands = values.copy()
-        thousands[marked] *= 1000
-        if delimiter in cells[marked[0]] or np.ptp(thousands) < np.ptp(values):
-            raise BadLineError(
-                lines[marked[0]],
-                f"{name} is {quoted(cells[marked[0]])}, which may have a decimal or a thousands separator; "
-                "save numbers with a decimal point and no thousands separator",
-            )
+    for mark in ",.":
+        marked = [index for index, cell in enumerate(cells) if mark in cell]
+        if marked and all(_GROUPED.fullmatch(cells[index]) for index in marked):
+            thousands = values.copy()
+            thousands[marked] *= 1000
+            # A pen moves in small steps, so only a stroke that would be smoother that way is in doubt.
+            if mark == delimiter or np.ptp(thousands) < np.ptp(values):
+                cause = (
+                    f"{name} is {quoted(cells[marked[0]])}, which may have a decimal or a thousands separator"
+                )
+                raise BadLineError(lines[marked[0]], f"{cause}; {_PLAIN_NUMBERS}")
     return values
 
 

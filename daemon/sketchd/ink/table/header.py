@@ -36,20 +36,25 @@ _NAMES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Header:
     line: int
     delimiter: str
     cells: list[str]
     columns: dict[str, int]  # by role
+    units: list[str] | None = None  # a second row, as loggers write
 
     def name(self, role: str) -> str:
         return self.cells[self.columns[role]].strip()
 
+    def is_unit_row(self, cells: list[str]) -> bool:
+        return not any(map(str.isdigit, "".join(cells))) and all(cells[self.columns[role]] for role in "xy")
+
     def ms_per_unit(self) -> float | None:
-        """If the time column's name gives its unit."""
+        """If the time column's name gives its unit, or the row of units does."""
         name = _plain(self.name("t"))
-        return MILLISECONDS_IN.get(match[1] if (match := _TIME.fullmatch(name)) else name)
+        unit = match[1] if (match := _TIME.fullmatch(name)) else name
+        return MILLISECONDS_IN.get(unit or _plain(self.units[self.columns["t"]] if self.units else ""))
 
 
 def find_header(lines: NumberedLines) -> Header:
@@ -63,7 +68,8 @@ def find_header(lines: NumberedLines) -> Header:
                 has_points = {"x", "y"} <= columns.keys()
                 # Between spaces, the words of a title could pass for a header.
                 is_title = delimiter == " " and (not has_points or 2 * len(columns) <= len(cells) + 1)
-                if not is_title and (has_points or ("drawing" in names and len(columns) > 1)):
+                has_drawings = "drawing" in names and ("label" in columns or "keyid" in names)
+                if not is_title and (has_points or has_drawings):
                     _check_unique(number, names, columns)
                     return Header(number, delimiter, cells, columns)
     raise NotInkError(

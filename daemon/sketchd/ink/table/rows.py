@@ -24,6 +24,8 @@ def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
     if not {"x", "y"} <= header.columns.keys():
         return (_whole_drawing(row, header, path, labels) for row in rows)
     first = list(islice(rows, _ROWS_TO_SPOT_A_COUNTER))
+    if first and header.is_unit_row(first[0][1]):
+        header.units = first.pop(0)[1]
     # A column such as "id" or "sample" numbers the drawings in some files and the points in others.
     if (column := header.columns.get("drawing")) is not None:
         ids = {cells[column] for _, cells in first}
