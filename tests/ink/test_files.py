@@ -46,7 +46,9 @@ def test_a_format_is_known_packed_or_misnamed(read, name):
 
 
 def test_a_folder_is_read_in_order_without_what_is_not_ink(folder, caplog):
-    others = {"README": "Dots", "a.png": "\x89PNG\0", "a.json": "{\n}", "notes.csv": "a,b", ".a.ndjson": "{"}
+    others = {"LICENSE": "Dots", "a.png": "\x89PNG\0", "a.json": "{\n}", "notes.csv": "a,b", ".a.ndjson": "{"}
+    others |= {"README.txt": "x,y\nare in mm", "a.html": "<p><br></p>", "a.yml": "a: 1"}
+    others["a.svg"] = '<?xml version="1.0"?><svg>&nbsp;</svg>'
     for name, text in others.items():
         (folder / name).write_text(text)
     (folder / "inner" / "loop").symlink_to(folder)

@@ -75,7 +75,7 @@ def strokes_from_channels(drawing: Sequence[Sequence[list[float]]]) -> list[Stro
             xs += channels[0]
             ys += channels[1]
             ts += channels[2] if is_timed else ()
-        # struct converts a list of floats in a third of NumPy's time.
+        # struct converts a list of floats more quickly than NumPy does.
         values = np.frombuffer(struct.pack(f"{2 * len(xs) + len(ts)}d", *xs, *ys, *ts))
         xy, t_ms = values[: 2 * len(xs)].reshape(2, -1).T.copy(), values[2 * len(xs) :].copy()
         if not np.abs(values).max(initial=0) <= MAX_COORDINATE:

@@ -16,7 +16,7 @@ from sketchd.ink.streams import NOT_UTF8, open_ink
 # Formats go by the name of their module, which is imported only when needed.
 _STARTS = {
     "lines": re.compile(r"\{"),
-    "xml_formats": re.compile(r"<[?!A-Za-z]"),
+    "xml_formats": re.compile(r"<\?xml|<(!DOCTYPE\s+)?(\w+:)?(ink|gesture)", re.IGNORECASE),
     "unipen": re.compile(r"\.[A-Za-z_]{3,}(\s|$)"),
 }
 _SUFFIXES = {

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,9 @@ from pathlib import Path
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.faults import NotInkError, in_file
+
+# Hidden files, and notes, whose description of a table could pass for one.
+_NEVER_INK = re.compile(r"^(\.|readme)|\.md$", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +37,7 @@ def read_folder(
 def _files_below(folder: Path, visited: set[Path]) -> Iterator[Path]:
     visited.add(folder.resolve())  # links may lead in a circle
     with in_file(folder):
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        paths = sorted(path for path in folder.iterdir() if not _NEVER_INK.search(path.name))
     for path in paths:
         if path.is_dir() and path.resolve() not in visited:
             yield from _files_below(path, visited)

@@ -4,13 +4,13 @@ Names are in lower case and have no prefix. Namespaces are not resolved, since r
 they never declare.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from io import BufferedReader
 from xml.parsers import expat
 
 from sketchd.errors import InkError
-from sketchd.ink.faults import BadLineError
+from sketchd.ink.faults import BadLineError, NotInkError, quoted
 
 MAX_DEPTH = 100
 MAX_DRAWING_ELEMENTS = 500_000
@@ -45,7 +45,8 @@ class Element:
 class Document:
     """`root` has its attributes; its children come from `parts`, and are not kept."""
 
-    def __init__(self, file: BufferedReader) -> None:
+    def __init__(self, file: BufferedReader, roots: Collection[str]) -> None:
+        self._roots = roots
         self._file = file
         self._top = Element("", {}, 0)
         self._open = [self._top]
@@ -96,6 +97,8 @@ class Document:
             raise InkError(f"its encoding cannot be read ({error}); save it as UTF-8") from None
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self._open) == 1:
+            self._check_root(name)
         self._elements += 1
         if self._elements > MAX_DRAWING_ELEMENTS:
             raise self._fault(f"one drawing has more than {MAX_DRAWING_ELEMENTS:,} elements")
@@ -110,9 +113,14 @@ class Document:
         if len(self._open) > 2:
             self._open[-1].pieces.append(text)
 
-    def _check_doctype(self, _name: str, _system: str | None, _public: str | None, has_subset: bool) -> None:
+    def _check_doctype(self, name: str, _system: str | None, _public: str | None, has_subset: bool) -> None:
         if has_subset:
-            raise self._fault("it declares XML entities or a DTD, which are refused; remove its DOCTYPE")
+            cause = "it declares XML entities or a DTD, which are refused; remove its DOCTYPE"
+            raise self._fault(cause) if _plain(name) in self._roots else NotInkError(cause)
+
+    def _check_root(self, name: str) -> None:
+        if _plain(name) not in self._roots:
+            raise NotInkError(f"it is XML whose root is {quoted(name)}, not one of {', '.join(self._roots)}")
 
     def _fault(self, cause: str) -> BadLineError:
         return BadLineError(self._parser.CurrentLineNumber, cause)

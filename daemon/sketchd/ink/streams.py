@@ -18,7 +18,7 @@ NumberedLines = Iterator[tuple[int, str]]
 
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8 (and a gzipped file's name must end in .gz)"
 MAX_LINE_BYTES = 32_000_000  # over a million points
-MAX_GZIP_RATIO = 250  # real ink packs about 5 to 1, and one drawing repeated about 200 to 1
+MAX_GZIP_RATIO = 200  # real ink packs about 5 to 1; gzip -1 packs a run of one byte 229 to 1
 MAX_DENSE_BYTES = 32_000_000  # how much in a row may be packed more tightly than that
 
 _BLOCK_BYTES = 65_536

@@ -6,17 +6,12 @@ from pathlib import Path
 
 from sketchd.ink.dollar import read_gestures
 from sketchd.ink.drawing import Drawing
-from sketchd.ink.faults import NotInkError, quoted
 from sketchd.ink.inkml.reading import read_inkml
 from sketchd.ink.markup import Document
 
+_READERS = {"ink": read_inkml, "gesture": read_gestures, "gestures": read_gestures}
+
 
 def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
-    document = Document(file)
-    if document.root.name == "ink":
-        return read_inkml(document, path, labels)
-    if document.root.name.startswith("gesture"):
-        return read_gestures(document, path, labels)
-    raise NotInkError(
-        f"it is XML whose root is {quoted(document.root.name)}, not InkML's ink or $1's Gesture"
-    )
+    document = Document(file, _READERS)
+    return _READERS[document.root.name](document, path, labels)

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from sketchd.errors import InkError
-from sketchd.ink.faults import BadLineError, in_file
+from sketchd.ink.faults import BadLineError, NotInkError, in_file
 from sketchd.ink.files import starts_like_ink
 from sketchd.ink.streams import NumberedLines, numbered_lines
 from sketchd.pen.codes import InputEvent
@@ -82,4 +82,4 @@ def _find_format(lines: NumberedLines) -> tuple[str, NumberedLines]:
             raise BadLineError(number, "an ink file, not a pen recording (pipe ink to /dev/stdin)")
         if "\0" in line:
             raise BadLineError(number, "not UTF-8 text (for raw events, give their size with --raw)")
-    raise InkError("not a recording of evemu, evtest or libinput record")
+    raise NotInkError("not a recording of evemu, evtest or libinput record")
