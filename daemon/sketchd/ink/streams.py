@@ -27,7 +27,7 @@ _BLOCK_BYTES = 65_536
 @contextmanager
 def open_ink(path: Path) -> Iterator[io.BufferedReader]:
     """Faults met while the file is open become an InkError that names it."""
-    with in_file(path), io.BufferedReader(io.FileIO(path), _BLOCK_BYTES) as file:
+    with in_file(path), path.open("rb") as file:
         if path.suffix.lower() != ".gz":
             yield file
             return
