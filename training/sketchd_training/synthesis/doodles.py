@@ -58,7 +58,7 @@ def picture(rng: Generator) -> list[Points]:
         elif kind < 0.85:
             parts.append(root * rng.uniform(0, 1.5) + rng.uniform(0.1, 0.6) * circular(0, 2 * np.pi))
         else:
-            parts.append(root * rng.random() + _glyph(rng) / 24)
+            parts.append(root * rng.random() + glyph(rng) / 24)
     return Hand.random(rng).draw(parts, rng)
 
 
@@ -122,21 +122,21 @@ def _letters(rng: Generator) -> list[Points]:
     letters: list[Points] = []
     left = 0.0
     for _ in range(rng.choice([1, 2, 3, 4, 5])):
-        glyph = _glyph(rng)
-        centre, extent = bounds([glyph])
+        letter = glyph(rng)
+        centre, extent = bounds([letter])
         width, height = rng.uniform(0.4, 1), rng.uniform(0.7, 1.5)
-        x, y = (glyph - centre).real / extent.real, (glyph - centre).imag / extent.imag
+        x, y = (letter - centre).real / extent.real, (letter - centre).imag / extent.imag
         letters.append(left + (x + 0.5) * width + 1j * (y - 0.5) * height + scatter(rng, 0.1))
         left += width + rng.uniform(-0.3, 0.5)
     return letters
 
 
-def _glyph(rng: Generator) -> Points:
+def glyph(rng: Generator) -> Points:
     """A few lines and arcs, joined smoothly or at sharp turns, as letters are."""
     headings = [np.array([rng.uniform(0, 2 * np.pi)])]
     for _ in range(rng.integers(2, 6)):
         corner = rng.choice([0, 0, np.pi, rng.uniform(-np.pi, np.pi)]) + rng.normal(0, 0.25)
         bend = rng.normal(0, 0.4) if rng.random() < 0.35 else rng.choice([1, -1]) * rng.uniform(2, 6.5)
         headings.append(headings[-1][-1] + corner + np.linspace(0, bend, rng.integers(6, 20)))
-    glyph: Points = np.exp(1j * np.concatenate(headings)).cumsum()
-    return glyph
+    curve: Points = np.exp(1j * np.concatenate(headings)).cumsum()
+    return curve

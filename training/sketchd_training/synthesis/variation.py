@@ -35,7 +35,7 @@ def backwards(stroke: Stroke) -> Stroke:
 
 def vary(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
     """One symbol, by itself."""
-    return _distorted(_redrawn(strokes, rng), rng, strength=1)
+    return distorted(redrawn(strokes, rng), rng, strength=1)
 
 
 def turn_page(marks: Sequence[Mark], turn: Turn, is_writing: Sequence[bool]) -> list[Mark]:
@@ -62,15 +62,15 @@ def vary_page(marks: Sequence[Mark], may_reverse: Sequence[bool], rng: Generator
     for item, run in groupby(marks, key=lambda mark: mark.item):
         strokes, _, pauses = zip(*run, strict=True)
         if item != NO_ITEM and may_reverse[item] and rng.random() < 0.3:
-            strokes = _in_another_order(strokes, rng)
-        redrawn = _distorted(_redrawn(strokes, rng), rng, strength=0.5)
-        known = pauses if len(redrawn) == len(pauses) else (pauses[0], *[np.nan] * (len(redrawn) - 1))
-        varied += [Mark(stroke, item, pause) for stroke, pause in zip(redrawn, known, strict=True)]
+            strokes = in_another_order(strokes, rng)
+        again = distorted(redrawn(strokes, rng), rng, strength=0.5)
+        known = pauses if len(again) == len(pauses) else (pauses[0], *[np.nan] * (len(again) - 1))
+        varied += [Mark(stroke, item, pause) for stroke, pause in zip(again, known, strict=True)]
     warp = _warp([curve_of(mark.stroke) for mark in varied], rng, turn=0.03, skew=0.09, bend=0.08)
     return [mark._replace(stroke=stroke_of(warp(curve_of(mark.stroke)), mark.stroke.t_ms)) for mark in varied]
 
 
-def _in_another_order(strokes: Sequence[Stroke], rng: Generator) -> tuple[Stroke, ...]:
+def in_another_order(strokes: Sequence[Stroke], rng: Generator) -> tuple[Stroke, ...]:
     """Some strokes backwards, and then either shuffled or joined wherever their ends meet."""
     changed = [backwards(stroke) if rng.random() < 0.4 else stroke for stroke in strokes]
     if rng.random() < 0.5:
@@ -89,9 +89,9 @@ def _in_another_order(strokes: Sequence[Stroke], rng: Generator) -> tuple[Stroke
     return tuple(map(stroke_of, curves))
 
 
-def _redrawn(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
+def redrawn(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
     """Sometimes with a stroke gone over again, broken, or joined to the next."""
-    redrawn = list(strokes)
+    again = list(strokes)
     size = abs(bounds([curve_of(stroke) for stroke in strokes])[1])
     chosen = int(rng.integers(len(strokes)))
     habit, curve, time = rng.random(), curve_of(strokes[chosen]), strokes[chosen].t_ms
@@ -101,20 +101,20 @@ def _redrawn(strokes: Sequence[Stroke], rng: Generator) -> list[Stroke]:
 
     cut = int(rng.uniform(0.25, 0.75) * len(curve))
     if habit < 0.02:  # seldom, since a doubled line may be what tells two symbols apart
-        redrawn.insert(chosen + 1, part(slice(None), scatter(rng, 0.012 * size)))
+        again.insert(chosen + 1, part(slice(None), scatter(rng, 0.012 * size)))
     elif habit < 0.08:  # a touch-up, once the symbol is done
         start = int(rng.integers(len(curve) - cut // 2))
-        redrawn.append(part(slice(start, start + max(cut // 2, 1)), scatter(rng, 0.012 * size)))
+        again.append(part(slice(start, start + max(cut // 2, 1)), scatter(rng, 0.012 * size)))
     elif habit < 0.17 and len(curve) >= 8:
-        redrawn[chosen : chosen + 1] = part(slice(cut + 1)), part(slice(cut, None))
+        again[chosen : chosen + 1] = part(slice(cut + 1)), part(slice(cut, None))
     elif 0.17 <= habit < 0.35 and chosen + 1 < len(strokes):
         following = curve_of(strokes[chosen + 1])
         if abs(following[0] - curve[-1]) < _MEETING * size:
-            redrawn[chosen : chosen + 2] = [stroke_of(np.concatenate((curve, following)))]
-    return redrawn
+            again[chosen : chosen + 2] = [stroke_of(np.concatenate((curve, following)))]
+    return again
 
 
-def _distorted(strokes: Sequence[Stroke], rng: Generator, strength: float) -> list[Stroke]:
+def distorted(strokes: Sequence[Stroke], rng: Generator, strength: float) -> list[Stroke]:
     curves = [curve_of(stroke) for stroke in strokes]
     size = abs(bounds(curves)[1])
     warp = _warp(curves, rng, turn=0.07 * strength, skew=0.07 * strength, bend=0.1 * strength)
