@@ -1,19 +1,28 @@
-"""What the benchmarks share: real ink, trained models and Markdown tables."""
+"""What the benchmarks share: real ink, trained models, timed commands and Markdown tables."""
 
 import os
+import subprocess
 import sys
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import psutil
+
 from sketchd.ink.drawing import Drawing
-from sketchd.ink.lines import read_lines
+from sketchd.ink.lines import format_line, read_lines
 from sketchd.model.folder import load_model
 from sketchd.model.scoring import Model
 from sketchd_export.export import export
+from sketchd_training.held_out import HeldOut
 from sketchd_training.presets import Preset
-from sketchd_training.train import HeldOut, train
+from sketchd_training.train import train
+
+SKETCHD = sys.executable, "-m", "sketchd"
 
 
 def data_file(name: str) -> Path:
@@ -26,6 +35,26 @@ def data_file(name: str) -> Path:
 @cache
 def ink(name: str) -> list[Drawing]:
     return list(read_lines(data_file(name)))
+
+
+def write_ink(path: Path, drawings: Iterable[Drawing]) -> Path:
+    with path.open("w") as file:
+        file.writelines(format_line(drawing) + "\n" for drawing in drawings)
+    return path
+
+
+def run(*command: object) -> tuple[float, np.ndarray]:
+    """Seconds, and the peak GB of all its processes: with shared pages counted once, and in each process."""
+    start, peak = time.perf_counter(), np.zeros(2)
+    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            used = [each.memory_full_info() for each in (process, *process.children(recursive=True))]
+            peak = np.maximum(peak, np.sum([(each.pss, each.rss) for each in used], axis=0) / 2**30)
+        time.sleep(min(0.2, (time.perf_counter() - start) / 50))
+    if process.returncode:
+        sys.exit(f"failed: {command}")
+    return time.perf_counter() - start, peak
 
 
 def trained(drawings: Iterable[Drawing], preset: Preset) -> tuple[Model, HeldOut]:

@@ -1,13 +1,11 @@
 """All that training fitted, before export. It is stored by skops, so loading it runs no code."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED
 
-import numpy as np
 import skops.io
 from numpy.random import Generator
 
@@ -16,7 +14,7 @@ from sketchd.features.arrays import Floats
 from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import Manifest, decode_manifest, encode_manifest
 from sketchd_export.converters import CONVERTERS
-from sketchd_export.estimators.base import Scorer
+from sketchd_export.estimators.base import Rows, Scorer
 
 _SAMPLE_ROWS = 500
 
@@ -28,10 +26,8 @@ class Checkpoint:
     estimators: dict[str, Scorer]
     sample_rows: dict[str, Floats]  # some of each estimator's real inputs, to check its export on
 
-    def keep(self, name: str, estimator: Scorer, inputs: Sequence[Floats], rng: Generator) -> None:
-        sample = rng.permutation(len(inputs[0]))[:_SAMPLE_ROWS]
-        self.estimators[name] = estimator
-        self.sample_rows[name] = np.hstack([table[sample] for table in inputs])
+    def keep_sample(self, name: str, inputs: Rows, rng: Generator) -> None:
+        self.sample_rows[name] = inputs[rng.permutation(len(inputs))[:_SAMPLE_ROWS]]
 
 
 def check_checkpoint_destination(path: Path) -> None:

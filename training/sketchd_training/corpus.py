@@ -35,6 +35,9 @@ class Corpus:
     is_stray: Mask  # the whole of something that is no symbol
     writers: list[str | None]  # of the original rows
 
+    def __len__(self) -> int:
+        return len(self.sizes)
+
     def groups(self, rows: Indices) -> Groups:
         return next(self._groups(rows, [slice(None)]))
 

@@ -1,14 +1,14 @@
-"""Fit the network that tells symbols from wrong groupings, on a page and alone."""
+"""What the network that tells symbols from wrong groupings learns from, on a page and alone."""
 
 import numpy as np
 from numpy.random import Generator
 
-from sketchd.features.arrays import Floats, Indices
+from sketchd.features.arrays import Floats, slices
 from sketchd.features.context import GROUP_VALUES, PlacedGroups
 from sketchd.features.sheet import Sheet
-from sketchd.model.validity import Grouping
 from sketchd_export.estimators.network import OddsNetwork
 from sketchd_training.corpus import WRONG, Corpus, Proposed
+from sketchd_training.lessons import Lesson, Selection
 
 GROUPING = OddsNetwork(hidden=(96, 48), passes=12)
 
@@ -17,25 +17,24 @@ _PART_ALONE_SHARE = 0.03
 _BATCH = 512
 
 
-def context_rows(rule: Grouping, sheet: Sheet, proposed: Proposed, probabilities: Floats) -> Floats:
-    batches = (slice(at, at + _BATCH) for at in range(0, len(proposed.rows), _BATCH))
+def context_rows(sheet: Sheet, proposed: Proposed, probabilities: Floats) -> Floats:
+    winners, labels = probabilities.argmax(axis=1)[proposed.rows], probabilities.shape[1]
     return np.vstack(
         [
-            rule.in_context(
-                probabilities[proposed.rows[batch]], PlacedGroups(sheet, proposed.proposals[batch])
-            )[1]
-            for batch in batches
+            PlacedGroups(sheet, proposed.proposals[batch]).rows(winners[batch], labels)
+            for batch in slices(len(winners), _BATCH)
         ]
     )
 
 
 def grouping_lesson(
     corpus: Corpus, proposed: Proposed, evidence: Floats, context: Floats, rng: Generator
-) -> tuple[Floats, Indices, Floats]:
-    """Rows, targets and weights: each proposal in its context, and then some rows again with none."""
+) -> Lesson:
+    """Each proposal in its context, and then some rows again with none."""
     is_symbol = corpus.targets != WRONG
     alone = rng.random(len(is_symbol)) < np.where(is_symbol | corpus.is_stray, 0.5, _PART_ALONE_SHARE)
     nothing = np.zeros((alone.sum(), GROUP_VALUES), np.float32)
     rows = np.block([[evidence[proposed.rows], context], [evidence[alone], nothing]])
     targets = np.concatenate((is_symbol[proposed.rows], is_symbol[alone])).astype(np.intp)
-    return rows, targets, np.pad(proposed.weights, (0, len(nothing)), constant_values=1)
+    weights = np.pad(proposed.weights, (0, len(nothing)), constant_values=1)
+    return Lesson(Selection.all_of(rows), targets, weights)

@@ -25,6 +25,7 @@ from sketchd_training.synthesis.variation import turn_page, vary, vary_page
 
 _MIN_PER_CLASS = 200  # examples and their variations
 _MIN_SYMBOLS = 4000
+_MOST_VARIED = 30_000  # symbols; of more, only a share need be
 _MAX_SHAPELESS_STROKES = 5000  # of each label, among the loose symbols
 _PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
 _MAX_COPIES = 16
@@ -50,7 +51,8 @@ def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[
     symbols = [symbol for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)]
     counts = Counter(symbol.word for symbol in symbols)
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
-    variations = {label: max(wanted / count - 1, 1) * varied for label, count in counts.items()}
+    least = min(_MOST_VARIED / len(symbols), 1)
+    variations = {label: max(wanted / count - 1, least) * varied for label, count in counts.items()}
     for label in examples.shapeless:
         strokes = sum(len(symbol.strokes) for symbol in symbols if symbol.word == label)
         variations[label] = min(variations[label], _MAX_SHAPELESS_STROKES / strokes)

@@ -3,92 +3,118 @@
 A later step then meets the same mistakes as it will on new ink, and the last table is a fair test.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from sketchd.features.arrays import Floats, Indices
 from sketchd.model.hmm import Hmms
-from sketchd.model.recipe import Step
+from sketchd.model.recipe import Recipe, Step
 from sketchd.model.step import Parts, Tables
-from sketchd_export.checkpoint import Checkpoint
-from sketchd_export.estimators.base import Scorer
 from sketchd_training.corpus import WRONG, Corpus
-from sketchd_training.learners import Learner, SymbolLearner
-from sketchd_training.workers import NO_FOLD, in_parallel
+from sketchd_training.fitter import NO_FOLD, Fitter
+from sketchd_training.learners import HmmLearner, Learner, ScorerLearner, SymbolLearner
+from sketchd_training.lessons import Lesson, Selection
 
 
-class _FoldResult(NamedTuple):
-    part: Hmms | Scorer
-    rows: Indices
-    scores: Floats  # for those rows
+class _FittedHmms(NamedTuple):
+    hmms: Hmms
+    scores: Floats  # for the fold left out and for every true symbol; zeros for other rows
 
 
-class Stack:
-    def __init__(self, checkpoint: Checkpoint, corpus: Corpus, rng: Generator) -> None:
-        self.tables: Tables = {}  # every step's held-out scores, for each row of the corpus
-        self._folds = [NO_FOLD, *np.unique(corpus.folds).tolist()]  # each is left out in turn
-        self._hmm_tables: dict[int, Tables] = {fold: {} for fold in self._folds}  # by each fold's own HMMs
-        self._checkpoint, self._corpus, self._rng = checkpoint, corpus, rng
-        self._rows = np.arange(len(corpus.targets))
+def stack(recipe: Recipe, learners: Mapping[str, Learner], corpus: Corpus, fitter: Fitter) -> Tables:
+    """The held-out probabilities and the evidence for validity, for each row of the corpus."""
+    return _Stack(corpus, fitter).run(recipe, learners)
 
-    def compute(self, step: Step) -> None:
-        inputs = {name: self.tables[name] for name in step.reads}
-        self.tables |= _run(step, self._corpus, self._rows, inputs, {})
 
-    def fit(self, step: Step, learner: Learner) -> Iterator[str]:
-        """Yields the step's name before each fit is awaited."""
-        seed = int(self._rng.integers(2**31))
-        calls = (
-            (fold, step, learner, self._corpus, self._inputs(step, learner, fold), seed)
-            for fold in self._folds
-        )
-        yield step.name
-        for fold, (part, rows, scores) in zip(self._folds, in_parallel(_fit_without, calls), strict=True):
-            table = np.zeros((len(self._rows), scores.shape[1]), np.float32)
-            table[rows] = scores
-            held_out = self._corpus.folds == fold
-            self.tables.setdefault(step.name, np.zeros_like(table))[held_out] = table[held_out]
-            if isinstance(part, Hmms):
-                self._hmm_tables[fold][step.name] = table
-            if fold != NO_FOLD:
-                yield step.name
-            elif isinstance(part, Hmms):
-                self._checkpoint.hmms[step.name] = part
+class _Stack:
+    def __init__(self, corpus: Corpus, fitter: Fitter) -> None:
+        self._corpus, self._fitter = corpus, fitter
+        self._folds: list[int] = np.unique(corpus.folds).tolist()
+        self._tables: Tables = {}
+        self._hmm_tables: dict[int, Tables] = {
+            fold: {} for fold in (NO_FOLD, *self._folds)
+        }  # by its own HMMs
+
+    def run(self, recipe: Recipe, learners: Mapping[str, Learner]) -> Tables:
+        # HMMs read only ink, so workers can fit them while the first views are computed here.
+        hmm_fits = {
+            step.name: self._fitter.start(
+                _fit_hmms, [(fold, step, learner, self._corpus) for fold in self._hmm_tables]
+            )
+            for step in recipe.steps
+            if isinstance(learner := learners.get(step.name), HmmLearner)
+        }
+        waiting: list[Step] = []  # to be run together, since views share measurements
+        for index, step in enumerate(recipe.steps):
+            if (learner := learners.get(step.name)) is None:
+                waiting.append(step)
+                continue
+            self._compute(waiting)
+            waiting = []
+            if isinstance(learner, HmmLearner):
+                self._await_hmms(step.name, hmm_fits[step.name])
             else:
-                self._checkpoint.keep(step.name, part, [self.tables[name] for name in step.reads], self._rng)
+                self._fit(step, learner)
+            later = (name for each in recipe.steps[index + 1 :] for name in each.reads)
+            for name in self._tables.keys() - {recipe.probabilities, *recipe.validity.inputs, *later}:
+                del self._tables[name]
+        self._compute(waiting)
+        return self._tables
 
-    def _inputs(self, step: Step, learner: Learner, fold: int) -> Tables:
-        # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn
-        # on the scores of the very HMMs that it will be used with.
-        tables = self.tables | self._hmm_tables[fold] if isinstance(learner, SymbolLearner) else self.tables
-        return {name: tables[name] for name in step.reads}
+    def _compute(self, steps: Sequence[Step]) -> None:
+        if steps:
+            self._tables |= _run(steps, self._corpus, np.arange(len(self._corpus)), self._tables, {})
+
+    def _await_hmms(self, name: str, fits: Iterator[_FittedHmms]) -> None:
+        self._fitter.new_seed()  # every step takes one, so a later step's does not depend on this one's kind
+        for fold, (hmms, scores) in zip(self._hmm_tables, fits, strict=True):
+            self._fitter.on_fit(name)
+            self._hmm_tables[fold][name] = scores
+            if fold == NO_FOLD:
+                self._fitter.checkpoint.hmms[name] = hmms
+            else:
+                self._put(name, fold, scores[self._corpus.folds == fold])
+
+    def _fit(self, step: Step, learner: ScorerLearner) -> None:
+        corpus = self._corpus
+
+        def inputs_in(tables: Tables) -> Selection:
+            return Selection.all_of(*(tables[name] for name in step.reads))
+
+        def lesson_without(fold: int) -> Lesson:
+            # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn
+            # on the scores of the very HMMs that it will be used with.
+            own = self._hmm_tables[fold] if isinstance(learner, SymbolLearner) else {}
+            return learner.lesson(corpus, np.flatnonzero(corpus.folds != fold), inputs_in(self._tables | own))
+
+        inputs = inputs_in(self._tables)
+        fits = self._fitter.fit_by_fold(step.name, learner.estimator, inputs, self._folds, lesson_without)
+        for fold, fitted in fits:
+            self._put(step.name, fold, fitted.decision_function(inputs.only(corpus.folds == fold)))
+
+    def _put(self, name: str, fold: int, scores: Floats) -> None:
+        if name not in self._tables:
+            self._tables[name] = np.empty((len(self._corpus), scores.shape[1]), np.float32)
+        self._tables[name][self._corpus.folds == fold] = scores
 
 
-def _fit_without(
-    fold: int, step: Step, learner: Learner, corpus: Corpus, inputs: Tables, seed: int
-) -> _FoldResult:
-    """Fit on the other folds, then score this one; and with HMMs, every true symbol too."""
-    part = learner.fit(corpus, np.flatnonzero(corpus.folds != fold), list(inputs.values()), seed)
-    wanted = corpus.folds == fold
-    wanted[0] = True  # so that the table's width is known
-    rows = np.flatnonzero(wanted | (corpus.targets != WRONG) if isinstance(part, Hmms) else wanted)
-    parts = {step.name: part if isinstance(part, Hmms) else part.decision_function}
-    return _FoldResult(part, rows, _run(step, corpus, rows, inputs, parts)[step.name])
+def _fit_hmms(fold: int, step: Step, learner: HmmLearner, corpus: Corpus) -> _FittedHmms:
+    hmms = learner.fit(corpus, np.flatnonzero(corpus.folds != fold))
+    wanted = np.flatnonzero((corpus.folds == fold) | (corpus.targets != WRONG))
+    return _FittedHmms(hmms, _run([step], corpus, wanted, {}, {step.name: hmms})[step.name])
 
 
-def _run(step: Step, corpus: Corpus, rows: Indices, inputs: Tables, parts: Parts) -> Tables:
-    """The tables that a step adds, for these rows."""
+def _run(steps: Sequence[Step], corpus: Corpus, rows: Indices, inputs: Tables, parts: Parts) -> Tables:
+    """The tables that these steps add, with only these rows filled in."""
     outputs: Tables = {}
-    done = 0
     for batch, groups in corpus.in_batches(rows):
-        tables = {name: table[batch] for name, table in inputs.items()}
-        step.run(groups, tables, parts)
-        for name in step.writes:
-            if name not in outputs:
-                outputs[name] = np.empty((len(rows), tables[name].shape[1]), np.float32)
-            outputs[name][done : done + len(batch)] = tables[name]
-        done += len(batch)
+        for step in steps:
+            tables = {name: (outputs if name in outputs else inputs)[name][batch] for name in step.reads}
+            step.run(groups, tables, parts)
+            for name in step.writes:
+                if name not in outputs:
+                    outputs[name] = np.zeros((len(corpus), tables[name].shape[1]), np.float32)
+                outputs[name][batch] = tables[name]
     return outputs

@@ -1,19 +1,38 @@
-"""Run fits on every core."""
+"""Run work on every core."""
 
 import signal
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
-
-NO_FOLD = -1  # leaving it out gives the model that is kept
 
 OnProgress = Callable[[str, int, int], None]  # the task in hand, and how many of how many fits are done
 Result = TypeVar("Result")
 
 
-def in_parallel(work: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+def in_parallel(
+    work: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
+) -> Generator[Result, None, None]:
+    """Begins at once, and gives the results in order. Workers share large arrays, and may only read them."""
     # On Ctrl-C joblib stops the workers. Left to hear it themselves, each would print a traceback.
     ignore_ctrl_c = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
     tasks = (delayed(work)(*arguments) for arguments in calls)
-    yield from Parallel(n_jobs=-1, return_as="generator", **ignore_ctrl_c)(tasks)
+    results: Generator[Result, None, None] = Parallel(
+        -1, return_as="generator", batch_size=1, **ignore_ctrl_c
+    )(tasks)
+    return results
+
+
+@contextmanager
+def in_background(
+    work: Callable[..., Result], calls: Iterable[tuple[Any, ...]]
+) -> Iterator[Iterator[Result]]:
+    """The same, for a caller with other things to do meanwhile. Work not done on leaving is cancelled."""
+    results = in_parallel(work, calls)
+    try:
+        yield results
+    finally:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # joblib's advice on wasted work
+            results.close()

@@ -15,11 +15,11 @@ _CORNER_TURN = 0.5  # radians
 
 
 def curve_of(stroke: Stroke) -> Points:
-    return stroke.xy[:, 0] + 1j * stroke.xy[:, 1]
+    return stroke.xy.astype(np.float64, order="C").view(np.complex128)[:, 0]
 
 
 def stroke_of(curve: Points, t_ms: NDArray[np.float64] | None = None) -> Stroke:
-    return Stroke(np.column_stack((curve.real, curve.imag)), t_ms)
+    return Stroke(curve.astype(np.complex128).view(np.float64).reshape(-1, 2), t_ms)
 
 
 def bounds(curves: Sequence[Points]) -> tuple[complex, complex]:
@@ -41,15 +41,14 @@ def evenly(curve: Points, count: int) -> Points:
 
 
 def scatter(rng: Generator, spread: float) -> complex:
-    return complex(*rng.normal(0, spread, 2))
+    return complex(rng.normal(0, spread), rng.normal(0, spread))
 
 
 def waves(rng: Generator, count: int, cycles: float) -> Floats:
     """Smooth noise with a deviation of about 1, which swings about `cycles` times in `count` samples."""
-    phases = np.outer(np.linspace(0, 2 * np.pi * cycles, count), rng.uniform(0.3, 1.7, 4)) + rng.uniform(
-        0, 7, 4
-    )
-    noise: Floats = np.sin(phases).sum(axis=1) / np.sqrt(2)
+    speeds, starts = rng.uniform(0.3, 1.7, (4, 1)), rng.uniform(0, 7, (4, 1))
+    phases = speeds * np.linspace(0, 2 * np.pi * cycles, count) + starts
+    noise: Floats = np.sin(phases).sum(axis=0) / 2**0.5
     return noise
 
 

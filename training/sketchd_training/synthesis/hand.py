@@ -1,6 +1,7 @@
 """A hand that traces ideal strokes. All synthetic shapes, handwriting and users' outlines go through it."""
 
 from dataclasses import dataclass
+from statistics import median
 from typing import Self
 
 import numpy as np
@@ -76,7 +77,7 @@ class Hand:
         """Sampled in time. Sides bow, and a corner stays sharp only if the pen slows down for it."""
         along = distances(line)
         runs = np.diff(along[[0, *corners(line), -1]])
-        blur = max(min(self.haste, 0.3 * float(np.median(runs))), _BLUR_STEPS * along[-1] / _MAX_POINTS)
+        blur = max(min(self.haste, 0.3 * median(runs.tolist())), _BLUR_STEPS * along[-1] / _MAX_POINTS)
         waits = np.zeros(len(line))
         waits[1:-1] = blur * turns(line) * rng.exponential(0.8, len(line) - 2)
         leaves = along + waits.cumsum()

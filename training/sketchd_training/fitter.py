@@ -1,0 +1,83 @@
+"""Fit each part of a model once without each fold, and once on everything, with no core left idle.
+
+Later steps need only the fits that left a fold out. So the fit on everything, which the model keeps, goes
+last and is not waited for: it fills the time in which the main process prepares the next step.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+from joblib import cpu_count
+from numpy.random import Generator
+from sklearn.base import clone
+
+from sketchd_export.estimators.base import Scorer
+from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.workers import Result, in_background
+
+if TYPE_CHECKING:  # workers load this module, and have no use for ONNX or skops
+    from sketchd_export.checkpoint import Checkpoint
+
+NO_FOLD = -1  # leaving it out gives the fit that is kept
+
+
+class Fitter(ExitStack):
+    """Fills in a checkpoint. `on_fit` hears the name of each fit before it is awaited."""
+
+    def __init__(self, checkpoint: "Checkpoint", rng: Generator, on_fit: Callable[[str], None]) -> None:
+        super().__init__()
+        self.checkpoint, self.on_fit, self._rng = checkpoint, on_fit, rng
+        self._unfinished: dict[str, Iterator[Scorer]] = {}
+        self.start(_load_libraries, [()] * cpu_count())
+
+    def start(self, work: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+        return self.enter_context(in_background(work, calls))
+
+    def new_seed(self) -> int:
+        return int(self._rng.integers(2**31))
+
+    def fit_by_fold(
+        self,
+        name: str,
+        estimator: Scorer,
+        inputs: Selection,
+        folds: Sequence[int],
+        lesson_without: Callable[[int], Lesson],
+    ) -> Iterator[tuple[int, Scorer]]:
+        """Each fold, with the estimator that never saw it."""
+        self.on_fit(name)
+        unfitted = self._prepare(name, estimator, inputs)
+        fits = self.start(
+            Lesson.teach, [(lesson_without(fold), clone(unfitted)) for fold in (*folds, NO_FOLD)]
+        )
+        for fold in folds:
+            self.on_fit(name)
+            yield fold, next(fits)
+        self.collect()
+        self._unfinished[name] = fits
+
+    def fit_last(self, name: str, estimator: Scorer, lesson: Lesson) -> None:
+        """One that no later step reads, and so needs no folds."""
+        self.on_fit(name)
+        fitted = lesson.teach(self._prepare(name, estimator, lesson.inputs))
+        self.collect()
+        self.checkpoint.estimators[name] = fitted
+
+    def collect(self) -> None:
+        """Wait for the fits on everything, and put them in the checkpoint."""
+        while self._unfinished:
+            name, fits = self._unfinished.popitem()
+            (self.checkpoint.estimators[name],) = fits
+
+    def _prepare(self, name: str, estimator: Scorer, inputs: Selection) -> Scorer:
+        """An unfitted copy, with those settings filled in that only training knows."""
+        known = {"seed": self.new_seed(), "blocks": tuple(table.shape[1] for table in inputs.tables)}
+        self.checkpoint.keep_sample(name, inputs, self._rng)
+        unfitted: Scorer = clone(estimator)
+        unfitted.set_params(**{key: known[key] for key in known.keys() & estimator.get_params()})
+        return unfitted
+
+
+def _load_libraries() -> None:
+    """Finding this function makes a new worker import scikit-learn, before the first fit has to wait."""
