@@ -17,12 +17,12 @@ from sklearn.metrics import balanced_accuracy_score
 
 import peers
 from common import ink, print_table, trained
+from sketchd.features.groups import as_groups
 from sketchd.ink.drawing import Drawing
 from sketchd.model.fusion import Estimator
 from sketchd.model.scoring import Model
 from sketchd.model.validity import OneClass
 from sketchd.page.reader import Reader
-from sketchd.page.whole import as_groups
 from sketchd_training import presets
 from sketchd_training.evaluation.scoring import evaluate
 

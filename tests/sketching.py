@@ -10,7 +10,9 @@ from sketchd.features.groups import Groups
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line
-from sketchd_training.synthesis.curves import evenly, stroke_of
+from sketchd_training.synthesis.curves import bounds, curve_of, evenly, stroke_of
+from sketchd_training.synthesis.hand import Hand
+from sketchd_training.synthesis.variation import distorted
 
 
 def polyline(*corners, points=120):
@@ -26,6 +28,29 @@ def box(corner=0j, side=1.0):
     """Four strokes."""
     corners = corner + side * np.array([0, 1.5, 1.5 + 1j, 1j, 0])
     return [polyline(corners[i], corners[i + 1]) for i in range(4)]
+
+
+def house():
+    """Three strokes: walls, roof and door."""
+    return [
+        polyline(0, 1j, 1 + 1j, 1),
+        polyline(-0.1, 0.5 - 0.6j, 1.1, -0.1),
+        polyline(0.4 + 1j, 0.4 + 0.5j, 0.65 + 0.5j, 0.65 + 1j),
+    ]
+
+
+def pigtail():
+    along = np.linspace(-4, 4, 100)
+    return [stroke_of(0.17 * along - 0.4 * np.sin(along) - 0.5j * np.cos(along))]
+
+
+def hand_drawn(strokes, seed):
+    """As a synthetic hand might copy them."""
+    rng, curves = np.random.default_rng(seed), [curve_of(stroke) for stroke in strokes]
+    size = abs(bounds(curves)[1])
+    return distorted(
+        [stroke_of(Hand(1, 0.02, 0.1).trace(curve, size, rng)) for curve in curves], rng, strength=0.7
+    )
 
 
 def groups_of(*drawings):

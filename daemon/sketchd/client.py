@@ -29,6 +29,7 @@ from sketchd.places import find_places, ipc_path
 from sketchd.protocol import (
     DEFAULT_PAGE,
     Event,
+    Example,
     Message,
     Mode,
     PageCleared,
@@ -175,6 +176,42 @@ class Client(_Closing):
             reply = self.request("load", strokes=batch, symbols=symbols, append=bool(stroke_ids))
             stroke_ids += reply["strokes"]
         return stroke_ids
+
+    def teach(
+        self,
+        label: str,
+        *,
+        ink: Sequence[Sequence[Sequence[float]]] | None = None,
+        strokes: Collection[int] | None = None,
+    ) -> int:
+        """Store an example, from strokes of points or from the ids of strokes on the page. Returns its id."""
+        return int(self.request("teach", label=label, ink=ink, strokes=strokes)["example"])
+
+    def correct(
+        self,
+        label: str,
+        *,
+        symbol: int | None = None,
+        strokes: Collection[int] | None = None,
+        teach: bool = False,
+    ) -> int | None:
+        """Say what a symbol or some strokes are. Returns the new symbol's id, unless it is "none"."""
+        reply = self.request("correct", label=label, symbol=symbol, strokes=strokes, teach=teach)
+        symbol_id: int | None = reply["symbol"]
+        return symbol_id
+
+    def teach_from_pen(self, label: str, count: int = 3, *, pause_ms: float | None = None) -> None:
+        """Begin a lesson, or with a `count` of 0 stop it. `status` tells how it goes."""
+        self.request("teach_pen", label=label, count=count, pause_ms=pause_ms)
+
+    def examples(self, label: str | None = None) -> list[Example]:
+        """All of them, or one label's with their ink."""
+        return msgspec.convert(self.request("examples", label=label)["examples"], list[Example])
+
+    def forget(self, label: str | None = None, *, examples: Collection[int] | None = None) -> list[int]:
+        """Returns the ids of those that were forgotten."""
+        forgotten: list[int] = self.request("forget", label=label, examples=examples)["examples"]
+        return forgotten
 
     def close_page(self) -> None:
         self.request("close")

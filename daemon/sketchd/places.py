@@ -1,4 +1,4 @@
-"""Where a daemon keeps its sockets, config and model. The daemon and all its clients ask here.
+"""Where a daemon keeps its sockets, config, model and examples. Its clients ask here too.
 
 A user's daemon follows the XDG variables. The system unit sets those variables to the system's folders.
 """
@@ -15,10 +15,16 @@ class Places:
     sockets: Path
     config: Path
     model: Path
+    taught: Path
 
     @classmethod
     def under(cls, runtime: Path, config: Path, data: Path) -> Self:
-        return cls(runtime / "sketchd", config / "sketchd/config.toml", data / "sketchd/model")
+        return cls(
+            runtime / "sketchd",
+            config / "sketchd/config.toml",
+            data / "sketchd/model",
+            data / "sketchd/taught",
+        )
 
     @property
     def publish(self) -> str:

@@ -18,6 +18,7 @@ MAX_PAGE_POINTS = 1_000_000
 MAX_PEN_PAGE_STROKES = 2_000  # lower, since a pen's page fills up by itself and then stays full
 MAX_PEN_PAGE_POINTS = 200_000
 MAX_PAGES = 64
+MAX_LABEL_CHARACTERS = 256  # of one that is taught
 SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
 
 DEFAULT_PAGE = "default"
@@ -32,6 +33,9 @@ SettleMs = Annotated[float, Meta(ge=0, le=86_400_000)]
 ClearMs = Annotated[float, Meta(gt=0, le=86_400_000)]
 Confidence = Annotated[float, Meta(ge=0, le=1)]
 Labels = Annotated[tuple[str, ...], Meta(max_length=10_000)]
+Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_CHARACTERS)]
+SomeIds = Annotated[list[int], Meta(min_length=1)]
+LessonState = Literal["waiting", "done", "stopped"]
 Point = tuple[float, float]
 
 
@@ -68,6 +72,7 @@ class Symbol(msgspec.Struct, frozen=True, omit_defaults=True):
     source: int | None = None  # the ids of the symbols at a connector's tail and head
     target: int | None = None
     parent: int | None = None  # of the shape that text is in, or the connector that it labels
+    corrected: bool | None = None  # true if a request gave it this label
 
     @property
     def links(self) -> dict[str, int]:
@@ -183,6 +188,16 @@ class Counters(Struct):
     reloads: int = 0
 
 
+class Lesson(Struct, frozen=True):
+    """Teaching from the pen, while it goes on and afterwards."""
+
+    label: str
+    count: int
+    examples: tuple[int, ...] = ()
+    state: LessonState = "waiting"
+    error: str | None = None
+
+
 class Status(Struct, frozen=True):
     topic: ClassVar[str] = "status"
     version: str
@@ -191,6 +206,8 @@ class Status(Struct, frozen=True):
     problems: list[Problem]
     pages: list[str]
     counters: Counters
+    taught: dict[str, int] = {}  # how many examples each label has
+    lesson: Lesson | None = None
 
 
 class UnknownEvent(Struct, frozen=True):
@@ -266,6 +283,14 @@ class SavedStroke(Struct, frozen=True, omit_defaults=True):
 class SavedSymbol(Struct, frozen=True):
     strokes: tuple[int, ...]
     state: State = "settled"
+    label: str | None = None
+    corrected: bool | None = None
+
+
+class Example(Struct, frozen=True, omit_defaults=True):
+    id: int
+    label: str
+    ink: list[list[list[float]]] | None = None  # each stroke's points
 
 
 class _Request(Struct, frozen=True, kw_only=True, tag_field="op", forbid_unknown_fields=True):
@@ -298,6 +323,34 @@ class Load(_Request, frozen=True, tag="load"):
     append: bool = False
 
 
+class Teach(_Request, frozen=True, tag="teach"):
+    label: Label
+    ink: Annotated[list[list[list[float]]], Meta(min_length=1)] | None = None
+    strokes: SomeIds | None = None
+
+
+class Correct(_Request, frozen=True, tag="correct"):
+    label: Label
+    symbol: int | None = None
+    strokes: SomeIds | None = None
+    teach: bool = False  # not by default, since it writes the ink to disk
+
+
+class TeachFromPen(_Request, frozen=True, tag="teach_pen"):
+    label: Label
+    count: Annotated[int, Meta(ge=0, le=100)] = 3  # 0 stops a lesson
+    pause_ms: Annotated[float, Meta(ge=0, le=30_000)] | None = None
+
+
+class ListExamples(_Request, frozen=True, tag="examples"):
+    label: Label | None = None
+
+
+class Forget(_Request, frozen=True, tag="forget"):
+    label: Label | None = None
+    examples: SomeIds | None = None
+
+
 class HoldSettling(_Request, frozen=True, tag="pen_down"): ...
 
 
@@ -325,6 +378,7 @@ class GetStatus(_Request, frozen=True, tag="status"): ...
 class Reload(_Request, frozen=True, tag="reload"): ...
 
 
+TeachingRequest = Teach | Correct | TeachFromPen | ListExamples | Forget
 Request = (
     AddStroke
     | Configure
@@ -339,6 +393,7 @@ Request = (
     | GetSnapshot
     | GetStatus
     | Reload
+    | TeachingRequest
 )
 
 ErrorCode = Literal[
@@ -350,6 +405,13 @@ ErrorCode = Literal[
     "unknown_op",
     "unknown_label",
     "unknown_stroke",
+    "unknown_symbol",
+    "unknown_example",
+    "committed",
+    "too_many_examples",
+    "label_in_use",
+    "busy",
+    "storage_failed",
     "reload_failed",
 ]
 

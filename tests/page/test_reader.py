@@ -5,7 +5,8 @@ from sketchd.features.pieces import cut, measure, times_ms
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.candidates import Candidates, Filter
+from sketchd.page.candidate import Filter
+from sketchd.page.candidates import Candidates
 from sketchd.page.reader import Reader
 from sketchd.page.segmentation import segment
 from sketchd.page.whole import read_page

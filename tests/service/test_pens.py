@@ -9,6 +9,7 @@ from sketchd.ink.drawing import Stroke
 from sketchd.pen import events
 from sketchd.protocol import MAX_PAGES, Counters, PageSettings
 from sketchd.service.config import Buttons
+from sketchd.service.lessons import Lessons
 from sketchd.service.pages import Pages
 from sketchd.service.pens import Pens
 
@@ -18,7 +19,7 @@ class Rig:
         self.published = []
         publisher = SimpleNamespace(publish=lambda page, event: self.published.append(event))
         self.pages = Pages(model, PageSettings(mode=mode), publisher.publish)
-        self.pens = Pens(self.pages, publisher, Counters(), Buttons(**buttons))
+        self.pens = Pens(self.pages, publisher, Counters(), Buttons(**buttons), Lessons(None, None))
         self.attach("a")
 
     def attach(self, pen_id):

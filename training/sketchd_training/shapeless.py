@@ -7,10 +7,9 @@ import numpy as np
 from sklearn.metrics import pairwise_distances
 
 from sketchd.features.arrays import Floats
-from sketchd.features.groups import batches
+from sketchd.features.groups import as_groups, batches
 from sketchd.features.maps import direction_maps
 from sketchd.ink.drawing import Drawing
-from sketchd.page.whole import as_groups
 
 _MOST_COMPARED = 200
 _LEAST_EXAMPLES = 8  # of several strokes

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sketchd.cli import evaluation, listening, models, pens, recognition, service, training
+from sketchd.cli import evaluation, listening, models, pens, recognition, service, teaching, training
 from sketchd.errors import SketchdError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, which hold ink
 )
 app.add_typer(service.commands)
+app.add_typer(teaching.commands)
 app.add_typer(recognition.commands)
 app.add_typer(training.commands)
 app.add_typer(evaluation.commands)

@@ -39,7 +39,7 @@ def evaluate(
 
     with needs_train_extra():
         from sketchd.model.folder import BUNDLED_MODEL, load_model
-        from sketchd.pen.files import read_drawings
+        from sketchd.pen.files import read_all
         from sketchd_training.evaluation import scoring
         from sketchd_training.evaluation.report.saving import check_report_destination, save_report
 
@@ -52,7 +52,7 @@ def evaluate(
 
     if report:
         check_report_destination(report, files)
-    drawings = (drawing for path in files for drawing in read_drawings(path))
+    drawings = read_all(files)
     if by_writer:
         chosen = choose_preset(preset or "default")
         subject = f"The {chosen.name} preset, cross-validated by writer"

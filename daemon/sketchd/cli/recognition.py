@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 @commands.command()
 def recognize(
-    files: Annotated[list[Path], typer.Argument(help="Ink files or pen recordings.")],
+    files: Annotated[list[Path], typer.Argument(help="Ink files, pen recordings or folders.")],
     model: Annotated[Path | None, typer.Option(help="A model folder. By default, the bundled one.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a drawing.")] = False,
     isolated: Annotated[bool, typer.Option("--isolated", help="Take each drawing as one symbol.")] = False,
@@ -33,12 +33,12 @@ def recognize(
 
     from sketchd.model.folder import BUNDLED_MODEL, load_model
     from sketchd.page.whole import read_isolated, read_page
-    from sketchd.pen.files import read_drawings
+    from sketchd.pen.files import read_all
     from sketchd.protocol import PageStroke
     from sketchd.render import to_dot, to_svg
 
     recogniser = load_model(model or BUNDLED_MODEL)
-    drawings, originals = tee(drawing for path in files for drawing in read_drawings(path, labels=False))
+    drawings, originals = tee(read_all(files, labels=False))
     if isolated:
         results = read_isolated(recogniser, drawings, reject=not no_reject, snap=not no_snap)
     else:

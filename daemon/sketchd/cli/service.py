@@ -1,12 +1,15 @@
 """Commands that start, install and look after the daemon."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sketchd.cli.terminal import show
 from sketchd.errors import SketchdError
+
+if TYPE_CHECKING:
+    from sketchd.client import Client
 
 commands = typer.Typer()
 
@@ -23,6 +26,9 @@ ControlOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Whe
 def run(
     config: ConfigOption = None,
     model: ModelOption = None,
+    taught: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Where taught examples are kept.")
+    ] = None,
     device: DeviceOption = None,
     replay: Annotated[
         str | None,
@@ -41,22 +47,14 @@ def run(
     if replay is None and (raw is not None or fast):
         raise SketchdError("--raw and --fast go with --replay")
     devices = device or (["none"] if replay else None)
-    overrides = _given(model=model, device=devices, publish=publish, control=control)
+    overrides = _given(model=model, taught=taught, device=devices, publish=publish, control=control)
     become_daemon(RunOptions(config, overrides, replay, raw, paced=not fast))
 
 
 @commands.command()
 def reload(control: ControlOption = None) -> None:
     """Have the daemon read its config and model again. If either is bad, it keeps the old ones."""
-    from sketchd.client import Client, UnreachableError
-    from sketchd.places import find_places, is_vacant
-    from sketchd.service.config import ConfigSource
-
-    with Client(control or ConfigSource(find_places()).read().control, timeout=60) as client:
-        if is_vacant(client.endpoint):
-            raise UnreachableError(
-                f"no daemon listens at {client.endpoint}: it is not running, or `control` needs a restart"
-            )
+    with daemon_client(control) as client:
         show(f"reloaded, with model {client.reload().model.id}")
 
 
@@ -101,6 +99,21 @@ def install_service(
 
     for step in (uninstall if undo else install)(root):
         show(step)
+
+
+def daemon_client(control: str | None) -> "Client":
+    """It says at once if no daemon is there."""
+    from sketchd.client import Client, UnreachableError
+    from sketchd.places import find_places, is_vacant
+    from sketchd.service.config import ConfigSource
+
+    client = Client(control or ConfigSource(find_places()).read().control, timeout=60)
+    if is_vacant(client.endpoint):
+        client.close()
+        raise UnreachableError(
+            f"no daemon listens at {client.endpoint}: it is not running, or `control` needs a restart"
+        )
+    return client
 
 
 def _given(**options: object) -> dict[str, object]:

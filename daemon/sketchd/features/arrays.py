@@ -1,5 +1,6 @@
 """Names for the array types that the stages pass along. A point in the plane is the complex number x + iy."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,11 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 TINY = 1e-30  # keeps the length of a dot from dividing by zero
+
+
+def slices(count: int, size: int) -> Iterator[slice]:
+    """Batches of `size` that cover `count` things."""
+    return (slice(at, at + size) for at in range(0, count, size))
 
 
 def squashed(lengths: Floats, fine: Floats | float) -> Floats:

@@ -1,14 +1,16 @@
 """A batch of candidate symbols, and the measurements that several views of them share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from sketchd.features.arrays import Floats, Indices, Points, diagonals
+from sketchd.features.pieces import Piece, UnitKind, cut, measure
 from sketchd.features.resampling import SEGMENTS
 from sketchd.features.units import Units
+from sketchd.ink.drawing import Drawing
 
 _DOT_LENGTH = 0.02  # of the diagonal: ink that goes nowhere still weighs this much
 BATCH_MEMBERS = 192
@@ -46,6 +48,12 @@ class Groups:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    def in_batches(self, score: Callable[["Groups"], Floats]) -> Floats:
+        """The rows that `score` gives, with working arrays that stay small however many groups there are."""
+        if len(self.members) <= BATCH_MEMBERS:
+            return score(self)
+        return np.vstack([score(self.batch(which)) for which in batches(self.sizes)])
+
     def batch(self, which: slice) -> "Groups":
         members = self.members[self.starts[which][0] : self.ends[which][-1]]
         return Groups(self.units, members, self.sizes[which])
@@ -75,6 +83,14 @@ class Groups:
         weight /= self.total(weight.sum(axis=1))[self.owner, None]
         middle -= self.total(np.vecdot(weight, middle))[self.owner, None]
         return Segments(middle, step, weight)
+
+
+def as_groups(drawings: Sequence[Drawing], kind: UnitKind) -> tuple[list[Piece], Groups]:
+    """Each drawing, none of which is empty, as one group; and the pieces that are the groups' members."""
+    strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
+    pieces = cut(strokes, [index for drawing in drawings for index in range(len(drawing.strokes))], kind)
+    starts = [index for index, piece in enumerate(pieces) if piece.stroke_id == piece.first == 0]
+    return pieces, Groups(measure(pieces, kind), np.arange(len(pieces)), np.diff(starts, append=len(pieces)))
 
 
 def batches(sizes: Indices) -> Iterator[slice]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats
+from sketchd.features.arrays import Floats, slices
 from sketchd.features.fragmentation import MAX_PRIMITIVES, fragment
 from sketchd.features.resampling import resample
 from sketchd.features.units import BATCH_STROKES, Units
@@ -32,8 +32,7 @@ def cut(strokes: Sequence[Stroke], ids: Sequence[int], kind: UnitKind) -> list[P
     """Each stroke's pieces in order, of which only the first begins at point 0."""
     if kind == "strokes":
         return [Piece(id_, stroke, 0, len(stroke.xy) - 1) for id_, stroke in zip(ids, strokes, strict=True)]
-    batches = range(0, len(strokes), BATCH_STROKES)
-    corners = [found for at in batches for found in _corners(strokes[at : at + BATCH_STROKES])]
+    corners = [found for batch in slices(len(strokes), BATCH_STROKES) for found in _corners(strokes[batch])]
     return [
         Piece(id_, stroke, first, last)
         for id_, stroke, inner in zip(ids, strokes, corners, strict=True)

@@ -45,6 +45,9 @@ class Sheet:
         self.links = np.zeros((BLOCK, PARTNERS, 2), np.float32)  # P(same symbol), P(same handwriting)
         self.roles = np.zeros((BLOCK, 0), np.float32)  # P(no label), then P(each label)
 
+    def __len__(self) -> int:
+        return self._unused - 1 - len(self._freed)
+
     def add(self, units: Units, times_ms: Floats) -> list[int]:
         slots, sizes = [], []
         self._make_room(len(times_ms))
@@ -93,6 +96,10 @@ class Sheet:
             run.append(later)
             after -= 1
         return run
+
+    def is_run(self, slots: tuple[int, ...]) -> bool:
+        """Whether nothing else was drawn between them."""
+        return tuple(self.around(slots[-1], len(slots) - 1)) == slots
 
     def _make_room(self, count: int) -> None:
         if (needed := self._unused + count - len(self._freed)) > len(self.rank):

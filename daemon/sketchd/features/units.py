@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Points
+from sketchd.features.arrays import Floats, Points, slices
 from sketchd.features.fragmentation import MAX_PRIMITIVES, fragment
 from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
@@ -30,8 +30,8 @@ class Units:
     @classmethod
     def measure(cls, strokes: Sequence[Stroke], most_primitives: int = MAX_PRIMITIVES) -> Self:
         rows = np.zeros((len(strokes), _DURATIONS.stop))
-        for at in range(0, len(strokes), BATCH_STROKES):
-            cls(rows[at : at + BATCH_STROKES])._fill(strokes[at : at + BATCH_STROKES], most_primitives)
+        for batch in slices(len(strokes), BATCH_STROKES):
+            cls(rows[batch])._fill(strokes[batch], most_primitives)
         return cls(rows)
 
     @property

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import msgspec
@@ -132,6 +132,15 @@ class Drawing:
     symbols: Sequence[TrueSymbol] | None = None
     origin: str = "a drawing"  # its file and line, for messages
     is_in_mm: bool = False  # as a pen's ink is
+
+    def isolated(self) -> list[Self]:
+        """Each of its symbols as a drawing of its own."""
+        if self.symbols is None:
+            return [self]
+        return [
+            replace(self, strokes=[self.strokes[i] for i in symbol.strokes], word=symbol.label, symbols=None)
+            for symbol in self.symbols
+        ]
 
     def check_can_be_one_symbol(self) -> None:
         if len(self.strokes) > MAX_SYMBOL_STROKES:

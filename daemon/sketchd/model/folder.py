@@ -7,8 +7,7 @@ of the manifest switches over. A crash at any moment leaves one whole model.
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
@@ -16,11 +15,14 @@ from secrets import token_hex
 import msgspec
 
 from sketchd.errors import ModelError
+from sketchd.model.disk import explained, sync
+from sketchd.model.examples import ExampleFolder
 from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import Manifest, StoredPart, decode_header, decode_manifest, encode_manifest
 from sketchd.model.onnx_part import OnnxPart
 from sketchd.model.scoring import Model
 from sketchd.model.step import Part
+from sketchd.model.taught import Taught
 
 BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "shapes"
 MANIFEST = "manifest.json"
@@ -29,15 +31,19 @@ _LEFT_BY_A_CRASH = re.compile(r"\.sketchd-[0-9a-f]{12}|[a-z0-9-]+-[0-9a-f]{12}\.
 
 
 def load_model(folder: Path) -> Model:
-    with _explained(f"cannot use the model {folder}"):
+    with explained(f"cannot use the model {folder}"):
         manifest, contents = _read(folder)
-        return Model(
-            manifest, {name: _open(part.file, contents[name]) for name, part in manifest.parts.items()}
-        )
+        parts = {name: _open(part.file, contents[name]) for name, part in manifest.parts.items()}
+        return Model(manifest, parts, Taught().plus(examples_in(folder), manifest.recipe.units))
+
+
+def examples_in(folder: Path) -> ExampleFolder:
+    """They are not in the manifest, so they stay when another model is written to the folder."""
+    return ExampleFolder(folder / "taught")
 
 
 def copy_model(source: Path, destination: Path) -> None:
-    with _explained(f"cannot use the model {source}"):
+    with explained(f"cannot use the model {source}"):
         manifest, contents = _read(source)
     files = {name + Path(part.file).suffix: contents[name] for name, part in manifest.parts.items()}
     write_model(destination, manifest, files)
@@ -45,7 +51,7 @@ def copy_model(source: Path, destination: Path) -> None:
 
 def check_destination(folder: Path) -> None:
     """Refuse a folder that `write_model` would refuse, before any long work."""
-    with _explained(f"cannot write a model to {folder}"):
+    with explained(f"cannot write a model to {folder}"):
         folder = folder.resolve()
         _replaced_files(folder)
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
@@ -64,7 +70,7 @@ def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
         msgspec.structs.replace(manifest, parts=parts)
     )  # last, to switch over
 
-    with _explained(f"cannot write a model to {folder}"):
+    with explained(f"cannot write a model to {folder}"):
         folder = folder.resolve()
         replaced = _replaced_files(folder)
         exists = folder.exists()
@@ -73,15 +79,15 @@ def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
         try:
             for file, content in contents.items():
                 (staging / file).write_bytes(content)
-                _sync(staging / file)
+                sync(staging / file)
             if exists:
                 for file in contents:
                     (staging / file).replace(folder / file)
-                    _sync(folder)
+                    sync(folder)
             else:
-                _sync(staging)
+                sync(staging)
                 staging.rename(folder)
-                _sync(folder.parent)
+                sync(folder.parent)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
         for file in replaced - contents.keys():
@@ -118,22 +124,3 @@ def _open(file: str, content: bytes) -> Part:
         return Hmms.from_npz(content) if file.endswith(".npz") else OnnxPart(content)
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise ModelError(f"{file} does not load: {' '.join(str(error).split())}") from None
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-@contextmanager
-def _explained(task: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        file = f"{Path(error.filename).name}: " if error.filename else ""
-        raise ModelError(f"{task}: {file}{error.strerror}") from None
-    except ModelError as error:
-        raise ModelError(f"{task}: {error}") from None

@@ -4,35 +4,55 @@ Scoring has two steps. `shapes` is costly but depends only on a group's own ink,
 `judge` is cheap, adds the group's context, and is run again when that changes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from sketchd.features.arrays import Floats
 from sketchd.features.context import PlacedGroups
-from sketchd.features.groups import BATCH_MEMBERS, Groups, batches
+from sketchd.features.groups import Groups
+from sketchd.ink.drawing import NO_SYMBOL, TEXT
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts, Tables, side_by_side
+from sketchd.model.taught import Taught
 from sketchd.model.validity import Judgement
+from sketchd.protocol import MAX_LABEL_CHARACTERS
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     manifest: Manifest
     parts: Parts
+    taught: Taught = field(default_factory=Taught)
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Those that have a shape."""
+        """Those that it was trained on and that have a shape."""
         return self.manifest.labels
+
+    @cached_property
+    def answers(self) -> tuple[str, ...]:
+        """`labels`, and then the taught ones, which may include NO_SYMBOL."""
+        return tuple(dict.fromkeys(self.labels + self.taught.labels))
 
     @property
     def all_labels(self) -> tuple[str, ...]:
-        return self.manifest.labels + self.manifest.shapeless
+        """All that a symbol may have."""
+        labels = dict.fromkeys(self.labels + self.manifest.shapeless + self.taught.labels)
+        return tuple(label for label in labels if label != NO_SYMBOL)
 
     @property
     def id(self) -> str:
         return self.manifest.checksum[:12]
+
+    def teaching_complaint(self, label: str) -> str | None:
+        """Why this label cannot be taught, if it cannot."""
+        if not label.strip() or len(label) > MAX_LABEL_CHARACTERS:
+            return f"a label has 1 to {MAX_LABEL_CHARACTERS} characters, not all of them blank"
+        if label in (TEXT, *self.manifest.shapeless):
+            return f"{label!r} has no one shape, so examples cannot teach it"
+        return None
 
     def tables(self, groups: Groups) -> Tables:
         """What every step of the recipe makes of the groups."""
@@ -45,13 +65,23 @@ class Model:
         """One row a group: the probability of each label, then the evidence that `judge` needs."""
         recipe = self.manifest.recipe
         kept = recipe.probabilities, *recipe.validity.inputs
-        if len(groups.members) <= BATCH_MEMBERS:
-            return side_by_side(self.tables(groups), kept)
-        return np.vstack(
-            [side_by_side(self.tables(groups.batch(which)), kept) for which in batches(groups.sizes)]
-        )
+        return groups.in_batches(lambda batch: side_by_side(self.tables(batch), kept))
 
     def judge(self, shapes: Floats, placed: PlacedGroups | None = None) -> Judgement:
         """Weigh groups where they are `placed` on a page, or alone."""
         probabilities, evidence = shapes[:, : len(self.labels)], shapes[:, len(self.labels) :]
         return self.manifest.recipe.validity.judge(probabilities, evidence, placed, self.parts)
+
+    def with_taught(self, confidence: Floats, log_odds: Floats) -> Floats:
+        """The confidence in each of `answers`. What the taught labels leave is shared as `judge` said."""
+        odds = np.exp(log_odds)
+        blended = np.zeros((len(odds), len(self.answers)))
+        blended[:, : len(self.labels)] = confidence
+        blended[:, self._taught_columns] += odds
+        shares: Floats = blended / (1 + odds.sum(axis=1, keepdims=True))
+        return shares
+
+    @cached_property
+    def _taught_columns(self) -> list[int]:
+        column = {label: index for index, label in enumerate(self.answers)}
+        return [column[label] for label in self.taught.labels]

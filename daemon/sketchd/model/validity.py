@@ -1,6 +1,6 @@
 """Rules that say whether a group is a symbol at all."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
@@ -23,12 +23,24 @@ class Judgement(NamedTuple):
 
 
 class _Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="rule"):
+    has_links: ClassVar[bool] = False
     inputs: tuple[str, ...]  # the tables that make up its evidence
+
+    def link(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
+        """Fill in these units' links, if the rule has any."""
+
+    def cast(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
+        """Likewise for their roles."""
+
+    def even_gain(self, sheet: Sheet, slots: Indices, labels: int) -> float:
+        """The gain of a group of these units that is as likely as not to be a symbol."""
+        return 0.0
 
 
 class Grouping(_Rule, frozen=True, tag="grouping"):
     """Three estimators give units' links, their roles, and the log odds that a group is a symbol."""
 
+    has_links: ClassVar[bool] = True
     name: str
     links: str
     roles: str
@@ -45,6 +57,9 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
 
     def cast(self, sheet: Sheet, slots: Indices, parts: Parts) -> None:
         sheet.roles[slots] = predict(parts, self.roles, role_rows(sheet, slots))
+
+    def even_gain(self, sheet: Sheet, slots: Indices, labels: int) -> float:
+        return self.log_bias + float(self.unit_gains(sheet, slots, labels).sum())
 
     def unit_gains(self, sheet: Sheet, slots: Indices, labels: int) -> Floats:
         """What each unit adds to the gain of any group, for looking like part of a symbol."""

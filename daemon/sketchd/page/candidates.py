@@ -1,71 +1,52 @@
 """Score the groups of units that could be symbols, and keep those worth reading as one."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats
+from sketchd.features.arrays import Floats, slices
 from sketchd.features.context import LOOKAHEAD, PlacedGroups, Proposal
-from sketchd.features.groups import Groups
-from sketchd.features.pieces import Piece, measure
+from sketchd.features.pieces import Piece
 from sketchd.features.sheet import Sheet
-from sketchd.features.units import Units
 from sketchd.model.scoring import Model
-from sketchd.model.validity import Grouping
+from sketchd.page.candidate import Candidate, Filter
+from sketchd.page.matches import Matches
 from sketchd.page.proposals import Holder, every_run, likely_groups
+from sketchd.page.remembered import Measurements, Members, Scores
 from sketchd.page.segmentation import segment
 
-# With its best label ruled out, a group takes another only if that is nearly as good.
-_PLAUSIBLE_SHARE = 0.05
 _BATCH_UNITS = 32
-_REMEMBERED_UNITS = 64
-
-
-class Candidate(NamedTuple):
-    units: tuple[int, ...]
-    log_gain: float
-    label: str
-    labels: tuple[str, ...]
-    confidence: Floats  # for each of `labels`
-    era: int = 0  # see `Candidates.outdate`
-
-
-class Filter(NamedTuple):
-    """What may be reported. Ink whose diagonal is less than `min_size` never is."""
-
-    min_size: float = 0.0
-    labels: Collection[str] | None = None  # None allows every label
-    min_confidence: float = 0.0
-
-    def allows(self, label: str) -> bool:
-        return self.labels is None or label in self.labels
 
 
 class Candidates:
-    """The worthwhile candidates on a sheet, filed under their last unit.
-
-    It also remembers the measurements and shapes of the newest ink, which the next stroke needs.
-    """
+    """The worthwhile candidates on a sheet, filed under their last unit."""
 
     def __init__(self, model: Model, sheet: Sheet, pieces: Mapping[int, Piece]) -> None:
         self._sheet, self._pieces = sheet, pieces
         self._ending: dict[int, list[Candidate]] = {}
         self._late_ends: set[int] = set()
-        self._longest = 0  # units in a candidate, under any model used so far
+        self.longest = 0  # units in a candidate, under any model used so far
         self.era = 0
+        self._take_up(model)
         self.use(model)
 
+    def _take_up(self, model: Model) -> None:
+        self._model = model
+        self.measurements = Measurements(self._pieces, model.manifest.recipe.units)
+        self._proposals: dict[int, list[Proposal]] = {}
+        self._shapes = Scores(self.measurements, model.shapes)
+        roles = 1 + len(model.labels) + len(model.manifest.shapeless)
+        self._sheet.roles = np.zeros((len(self._sheet.rank), roles), np.float32)
+        self.survey(self._sheet.in_order(self._pieces))
+
     def use(self, model: Model) -> None:
+        if model.parts is not self._model.parts:  # teaching changes no links or roles
+            self._take_up(model)
         self._model = model
         self.outdate()
-        self._longest = max(self._longest, model.manifest.max_units)
-        self._rows: dict[int, Floats] = {}
-        self._proposals: dict[int, list[Proposal]] = {}
-        self._shapes: dict[tuple[int, ...], Floats] = {}
-        self._sheet.roles = np.zeros((len(self._sheet.rank), 1 + len(model.all_labels)), np.float32)
-        self.survey(self._sheet.in_order(self._pieces))
+        self._matches = Matches(model, self._sheet, self.measurements)
+        self.longest = max(self.longest, model.manifest.max_units, self._matches.longest)
 
     def outdate(self) -> None:
         """Begin another era, so that the candidates scored so far can be told from later ones."""
@@ -74,22 +55,18 @@ class Candidates:
     def ending_at(self, slots: Iterable[int]) -> Iterator[Candidate]:
         return chain.from_iterable([self._ending[slot] for slot in slots if slot in self._ending])
 
-    def remember(self, slots: Sequence[int], units: Units) -> None:
-        self._rows.update(zip(slots, units.rows, strict=True))
-
     def survey(self, changed: Sequence[int]) -> list[int]:
         """Find the links of these units. Returns the units, these among them, whose roles were found anew."""
-        sheet, rule, parts = self._sheet, self._model.manifest.recipe.validity, self._model.parts
+        sheet, rule = self._sheet, self._model.manifest.recipe.validity
         recast = list(dict.fromkeys(chain.from_iterable(sheet.around(slot, LOOKAHEAD) for slot in changed)))
-        if isinstance(rule, Grouping):
-            for step, slots in (rule.link, changed), (rule.cast, recast):
-                for batch in _batches(slots):
-                    step(sheet, np.array(batch), parts)
+        for step, slots in (rule.link, changed), (rule.cast, recast):
+            for batch in slices(len(slots), _BATCH_UNITS):
+                step(sheet, np.array(slots[batch]), self._model.parts)
         return recast
 
     def drop(self, slots: set[int]) -> list[int]:
         """Call before these units leave the sheet. Returns where the candidates that held them ended."""
-        nearby = chain.from_iterable(self._sheet.around(slot, 0, self._longest) for slot in slots)
+        nearby = chain.from_iterable(self._sheet.around(slot, 0, self.longest) for slot in slots)
         ends = []
         for last in self._late_ends.union(nearby) & self._ending.keys():
             kept = [candidate for candidate in self._ending[last] if slots.isdisjoint(candidate.units)]
@@ -98,87 +75,66 @@ class Candidates:
                 ends.append(last)
         for slot in slots:
             self._ending.pop(slot, None)
-            self._rows.pop(slot, None)
         self._late_ends -= slots
-        self._proposals, self._shapes = {}, {}
+        self._proposals = {}
+        self.measurements.forget(slots)
+        self._shapes.clear()
+        self._matches.likeness.clear()
         return [last for last in ends if last not in slots]
 
     def rescore(self, ends: Sequence[int], wanted: Filter, holder: Holder) -> None:
         """Replace the candidates that end at these units, which are in order."""
-        for batch in _batches(ends):
+        for batch in slices(len(ends), _BATCH_UNITS):
+            known = self._proposals
             self._proposals = {
-                last: self._proposals.get(last) or self._propose(last, holder) for last in batch
+                last: known[last] if last in known else self._propose(last, holder) for last in ends[batch]
             }
-            for last in batch:
+            for last in self._proposals:
                 self._ending.pop(last, None)
-            self._late_ends.difference_update(batch)
+            self._late_ends.difference_update(self._proposals)
             proposals = list(chain.from_iterable(self._proposals.values()))
-            for proposal, candidate in self._judged(proposals, wanted) if proposals else ():
-                self._file(candidate, proposal.head)
+            confidences = self._judge(proposals, wanted) if proposals else np.zeros(0)
+            if self._model.taught:
+                judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
+                for match in self._matches.find(self._proposals, judged, wanted):
+                    self._file(
+                        match._replace(log_gain=match.log_gain + self._stake(match.units), era=self.era)
+                    )
 
     def _propose(self, last: int, holder: Holder) -> list[Proposal]:
         manifest = self._model.manifest
-        if isinstance(manifest.recipe.validity, Grouping):
+        if manifest.recipe.validity.has_links:
             return likely_groups(self._sheet, last, manifest.max_units, holder)
         return every_run(self._sheet, last, manifest.max_units)
 
-    def _judged(self, proposals: Sequence[Proposal], wanted: Filter) -> Iterator[tuple[Proposal, Candidate]]:
+    def _judge(self, proposals: Sequence[Proposal], wanted: Filter) -> Floats:
+        """File those that the model finds worthwhile. Returns its confidence in each label for each."""
         placed, labels = PlacedGroups(self._sheet, proposals), self._model.labels
-        log_gain, confidence = self._model.judge(self._shapes_of([each.units for each in proposals]), placed)
-        least = np.maximum(_PLAUSIBLE_SHARE * confidence.max(axis=1), wanted.min_confidence)
-        if wanted.labels is not None:
-            confidence[:, [not wanted.allows(label) for label in labels]] = -1
-        best = np.arange(len(proposals)), confidence.argmax(axis=1)
-        gain = log_gain[best]
-        worthwhile = (gain > 0) & (confidence[best] >= least) & (placed.diagonal >= wanted.min_size)
-        for index in worthwhile.nonzero()[0].tolist():
-            proposal, label = proposals[index], labels[best[1][index]]
-            yield (
-                proposal,
-                Candidate(
-                    proposal.units, gain.item(index), label, labels, confidence[index].copy(), self.era
-                ),
-            )
+        log_gain, confidence = self._model.judge(self._shapes.of([each.units for each in proposals]), placed)
+        allowed, best, is_sure_enough = wanted.choose(confidence, labels)
+        gain = log_gain[np.arange(len(best)), best]
+        for index in (
+            ((gain > 0) & is_sure_enough & (placed.diagonal >= wanted.min_size)).nonzero()[0].tolist()
+        ):
+            units, _, head = proposals[index]
+            total = gain.item(index) + (self._head_start(units[:head]) if head else 0)
+            self._file(Candidate(units, total, labels[best[index]], labels, allowed[index].copy(), self.era))
+        return confidence
 
-    def _file(self, candidate: Candidate, head: int) -> None:
-        if head:
-            # The head was judged before its late strokes were drawn. So however sure that was, it gives way
-            # if the whole is more likely than not.
-            rule, earlier = self._model.manifest.recipe.validity, candidate.units[:head]
-            assert isinstance(rule, Grouping)
-            stake = sum(chosen.log_gain for chosen in segment(earlier, self.ending_at(earlier)))
-            if stake:
-                even = (
-                    rule.log_bias
-                    + rule.unit_gains(self._sheet, np.array(earlier), len(candidate.labels)).sum()
-                )
-                candidate = candidate._replace(log_gain=candidate.log_gain + max(stake - float(even), 0))
-            self._late_ends.add(candidate.units[-1])
-        self._ending.setdefault(candidate.units[-1], []).append(candidate)
+    def _head_start(self, head: Members) -> float:
+        """However sure a head was before its late strokes, it gives way if the whole is likely."""
+        if not (stake := self._stake(head)):
+            return 0
+        rule = self._model.manifest.recipe.validity
+        return max(stake - rule.even_gain(self._sheet, np.array(head), len(self._model.labels)), 0)
 
-    def _shapes_of(self, groups: Sequence[tuple[int, ...]]) -> Floats:
-        if new := [units for units in groups if units not in self._shapes]:
-            members = list(chain.from_iterable(new))
-            place = {slot: index for index, slot in enumerate(dict.fromkeys(members))}
-            indices, sizes = (
-                np.array([place[slot] for slot in members]),
-                np.array([len(units) for units in new]),
-            )
-            scored = self._model.shapes(Groups(self._measured(list(place)), indices, sizes))
-            self._shapes.update(zip(new, scored, strict=True))
-        self._shapes = {units: self._shapes[units] for units in groups}
-        return np.array(list(self._shapes.values()))
+    def _stake(self, units: Members) -> float:
+        """What the model's best reading of these units gains."""
+        own = (candidate for candidate in self.ending_at(units) if candidate.basis == "model")
+        return sum(chosen.log_gain for chosen in segment(units, own))
 
-    def _measured(self, slots: Sequence[int]) -> Units:
-        if new := [slot for slot in slots if slot not in self._rows]:
-            self.remember(
-                new, measure([self._pieces[slot] for slot in new], self._model.manifest.recipe.units)
-            )
-        units = Units(np.array([self._rows[slot] for slot in slots]))
-        while len(self._rows) > _REMEMBERED_UNITS:
-            del self._rows[next(iter(self._rows))]
-        return units
-
-
-def _batches(slots: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (slots[at : at + _BATCH_UNITS] for at in range(0, len(slots), _BATCH_UNITS))
+    def _file(self, candidate: Candidate) -> None:
+        units = candidate.units
+        if not self._sheet.is_run(units):
+            self._late_ends.add(units[-1])
+        self._ending.setdefault(units[-1], []).append(candidate)

@@ -47,6 +47,9 @@ class Diagram:
         self._drop_ink(stroke_ids)
         return self._follow(self._reader.erase(stroke_ids))
 
+    def correct(self, stroke_ids: Collection[int], label: str) -> Revision:
+        return self._follow(self._reader.correct(stroke_ids, label))
+
     def forget(self, stroke_ids: Collection[int]) -> Revision:
         """Drop strokes and the symbols that hold them, reading nothing again."""
         self._drop_ink(stroke_ids)

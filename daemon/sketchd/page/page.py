@@ -49,6 +49,8 @@ class SavedInk:
     stroke: Stroke
     ref: Ref | None = None
     ends_commit: bool = False  # all ink up to here was committed
+    saved_id: int = 0
+    correction: tuple[str, Sequence[int]] | None = None  # a label for the saved ids that end here
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,7 @@ class Page:
         self._points = 0
         self._next_stroke_id = 0
         self._first_gesture_id = 0  # older strokes were drawn in diagram mode or loaded
+        self._loaded_ids: dict[int, int] = {}  # by saved id, since a symbol may span the parts of a load
         self._symbols: dict[int, PageSymbol] = {}
         self._provisional: set[int] = set()
         self._pen_is_down = False
@@ -84,6 +87,16 @@ class Page:
 
     def symbols(self) -> list[PageSymbol]:
         return list(self._symbols.values())
+
+    def symbol(self, symbol_id: int) -> PageSymbol:
+        if symbol_id not in self._symbols:
+            raise RefusedError("unknown_symbol", f"the page has no symbol {symbol_id}")
+        return self._symbols[symbol_id]
+
+    def ink(self, stroke_ids: Collection[int]) -> list[Stroke]:
+        if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self._ink]:
+            raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
+        return [self._ink[stroke_id].stroke for stroke_id in stroke_ids]
 
     def configure(self, settings: PageSettings) -> None:
         self.settings = settings
@@ -121,13 +134,26 @@ class Page:
         self._ink_was_lost = True
         self._await_pause(now_ms)
 
+    # Correcting
+
+    def can_correct(self, stroke_ids: Collection[int]) -> bool:
+        """Committed ink cannot be."""
+        return self._reader.can_revise(stroke_ids)
+
+    def correct(self, stroke_ids: Collection[int], label: str, now_ms: float) -> int | None:
+        """Returns the id of the symbol that the strokes now are, if they are one."""
+        self._announce(self._diagram.correct(stroke_ids, label))
+        symbol_id = next(iter(self._reader.holders(min(stroke_ids))), None)
+        if self.settings.mode == "diagram" and symbol_id in self._provisional:
+            self._advance([symbol_id], "settled")
+        self._await_pause(now_ms)
+        return symbol_id
+
     # Erasing
 
     def erase(self, stroke_ids: Collection[int], now_ms: float) -> None:
         erased = sorted(set(stroke_ids))
-        if unknown := [stroke_id for stroke_id in erased if stroke_id not in self._ink]:
-            raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
-        if not erased:
+        if not self.ink(erased):
             return
         for stroke_id in erased:
             self._discard(stroke_id)
@@ -149,6 +175,7 @@ class Page:
 
     def clear(self) -> None:
         self._forget(self._known_stroke_ids())
+        self._loaded_ids.clear()
         self._stop_waiting()
         self._emit(PageCleared())
 
@@ -209,15 +236,12 @@ class Page:
         stroke_ids = []
         for ink in saved:
             stroke_ids.append(self._store(ink.stroke, ink.ref))
-            change = self._diagram.add(stroke_ids[-1], ink.stroke)
-            for symbol_id in change.withdrawn:
-                del self._symbols[symbol_id]
-                uncommitted.remove(symbol_id)
-            for symbol in change.found:
-                self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="settled")
-                uncommitted.add(symbol.id)
-            for symbol in change.relinked:
-                self._relink(symbol)
+            self._loaded_ids[ink.saved_id] = stroke_ids[-1]
+            self._take_in(self._diagram.add(stroke_ids[-1], ink.stroke), uncommitted)
+            if ink.correction:
+                label, saved_ids = ink.correction
+                if self.can_correct(corrected := [self._loaded_ids.get(each, -1) for each in saved_ids]):
+                    self._take_in(self._diagram.correct(corrected, label), uncommitted)
             if ink.ends_commit:
                 self._diagram.freeze()
                 for symbol_id in uncommitted:
@@ -230,6 +254,17 @@ class Page:
         changed = [symbol for symbol in self._symbols.values() if before.get(symbol.id) is not symbol]
         self._emit(PageLoaded([self._describe(stroke_id) for stroke_id in stroke_ids], changed))
         return stroke_ids
+
+    def _take_in(self, change: Revision, uncommitted: set[int]) -> None:
+        """As `_announce`, but in silence."""
+        for symbol_id in change.withdrawn:
+            del self._symbols[symbol_id]
+            uncommitted.remove(symbol_id)
+        for symbol in change.found:
+            self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="settled")
+            uncommitted.add(symbol.id)
+        for symbol in change.relinked:
+            self._relink(symbol)
 
     def _await_pause(self, now_ms: float) -> None:
         if not self._pen_is_down:

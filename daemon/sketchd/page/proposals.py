@@ -73,7 +73,7 @@ def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...]
 
 def _heads(sheet: Sheet, unit: int, most: int, least: float, holder: Holder) -> Iterator[Proposal]:
     """The runs that hold `unit` and are apart from the units on both sides, and the symbol that holds it."""
-    if 0 < len(held := holder(unit)) <= most and least < _LOG_HELD and _has_gap(sheet, held):
+    if 0 < len(held := holder(unit)) <= most and least < _LOG_HELD and not sheet.is_run(held):
         yield Proposal(held, _LOG_HELD)
     for beyond, last in enumerate(sheet.around(unit, 0, max(most - 1, 0)) if least < 0 else ()):
         joined = _joined(sheet, sheet.after.item(last))
@@ -82,10 +82,6 @@ def _heads(sheet: Sheet, unit: int, most: int, least: float, holder: Holder) -> 
                 yield Proposal(units, log_prior + log(1 - joined))
         if log(joined) < least:
             return
-
-
-def _has_gap(sheet: Sheet, units: tuple[int, ...]) -> bool:
-    return tuple(sheet.around(units[-1], len(units) - 1)) != units
 
 
 def _joined(sheet: Sheet, unit: int) -> float:

@@ -8,11 +8,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
 from sketchd.features.pieces import Piece, cut, measure, times_ms
 from sketchd.features.sheet import Sheet
-from sketchd.ink.drawing import Stroke
+from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.candidates import Candidate, Candidates, Filter
+from sketchd.page.candidate import Candidate, Filter
+from sketchd.page.candidates import Candidates
 from sketchd.page.segmentation import segment
 from sketchd.page.shapeless import shapeless_items
 from sketchd.page.symbols import make_symbol
@@ -22,7 +26,7 @@ MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
 
 _REVISABLE = 2  # longest symbols, on either side of the candidates that an edit changed
 
-_Key = tuple[tuple[int, ...], str]  # a symbol's units and label
+_Key = tuple[tuple[int, ...], str, bool]  # a symbol's units and label, and whether the user said so
 _Revisions = dict[_Key, Candidate | None]  # None where a candidate has left the reading
 
 
@@ -48,6 +52,10 @@ class Reader:
     def symbols(self) -> Mapping[int, Symbol]:
         return self._symbols
 
+    def holders(self, stroke_id: int) -> tuple[int, ...]:
+        """The ids of the symbols that hold it."""
+        return self._holders.get(stroke_id, ())
+
     def freeze(self) -> None:
         """Make the present reading final: later strokes neither join nor revise it."""
         self._sheet = Sheet()  # the ink that may still be revised
@@ -56,7 +64,10 @@ class Reader:
         self._candidates = Candidates(self._model, self._sheet, self._pieces)
         self._shapes: dict[int, Candidate] = {}  # the chosen candidate that holds each unit
         self._shapeless: dict[int, Candidate] = {}  # likewise, for handwriting and wires
-        self._announced: dict[_Key, int] = {}  # the symbol ids of both
+        self._corrected: dict[
+            int, Candidate
+        ] = {}  # and for what the user has said, which is never read again
+        self._announced: dict[_Key, int] = {}  # the symbol ids of all three
 
     def use(self, model: Model) -> None:
         """Read with another model from the next edit on."""
@@ -77,7 +88,7 @@ class Reader:
         units = measure(pieces, kind)
         slots = self._slots[stroke_id] = self._sheet.add(units, times_ms(pieces))
         self._pieces.update(zip(slots, pieces, strict=True))
-        self._candidates.remember(slots, units)
+        self._candidates.measurements.remember(slots, units)
         recast = self._candidates.survey(slots)
         revisions: _Revisions = {}
         self._reread(self._sheet.around(slots[-1], len(recast)), revisions)
@@ -86,8 +97,20 @@ class Reader:
     def erase(self, stroke_ids: Iterable[int]) -> Change:
         """Read the page again without these strokes. A frozen symbol outlives its strokes."""
         revisions: _Revisions = {}
-        if changed := self._take_out(stroke_ids, revisions):
-            self._reread(self._widened(changed, 1, self._model.manifest.max_units + 1), revisions)
+        self._reread_around(self._take_out(stroke_ids, revisions), revisions)
+        return self._announce(revisions)
+
+    def can_revise(self, stroke_ids: Iterable[int]) -> bool:
+        return all(stroke_id in self._slots for stroke_id in stroke_ids)
+
+    def correct(self, stroke_ids: Iterable[int], label: str) -> Change:
+        """Make these strokes one symbol, or with NO_SYMBOL none, until one is erased or corrected again."""
+        units = self._sheet.in_order({slot for stroke_id in stroke_ids for slot in self._slots[stroke_id]})
+        revisions: _Revisions = {}
+        touched = self._release_all(units, revisions)
+        said = Candidate(tuple(units), 0.0, label, (label,), np.ones(1), basis="correction")
+        _choose(self._corrected, [said], revisions)
+        self._reread_around(touched.difference(units), revisions)
         return self._announce(revisions)
 
     def forget(self, stroke_ids: Collection[int]) -> list[int]:
@@ -95,8 +118,8 @@ class Reader:
         revisions: _Revisions = {}
         self._take_out(stroke_ids, revisions)
         for key in revisions:
-            del self._announced[key]
-        dropped = {symbol_id for stroke_id in stroke_ids for symbol_id in self._holders.get(stroke_id, ())}
+            self._announced.pop(key, None)
+        dropped = {symbol_id for stroke_id in stroke_ids for symbol_id in self.holders(stroke_id)}
         for symbol_id in dropped:
             self._remove_symbol(symbol_id)
         return sorted(dropped)
@@ -106,34 +129,45 @@ class Reader:
         slots = {slot for stroke_id in stroke_ids for slot in self._slots.pop(stroke_id, ())}
         if not slots:
             return set()
-        touched = _release(self._shapes, slots, revisions) | _release(self._shapeless, slots, revisions)
+        touched = self._release_all(slots, revisions)
         touched.update(self._candidates.drop(slots))
         for slot in slots:
             del self._pieces[slot]
         return touched.union(self._candidates.survey(self._sheet.remove(slots))) - slots
+
+    def _release_all(self, slots: Collection[int], revisions: _Revisions) -> set[int]:
+        readings = self._shapes, self._shapeless, self._corrected
+        return set().union(*(_release(reading, slots, revisions) for reading in readings))
+
+    def _reread_around(self, changed: set[int], revisions: _Revisions) -> None:
+        if changed:
+            self._reread(self._widened(changed, 1, self._candidates.longest + 1), revisions)
 
     def _reread(self, ends: Sequence[int], revisions: _Revisions) -> None:
         """Score the candidates that end at these units, then read the ink around them."""
         sheet, candidates = self._sheet, self._candidates
         reached = {candidate.units[0] for candidate in candidates.ending_at(ends)}
         candidates.rescore(ends, self._wanted, self._units_with)
-        margin = _REVISABLE * self._model.manifest.max_units
+        margin = _REVISABLE * candidates.longest
         span = set(self._widened(ends, margin, margin))
         reached.update(*(candidate.units for candidate in candidates.ending_at(ends)))
         span.update(self._widened(reached - span, margin // 2, margin // 2))
 
         held = _release(self._shapes, span, revisions)  # a span cuts through no symbol
-        order = sheet.in_order(span | held)
+        order = sheet.in_order([slot for slot in span | held if slot not in self._corrected])
         # What was scored under another model or filter may stay, but may not come in.
         usable = [
             each
             for each in candidates.ending_at(order)
-            if each.era == candidates.era or (each.units, each.label) in self._announced
+            if each.era == candidates.era or _key(each) in self._announced
         ]
-        _choose(self._shapes, segment(order, usable), revisions)
+        _choose(self._shapes, (each for each in segment(order, usable) if each.label != NO_SYMBOL), revisions)
 
         moved = {slot for slot in order if (slot in held) != (slot in self._shapes)}.union(ends)
-        free = sheet.in_order((moved | _release(self._shapeless, moved, revisions)) - self._shapes.keys())
+        moved |= _release(self._shapeless, moved, revisions)
+        free = sheet.in_order(
+            [slot for slot in moved if not (slot in self._shapes or slot in self._corrected)]
+        )
         if free and (labels := self._model.manifest.shapeless):
             items = list(shapeless_items(sheet, free, labels, self._shapeless, self._wanted))
             _release(self._shapeless, chain.from_iterable(item.units for item in items), revisions)
@@ -161,12 +195,14 @@ class Reader:
             if candidate is None and key in self._announced:
                 change.withdrawn.append(self._announced.pop(key))
                 self._remove_symbol(change.withdrawn[-1])
-            elif candidate is not None and key not in self._announced:
+            elif candidate is not None and key not in self._announced and candidate.label != NO_SYMBOL:
                 pieces = [self._pieces[slot] for slot in candidate.units]
                 symbol = make_symbol(next(self._ids), pieces, candidate.labels, candidate.confidence)
+                if candidate.basis == "correction":
+                    symbol = replace(symbol, corrected=True)
                 self._announced[key], self._symbols[symbol.id] = symbol.id, symbol
                 for stroke_id in symbol.strokes:
-                    self._holders[stroke_id] = *self._holders.get(stroke_id, ()), symbol.id
+                    self._holders[stroke_id] = *self.holders(stroke_id), symbol.id
                 change.found.append(symbol)
         return change
 
@@ -176,9 +212,13 @@ class Reader:
                 self._holders[stroke_id] = others
 
 
+def _key(candidate: Candidate) -> _Key:
+    return candidate.units, candidate.label, candidate.basis == "correction"
+
+
 def _choose(reading: dict[int, Candidate], chosen: Iterable[Candidate], revisions: _Revisions) -> None:
     for candidate in chosen:
-        revisions[candidate.units, candidate.label] = candidate
+        revisions[_key(candidate)] = candidate
         reading.update(dict.fromkeys(candidate.units, candidate))
 
 
@@ -187,7 +227,7 @@ def _release(reading: dict[int, Candidate], slots: Iterable[int], revisions: _Re
     released: set[int] = set()
     for slot in slots:
         if candidate := reading.get(slot):
-            revisions[candidate.units, candidate.label] = None
+            revisions[_key(candidate)] = None
             released.update(candidate.units)
             for member in candidate.units:
                 del reading[member]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sketchd.features.arrays import Floats
 from sketchd.features.pieces import Piece
-from sketchd.ink.drawing import Stroke
+from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.page.geometry.fitting import fit_geometry
 from sketchd.protocol import Alternative, Symbol
 
@@ -20,6 +20,7 @@ def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], 
     values = confidence.tolist()
     ranked = sorted(range(len(labels)), key=values.__getitem__, reverse=True)[: 1 + _ALTERNATIVES]
     best, *others = (Alternative(labels[i], round(values[i], _DIGITS)) for i in ranked if values[i] >= 0)
+    others = [other for other in others if other.label != NO_SYMBOL]
 
     xy = np.concatenate([piece.stroke.xy[piece.first : piece.last + 1] for piece in pieces]).T.copy()
     (left, top), (right, bottom) = xy.min(axis=1).tolist(), xy.max(axis=1).tolist()

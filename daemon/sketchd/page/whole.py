@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from sketchd.errors import InkError
-from sketchd.features.groups import Groups
-from sketchd.features.pieces import Piece, UnitKind, cut, measure
-from sketchd.ink.drawing import Drawing
+from sketchd.features.groups import as_groups
+from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.diagram import Diagram
 from sketchd.page.reader import MIN_PEN_SYMBOL_MM, Reader
@@ -36,21 +35,19 @@ def read_isolated(
             yield [with_geometry(symbol, ink_of(symbol, drawing.strokes), snap=snap) for symbol in symbols]
 
 
-def as_groups(drawings: Sequence[Drawing], kind: UnitKind) -> tuple[list[Piece], Groups]:
-    """Each drawing, none of which is empty, as one group; and the pieces that are the groups' members."""
-    strokes = [stroke for drawing in drawings for stroke in drawing.strokes]
-    pieces = cut(strokes, [index for drawing in drawings for index in range(len(drawing.strokes))], kind)
-    starts = [index for index, piece in enumerate(pieces) if piece.stroke_id == piece.first == 0]
-    return pieces, Groups(measure(pieces, kind), np.arange(len(pieces)), np.diff(starts, append=len(pieces)))
-
-
 def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[list[Symbol]]:
     pieces, groups = as_groups(drawings, model.manifest.recipe.units)
     log_gain, confidence = model.judge(model.shapes(groups))
-    for start, end, gain, shares in zip(
-        groups.starts, groups.ends, log_gain.max(axis=1), confidence, strict=True
-    ):
-        yield [make_symbol(0, pieces[start:end], model.labels, shares)] if gain > 0 or not reject else []
+    is_symbol = log_gain.max(axis=1) > 0
+    if model.taught:
+        log_odds = model.taught.log_odds(model.taught.likeness(groups), confidence.max(axis=1))
+        if not reject and NO_SYMBOL in model.taught.labels:
+            log_odds[:, model.taught.labels.index(NO_SYMBOL)] = -np.inf
+        is_symbol |= log_odds.max(axis=1) > 0
+        confidence = model.with_taught(confidence, log_odds)
+    for start, end, accepted, shares in zip(groups.starts, groups.ends, is_symbol, confidence, strict=True):
+        symbol = make_symbol(0, pieces[start:end], model.answers, shares) if accepted or not reject else None
+        yield [symbol] if symbol and symbol.label != NO_SYMBOL else []
 
 
 def _batches(drawings: Iterable[Drawing]) -> Iterator[list[Drawing]]:

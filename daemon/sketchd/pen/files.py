@@ -1,7 +1,7 @@
 """The one way in for commands that take any ink file or pen recording."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -32,6 +32,10 @@ def read_drawings(
         yield from read_ink(path, labels=labels)
     else:
         yield _read_recording(path, options or PenOptions(), raw_bytes)
+
+
+def read_all(paths: Iterable[Path], *, labels: bool = True) -> Iterator[Drawing]:
+    return chain.from_iterable(read_drawings(path, labels=labels) for path in paths)
 
 
 def _read_recording(path: Path, options: PenOptions, raw_bytes: int | None) -> Drawing:

@@ -1,5 +1,6 @@
 """The config file. systemd/config.toml explains each key to the user."""
 
+import dataclasses
 import difflib
 import re
 from dataclasses import dataclass, field
@@ -10,7 +11,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from sketchd.model.folder import BUNDLED_MODEL, load_model
+from sketchd.model.examples import ExampleFolder
+from sketchd.model.folder import BUNDLED_MODEL, examples_in, load_model
 from sketchd.model.scoring import Model
 from sketchd.pen.events import Button
 from sketchd.pen.settings import PenOptions, PenSettings
@@ -45,6 +47,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     """`ConfigSource.read` fills in the empty strings."""
 
     model: str = ""
+    taught: str = ""
     publish: str = ""
     control: str = ""
     device: str | list[str] = "auto"
@@ -82,15 +85,18 @@ class ConfigSource:
         return replace(
             config,
             model=config.model or str(default_model),
+            taught=config.taught or str(self.places.taught),
             publish=config.publish or self.places.publish,
             control=config.control or self.places.control,
         )
 
 
 def read_setup(source: ConfigSource) -> tuple[Config, Model]:
-    """The config and its model, checked against each other."""
+    """The config and its model with the daemon's examples, checked against each other."""
     config = source.read()
     model = load_model(Path(config.model))
+    if (folder := ExampleFolder(Path(config.taught))) != examples_in(Path(config.model)):
+        model = dataclasses.replace(model, taught=model.taught.plus(folder, model.manifest.recipe.units))
     if complaint := label_complaint(config.page, model):
         raise ConfigError(f"labels in [page]: {complaint}")
     return config, model
@@ -114,7 +120,7 @@ def _parse(path: Path) -> Config:
     if remote := config.remote:
         keys = {key: beside_config(getattr(remote, key)) for key in ("secret_key", "client_keys")}
         config = replace(config, remote=replace(remote, **keys))
-    return replace(config, model=beside_config(config.model))
+    return replace(config, model=beside_config(config.model), taught=beside_config(config.taught))
 
 
 _TABLES: dict[str, type[Struct]] = {

@@ -1,26 +1,20 @@
 """Requests to replies. Everything is checked before a page is opened or touched."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, assert_never, get_args
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from sketchd import protocol
-from sketchd.errors import InkError, SketchdError
-from sketchd.ink.drawing import Stroke
-from sketchd.page.page import SavedInk
+from sketchd.errors import SketchdError
 from sketchd.protocol import Counters, PageSettings, RefusedError, Request, Status, flatten
 from sketchd.service.config import label_complaint
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
+from sketchd.service.requests import Reply, limit, parse, saved_ink, stroke_of
+from sketchd.service.teaching_control import TeachingControl
 
-Reply = dict[str, Any]
-
-_DECODER = msgspec.json.Decoder(Request)
-_OPS = ", ".join(kind.__struct_config__.tag for kind in get_args(Request))
 _MAX_ERROR_CHARACTERS = 300  # an error may quote the request
 
 
@@ -29,13 +23,14 @@ class Control:
     pages: Pages
     publisher: Publisher
     counters: Counters
+    teaching: TeachingControl
     status: Callable[[], Status]
     reload: Callable[[], None]
 
     def answer(self, body: memoryview, now_ms: float) -> bytes:
         self.counters.requests += 1
         try:
-            reply = {"ok": True} | self._carry_out(_parse(body), now_ms)
+            reply = {"ok": True} | self._carry_out(parse(body), now_ms)
         except RefusedError as error:
             self.counters.refused += 1
             reply = {"ok": False, "code": error.code, "error": str(error)[:_MAX_ERROR_CHARACTERS]}
@@ -45,17 +40,17 @@ class Control:
         page = self.pages.get(request.page)  # an absent page is an empty one, until it has something to keep
         match request:
             case protocol.AddStroke():
-                stroke = _stroke(request.points)
+                stroke = stroke_of(request.points)
                 stroke_id = self.pages.for_app(request.page).add(stroke, now_ms, request.ref)
                 self.counters.strokes += 1
                 return {"stroke": stroke_id}
             case protocol.Configure():
                 return self._configure(request)
             case protocol.Load():
-                saved = _saved_ink(request)
+                saved = saved_ink(request)
                 return {"strokes": self.pages.for_app(request.page).load(saved, append=request.append)}
             case protocol.Erase():
-                _limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one erase")
+                limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one erase")
                 if page:
                     page.erase(request.strokes, now_ms)
                 elif request.strokes:
@@ -91,7 +86,7 @@ class Control:
             case protocol.GetStatus():
                 return flatten(self.status(), **self._position())
             case _:
-                assert_never(request)
+                return self.teaching.carry_out(request, now_ms)
         return {}
 
     def _configure(self, request: protocol.Configure) -> Reply:
@@ -105,45 +100,3 @@ class Control:
 
     def _position(self) -> Reply:
         return {"run": self.publisher.run, "seq": self.publisher.seq}
-
-
-def _parse(body: memoryview) -> Request:
-    _limit(len(body), protocol.MAX_REQUEST_BYTES, "bytes in a request")
-    try:
-        request: Request = _DECODER.decode(body)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        if re.match(r"Invalid value .* - at `\$\.op`$", str(error)):
-            raise RefusedError("unknown_op", f"op is one of {_OPS}") from None
-        raise RefusedError("bad_request", str(error)) from None
-    return request
-
-
-def _stroke(points: list[list[float]]) -> Stroke:
-    _limit(len(points), protocol.MAX_REQUEST_POINTS, "points in a stroke")
-    try:
-        return Stroke.from_points(points)
-    except InkError as error:
-        raise RefusedError("bad_stroke", str(error)) from None
-
-
-def _saved_ink(request: protocol.Load) -> list[SavedInk]:
-    _limit(
-        len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one load (send the rest with append)"
-    )
-    places = {place if saved.id is None else saved.id: place for place, saved in enumerate(request.strokes)}
-    ends: set[int] = set()
-    midway: set[int] = set()  # of a symbol that was finished after another, which therefore ends no commit
-    for symbol in request.symbols:
-        if symbol.state == "committed" and (held := [places[i] for i in symbol.strokes if i in places]):
-            ends.add(max(held))
-            midway.update(range(min(held), max(held)))
-    ends -= midway
-    return [
-        SavedInk(_stroke(saved.points), saved.ref, place in ends)
-        for place, saved in enumerate(request.strokes)
-    ]
-
-
-def _limit(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise RefusedError("too_large", f"{count:,} is more than the {limit:,} {what}")

@@ -22,12 +22,15 @@ from sketchd.service.binding import bound_locally, bound_remotely, key_files
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.control import Control
 from sketchd.service.errors import ConfigError
+from sketchd.service.lessons import Lessons
 from sketchd.service.notify import Watchdog, notify
 from sketchd.service.pages import Pages
 from sketchd.service.pens import Pens
 from sketchd.service.publisher import LINGER_MS, Publisher
 from sketchd.service.replay import Replay
 from sketchd.service.signals import signal_pipe
+from sketchd.service.teacher import Teacher
+from sketchd.service.teaching_control import TeachingControl
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +61,13 @@ class Daemon:
         self._open_sockets(stack)
         unitless = [PEN_PAGE_PREFIX + REPLAY_ID] if replay and not replay.is_in_mm else []
         self._pages = Pages(model, self._config.page, self._publisher.publish, unitless)
-        self._pens = Pens(self._pages, self._publisher, self._counters, self._config.buttons)
-        self._control = Control(self._pages, self._publisher, self._counters, self._status, self._reload)
+        self._teacher = Teacher(self._pages, lambda: self._config, self._announce_status)
+        self._lessons = Lessons(self._teacher, self._announce_status)
+        self._pens = Pens(self._pages, self._publisher, self._counters, self._config.buttons, self._lessons)
+        teaching = TeachingControl(self._pages, self._teacher, self._lessons)
+        self._control = Control(
+            self._pages, self._publisher, self._counters, teaching, self._status, self._reload
+        )
         self._pen_source = stack.enter_context(PenSource(self._config.devices, self._config.pen))
         self._replay = replay
 
@@ -112,7 +120,9 @@ class Daemon:
 
     def _timeout_ms(self) -> int | None:
         replay_ms = self._replay.deadline_ms if self._replay else math.inf
-        deadline_ms = min(self._pages.next_deadline_ms(), self._watchdog.deadline_ms, replay_ms)
+        deadline_ms = min(
+            self._pages.next_deadline_ms(), self._lessons.deadline_ms, self._watchdog.deadline_ms, replay_ms
+        )
         return None if deadline_ms == math.inf else max(0, math.ceil(deadline_ms - _now_ms()))
 
     def _handle_signals(self, signals: int) -> bool:
@@ -127,14 +137,14 @@ class Daemon:
         subscribed = self._publisher.read_subscriptions()
         self._pen_source.want_moves(self._publisher.is_wanted(PenTravelled.topic))
         if subscribed:
-            self._publisher.publish(None, self._status())
+            self._announce_status()
 
     def _handle_pens(self) -> bool:
         """Returns whether there was anything to handle."""
         events = self._pen_source.take(PEN_EVENTS_PER_TURN)
         for pen_id, event in events:
             if self._pens.handle(pen_id, event, _now_ms()):
-                self._publisher.publish(None, self._status())
+                self._announce_status()
             self._publisher.flush()
         return bool(events)
 
@@ -152,6 +162,7 @@ class Daemon:
     def _handle_deadlines(self, woke_ms: float) -> None:
         # By the time of the poll: a stroke that came while we were busy has not been seen yet.
         self._pages.wake_those_due(woke_ms)
+        self._lessons.wake(woke_ms)
         self._watchdog.feed_if_due(woke_ms)
         if self._replay:
             self._replay.start_if_due(self._pen_source, woke_ms)
@@ -174,6 +185,9 @@ class Daemon:
         self._pen_source.configure(config.pen)
         self._counters.reloads += 1
         log.info("reloaded, with model %s", model.id)
+        self._announce_status()
+
+    def _announce_status(self) -> None:
         self._publisher.publish(None, self._status())
 
     def _status(self) -> Status:
@@ -185,6 +199,8 @@ class Daemon:
             problems=self._pens.problems(),
             pages=self._pages.names(),
             counters=self._counters,
+            taught=self._teacher.counts(),
+            lesson=self._lessons.latest,
         )
 
 

@@ -21,9 +21,9 @@ def demo_messages() -> Generator[Message, None, None]:
         recording = Path(folder, "synthetic.evemu")
         write_recording(recording)
         publish, control = f"ipc://{folder}/publish", f"ipc://{folder}/control"
-        # The user's own config and model are left out of it.
+        # The user's own config, model and examples are left out of it.
         options = {"config": "/dev/null", "model": BUNDLED_MODEL, "replay": recording}
-        options |= {"publish": publish, "control": control}
+        options |= {"publish": publish, "control": control, "taught": folder}
         command = [
             sys.executable,
             "-m",

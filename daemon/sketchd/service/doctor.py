@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sketchd.client import Client, Listener, NoPermissionError, UnreachableError
 from sketchd.errors import ModelError
-from sketchd.model.folder import BUNDLED_MODEL
+from sketchd.model.folder import BUNDLED_MODEL, load_model
 from sketchd.pen.survey import InputNode
 from sketchd.places import SYSTEM
 from sketchd.protocol import Problem, Status
@@ -59,7 +59,9 @@ class Doctor:
             yield _fault(error, edit_config)
             return
         try:
-            model = read_setup(self._source)[1]
+            # The service's examples are closed to other users, and its config may name their labels.
+            can_see_examples = os.access(config.taught, os.R_OK) or not os.path.lexists(config.taught)
+            model = read_setup(self._source)[1] if can_see_examples else load_model(Path(config.model))
             yield Finding(f"model {model.id} is sound, with {len(model.all_labels)} labels")
         except ConfigError as error:
             yield _fault(error, edit_config)

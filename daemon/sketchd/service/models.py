@@ -1,15 +1,16 @@
 """Which model the daemon uses, and switching it to another."""
 
 import os
+import shutil
 from contextlib import nullcontext
 from pathlib import Path
 
 from sketchd.client import Client, UnreachableError
-from sketchd.model.folder import BUNDLED_MODEL, copy_model, load_model
+from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
 from sketchd.places import SYSTEM, Places, is_vacant
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.errors import ServiceError
-from sketchd.service.install import readable_by_all
+from sketchd.service.install import ACCOUNT, readable_by_all
 
 
 def describe_model(folder: Path) -> dict[str, object]:
@@ -21,6 +22,7 @@ def describe_model(folder: Path) -> dict[str, object]:
         "format_version": model.manifest.format_version,
         "feature_version": model.manifest.feature_version,
         "labels": model.all_labels,
+        "taught_examples": len(model.taught.known),
     }
 
 
@@ -33,6 +35,18 @@ def describe_daemons_model(places: Places) -> dict[str, object]:
             return facts | {"running": client.status().model.id}
     except UnreachableError:
         return facts | {"running": None}
+
+
+def _copy_examples(source: Path, places: Places) -> None:
+    """They are ink, so unlike the rest of the model they are only for its owner and the daemon."""
+    copies = examples_in(places.model)
+    stale = copies.files()
+    files = [copies.add(example.drawing).path for example in examples_in(source)]
+    if files and places == SYSTEM:
+        for path, mode in (copies.path, 0o750), *((file, 0o640) for file in files):
+            shutil.chown(path, group=ACCOUNT)
+            path.chmod(mode)
+    copies.remove(stale)
 
 
 def install_model(source: Path, places: Places) -> str:
@@ -49,6 +63,7 @@ def install_model(source: Path, places: Places) -> str:
         except OSError as error:
             raise ServiceError(f"{error.filename}: {error.strerror}") from None
         copy_model(source, places.model)
+    _copy_examples(source, places)
 
     installed = f"model {model.id} is installed in {places.model}"
     if is_vacant(config.control):

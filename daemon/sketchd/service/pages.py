@@ -51,13 +51,18 @@ class Pages:
         if self._pages.pop(name, None):
             self._emit(name, PageCleared())
 
+    def use(self, model: Model) -> None:
+        self.model = model
+        for page in self._pages.values():
+            page.use(model)
+
     def reload(self, model: Model, pen_settings: PageSettings) -> None:
         """What an app has configured on a pen's page stays, unless the config's settings have changed."""
+        self.use(model)
         for name, page in self._pages.items():
-            page.use(model)
             if name.startswith(PEN_PAGE_PREFIX) and pen_settings != self._pen_settings:
                 page.configure(pen_settings)
-        self.model, self._pen_settings = model, pen_settings
+        self._pen_settings = pen_settings
 
     def next_deadline_ms(self) -> float:
         return min((page.deadline_ms for page in self._pages.values()), default=math.inf)
@@ -70,12 +75,15 @@ class Pages:
         for page in self._pages.values():
             page.settle()
 
+    def pen_settle_ms(self) -> float:
+        return self._pen_settings.settle_ms
+
+    def min_size(self, name: str) -> float:
+        """Of a symbol on that page."""
+        return MIN_PEN_SYMBOL_MM if name.startswith(PEN_PAGE_PREFIX) and name not in self._unitless else 0.0
+
     def _open(self, name: str) -> Page:
-        is_pen = name.startswith(PEN_PAGE_PREFIX)
-        reader = Reader(
-            self.model, min_size=MIN_PEN_SYMBOL_MM if is_pen and name not in self._unitless else 0.0
-        )
-        self._pages[name] = Page(
-            reader, self._pen_settings if is_pen else PageSettings(), partial(self._emit, name)
-        )
+        settings = self._pen_settings if name.startswith(PEN_PAGE_PREFIX) else PageSettings()
+        reader = Reader(self.model, min_size=self.min_size(name))
+        self._pages[name] = Page(reader, settings, partial(self._emit, name))
         return self._pages[name]

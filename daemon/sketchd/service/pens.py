@@ -1,6 +1,7 @@
 """What each pen's events mean for its page: drawing, erasing, barrel buttons and the live `pen.*` topics."""
 
 import logging
+import math
 import os
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ from sketchd.protocol import (
 )
 from sketchd.service.config import Buttons
 from sketchd.service.errors import ServiceError
+from sketchd.service.lessons import Lessons
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
 
@@ -33,13 +35,17 @@ class _Pen:
     pressed: set[Button] = field(default_factory=set)
     touching: events.PenDown | None = None
     drawing: bool = False  # this contact counts, as all do unless a button is bound to "hold"
+    teaching: bool = False  # it began during a lesson, so it goes to no page
     lifted_ms: float | None = None  # on the pen's own clock
     added_ms: float | None = None  # when its last stroke reached the page, on the daemon's
     starts_afresh: bool = False
 
 
 class Pens:
-    def __init__(self, pages: Pages, publisher: Publisher, counters: Counters, buttons: Buttons) -> None:
+    def __init__(
+        self, pages: Pages, publisher: Publisher, counters: Counters, buttons: Buttons, lessons: Lessons
+    ) -> None:
+        self._lessons = lessons
         self._pages = pages
         self._publisher = publisher
         self._counters = counters
@@ -98,7 +104,10 @@ class Pens:
                 self._publisher.publish(pen.page_name, PenTravelled(event.x, event.y, event.t_ms))
             case events.PenDown():
                 pen.touching = event
-                self._start_stroke(pen)
+                self._start_stroke(pen, now_ms)
+            case events.PenUp() | events.StrokeCancelled() if pen.teaching:
+                self._end_stroke(pen, event.t_ms, cancelled=True)
+                self._lessons.add(event.stroke if isinstance(event, events.PenUp) else None, now_ms)
             case events.PenUp():
                 if self._end_stroke(pen, event.t_ms, cancelled=False):
                     page = self._page(pen)
@@ -118,31 +127,41 @@ class Pens:
             case events.ButtonChanged():
                 pen.pressed.discard(event.button)
             case events.DrawingEnded():
+                self._lessons.pause(now_ms)
                 self._page(pen).pause()
                 pen.starts_afresh = True  # but the last drawing stays, for `snapshot`
 
-    def _start_stroke(self, pen: _Pen) -> None:
+    def _start_stroke(self, pen: _Pen, now_ms: float) -> None:
         down = pen.touching
         if not down or pen.drawing or (self._hold_buttons and not self._hold_buttons & pen.pressed):
             return
+        # By the pen's clock, since a busy daemon gets both sides of a pause at once.
+        rest_ms = -math.inf if pen.lifted_ms is None else down.t_ms - pen.lifted_ms
+        if rest_ms >= self._lessons.pause_ms:
+            self._lessons.pause(now_ms)
+        pen.drawing, pen.teaching = True, self._lessons.is_running
+        if pen.teaching:
+            self._lessons.pen_down(now_ms, self._pages.min_size(pen.page_name))
+        else:
+            self._resume_page(pen, rest_ms)
+        self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))
+
+    def _resume_page(self, pen: _Pen, rest_ms: float) -> None:
         page = self._page(pen)
+        clear_ms = page.settings.clear_ms
         if pen.starts_afresh:
             page.clear()
-        elif pen.lifted_ms is not None:
-            # By the pen's clock, since a busy daemon gets both sides of a pause at once.
-            rest_ms, clear_ms = down.t_ms - pen.lifted_ms, page.settings.clear_ms
-            if clear_ms and rest_ms >= clear_ms and page.idle_since_ms == pen.added_ms:
-                page.expire()
-            elif rest_ms >= page.settings.settle_ms:
-                page.pause()
-        pen.drawing, pen.starts_afresh = True, False
+        elif clear_ms and rest_ms >= clear_ms and page.idle_since_ms == pen.added_ms:
+            page.expire()
+        elif rest_ms >= page.settings.settle_ms:
+            page.pause()
+        pen.starts_afresh = False
         page.pen_down()
-        self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))
 
     def _end_stroke(self, pen: _Pen, t_ms: float, *, cancelled: bool) -> bool:
         """Returns whether the stroke counts."""
         counts = pen.drawing
-        pen.touching, pen.drawing = None, False
+        pen.touching, pen.drawing, pen.teaching = None, False, False
         if counts:
             pen.lifted_ms = t_ms
             self._publisher.publish(pen.page_name, PenLifted(t_ms, cancelled))
@@ -151,7 +170,7 @@ class Pens:
     def _press(self, pen: _Pen, button: Button, now_ms: float) -> None:
         match self._actions.get(button):
             case "hold":
-                self._start_stroke(pen)  # a thumb is often a moment later than the tip
+                self._start_stroke(pen, now_ms)  # a thumb is often a moment later than the tip
             case _ if pen.touching:
                 pass  # a grip that tightens while drawing is no command
             case "undo":
@@ -167,6 +186,7 @@ class Pens:
             pen = self._pens[pen_id]
             pen.lifted_ms = problem.t_ms  # for all we know, it was drawing until now
             self._page(pen).lose_ink(now_ms)
+            self._lessons.add(None, now_ms)
         known = self._problems.setdefault(pen_id, {})
         is_new = problem.code not in known
         known[problem.code] = problem.message

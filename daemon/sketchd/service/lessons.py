@@ -1,0 +1,91 @@
+"""Teaching from the pen. During a lesson its drawings go to no page, so that none can set off a command."""
+
+import math
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from sketchd.ink.drawing import Stroke
+from sketchd.page.eraser import box_of
+from sketchd.protocol import Lesson, LessonState, RefusedError
+from sketchd.service.teacher import Teacher
+
+PATIENCE_MS = 60_000  # an abandoned lesson must not store whatever is written next
+
+
+class Lessons:
+    def __init__(self, teacher: Teacher, announce: Callable[[], None]) -> None:
+        self._teacher, self._announce = teacher, announce
+        self.latest: Lesson | None = None
+        self.deadline_ms = math.inf
+        self.pause_ms = 0.0
+        self._strokes: list[Stroke] = []
+        self._is_whole = True
+        self._min_size = 0.0
+
+    @property
+    def is_running(self) -> bool:
+        return self.latest is not None and self.latest.state == "waiting"
+
+    def begin(self, label: str, count: int, pause_ms: float, now_ms: float) -> None:
+        if self.is_running:
+            raise RefusedError("busy", "the pen is already teaching: finish that lesson or stop it")
+        self._teacher.check(label)
+        self.latest, self.pause_ms = Lesson(label, count), pause_ms
+        self._await_drawing(now_ms)
+        self._announce()
+
+    def end(self, state: LessonState, error: str | None = None) -> None:
+        if self.latest and self.is_running:
+            self.latest = replace(self.latest, state=state, error=error)
+            self._await_drawing(math.inf)
+            self._announce()
+
+    def pen_down(self, now_ms: float, min_size: float) -> None:
+        self._min_size = min_size
+        self.deadline_ms = now_ms + PATIENCE_MS
+
+    def add(self, stroke: Stroke | None, now_ms: float) -> None:
+        """None stands for ink that never arrived, without which the drawing is no example."""
+        if not self.is_running:
+            return
+        if stroke:
+            self._strokes.append(stroke)
+        else:
+            self._is_whole = False
+        self.deadline_ms = now_ms + self.pause_ms
+
+    def wake(self, now_ms: float) -> None:
+        if self.deadline_ms <= now_ms:
+            if self._strokes or not self._is_whole:
+                self.pause(now_ms)
+            else:
+                self.end("stopped", f"nothing was drawn for {PATIENCE_MS // 1000} seconds")
+
+    def pause(self, now_ms: float) -> None:
+        """The drawing is done."""
+        lesson, strokes, is_whole = self.latest, self._strokes, self._is_whole
+        if not (lesson and self.is_running):
+            return
+        self._await_drawing(now_ms)
+        if not (strokes and is_whole and _diagonal(strokes) >= self._min_size):
+            return
+        try:
+            example = self._teacher.teach(lesson.label, strokes)
+        except RefusedError as error:
+            self.end("stopped", str(error))
+            return
+        self.latest = replace(lesson, examples=(*lesson.examples, example))
+        if len(self.latest.examples) < lesson.count:
+            self._announce()
+        else:
+            self.end("done")
+
+    def _await_drawing(self, now_ms: float) -> None:
+        self._strokes, self._is_whole = [], True
+        self.deadline_ms = now_ms + PATIENCE_MS
+
+
+def _diagonal(strokes: list[Stroke]) -> float:
+    left, top, right, bottom = zip(*map(box_of, strokes), strict=True)
+    return math.hypot(max(right) - min(left), max(bottom) - min(top))

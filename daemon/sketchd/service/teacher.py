@@ -1,0 +1,95 @@
+"""The daemon's own taught examples. Each change is on disk before any page is read with it."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from sketchd import protocol
+from sketchd.errors import SketchdError
+from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.model.examples import MAX_EXAMPLE_STROKES, MAX_EXAMPLES, ExampleFolder, id_of, read_example
+from sketchd.model.taught import Known, Taught
+from sketchd.protocol import RefusedError
+from sketchd.service.config import Config
+from sketchd.service.pages import Pages
+
+
+class Teacher:
+    def __init__(self, pages: Pages, config: Callable[[], Config], announce: Callable[[], None]) -> None:
+        self._pages, self._config, self._announce = pages, config, announce
+
+    def counts(self) -> dict[str, int]:
+        """With the examples that came in the model's folder."""
+        return dict(Counter(each.label for each in self._pages.model.taught.known))
+
+    def check(self, label: str) -> None:
+        """Refuse what `teach` would, whatever the ink."""
+        if complaint := self._pages.model.teaching_complaint(label):
+            raise RefusedError("bad_request", complaint)
+        if len(self._own()) >= MAX_EXAMPLES:
+            raise RefusedError(
+                "too_many_examples", f"{MAX_EXAMPLES:,} are taught: forget some, or train on them"
+            )
+
+    def teach(self, label: str, strokes: Sequence[Stroke]) -> int:
+        self.check(label)
+        if len(strokes) > MAX_EXAMPLE_STROKES:
+            raise RefusedError("too_large", f"an example has at most {MAX_EXAMPLE_STROKES} strokes")
+        with _storage():
+            example = self._folder().add(Drawing(strokes, label))
+        model = self._pages.model
+        self._use(model.taught.plus([example], model.manifest.recipe.units))
+        return example.id
+
+    def examples(self, label: str | None) -> list[protocol.Example]:
+        """One label's come with their ink."""
+        if label is None:
+            return [protocol.Example(id_of(each.path), each.label) for each in self._own()]
+        with _storage():
+            stored = [read_example(each.path) for each in self._own() if each.label == label]
+        return [
+            protocol.Example(each.id, label, [stroke.points() for stroke in each.drawing.strokes])
+            for each in stored
+        ]
+
+    def forget(self, label: str | None, ids: Collection[int]) -> list[int]:
+        own, wanted = self._own(), set(ids)
+        doomed = {
+            id_of(each.path): each.path for each in own if each.label == label or id_of(each.path) in wanted
+        }
+        if unknown := wanted - doomed.keys():
+            raise RefusedError("unknown_example", f"there is no example {min(unknown)}")
+        if label is not None and not doomed:
+            where = ": they are in the model's folder" if label in self._pages.model.taught.labels else ""
+            raise RefusedError("unknown_label", f"the daemon was taught no example of {label!r}{where}")
+        rest = self._pages.model.taught.minus(set(doomed.values()))
+        known = replace(self._pages.model, taught=rest).all_labels
+        if needed := [name for name in self._config().page.labels or () if name not in known]:
+            raise RefusedError(  # or the daemon would not start again
+                "label_in_use", f"labels in the config's [page] names {needed[0]!r}: remove that and reload"
+            )
+        with _storage():
+            self._folder().remove(list(doomed.values()))
+        self._use(rest)
+        return list(doomed)
+
+    def _folder(self) -> ExampleFolder:
+        return ExampleFolder(Path(self._config().taught))
+
+    def _own(self) -> list[Known]:
+        folder = self._folder().path
+        return [each for each in self._pages.model.taught.known if each.path.parent == folder]
+
+    def _use(self, taught: Taught) -> None:
+        self._pages.use(replace(self._pages.model, taught=taught))
+        self._announce()
+
+
+@contextmanager
+def _storage() -> Iterator[None]:
+    try:
+        yield
+    except SketchdError as error:
+        raise RefusedError("storage_failed", str(error)) from None

@@ -1,0 +1,207 @@
+"""Teaching and correcting through a real daemon and the commands."""
+
+import json
+import resource
+import signal
+import stat
+import subprocess
+
+import numpy as np
+import pytest
+
+from service.harness import NEVER_MS, SKETCHD, catch_up, complaint, shape, sketchd, topics, until
+from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.pen.files import read_drawings
+from sketchd.protocol import RefusedError
+from sketchd_training.synthesis.curves import curve_of
+from sketching import hand_drawn, house, pigtail, write_ink
+
+
+def points(strokes, shift=0):
+    return [(stroke.xy * 40 + shift).tolist() for stroke in strokes]
+
+
+def read(client, *strokes):
+    """On an empty page."""
+    client.clear()
+    for stroke in strokes:
+        client.stroke(stroke)
+    return reading(client)
+
+
+def reading(client):
+    return sorted((symbol.label, symbol.strokes) for symbol in client.snapshot().symbols)
+
+
+def labels(client, strokes):
+    return [label for label, _ in read(client, *points(strokes))]
+
+
+def code_of(request, *arguments, **keys):
+    with pytest.raises(RefusedError) as refusal:
+        request(*arguments, **keys)
+    return refusal.value.code
+
+
+def test_an_example_is_found_at_once_on_an_open_page_and_can_be_forgotten(daemon, places):
+    client, subscriber = daemon.client(), daemon.subscriber()
+    client.stroke(*shape("ellipse", (300, 0)))
+    example = client.teach("house", ink=points(house()))
+    assert until(subscriber, "status", lambda message: message.event.taught)[-1].event.taught == {"house": 1}
+    for stroke in points(hand_drawn(house(), seed=1)):
+        client.stroke(stroke)
+    assert reading(client) == [("ellipse", (0,)), ("house", (1, 2, 3))]
+    assert "house" in client.status().model.labels
+    assert [(each.id, each.ink) for each in client.examples("house")] == [(example, points(house()))]
+
+    assert client.forget("house") == [example]
+    assert client.examples() == list(places.taught.iterdir()) == []
+    assert "house" not in labels(client, house())
+
+
+def test_examples_are_private_ink_that_outlives_a_kill_and_a_change_of_model(start, places, other_model):
+    first = start()
+    first.client().teach("house", ink=points(house()))
+    first.process.kill()
+    first.process.wait()
+    (file,) = places.taught.iterdir()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (places.taught, file)] == [0o700, 0o600]
+    assert [(each.word, len(each.strokes)) for each in read_drawings(places.taught)] == [("house", 3)]
+
+    client = start("--model", other_model).client()
+    assert labels(client, hand_drawn(house(), seed=2)) == ["house"]
+    client.reload()
+    assert labels(client, hand_drawn(house(), seed=2)) == ["house"]
+
+
+def test_a_full_disk_refuses_the_example_and_loses_nothing(daemon, places):
+    client = daemon.client()
+    kept = client.teach("house", ink=points(house()))
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
+    assert code_of(client.teach, "pigtail", ink=points(pigtail())) == "storage_failed"
+    assert [each.id for each in client.examples()] == [kept]
+    assert len(list(places.taught.iterdir())) == 1
+    assert labels(client, house()) == ["house"]
+    assert client.forget(examples=[kept]) == [kept]
+
+
+def test_a_damaged_example_costs_only_itself_and_is_not_overwritten(start, places):
+    client = start().client()
+    client.teach("house", ink=points(house()))
+    (places.taught / "0001.ndjson").write_text('{"word": "pig')
+    assert client.reload().taught == {"house": 1}
+    assert client.teach("pigtail", ink=points(pigtail())) == 2
+    assert (places.taught / "0001.ndjson").read_text() == '{"word": "pig'
+
+
+def test_teaching_strokes_of_the_page_also_relabels_them(daemon):
+    client = daemon.client()
+    ids = [client.stroke(stroke) for stroke in points(house())]
+    client.teach("house", strokes=ids)
+    assert reading(client) == [("house", (0, 1, 2))]
+
+
+def test_a_correction_holds_through_more_ink_and_a_load_and_stores_nothing(daemon, places):
+    client, subscriber = daemon.client(), daemon.subscriber()
+    client.configure(settle_ms=NEVER_MS)
+    client.stroke(*shape("ellipse"))
+    (old,) = client.snapshot().symbols
+    catch_up(subscriber, client)
+    new_id = client.correct("hexagon", symbol=old.id)
+    withdrawn, *announced = catch_up(subscriber, client)
+    assert (withdrawn.topic, withdrawn.event.id) == ("symbol.withdrawn", old.id)
+    assert topics(announced) == ["symbol.provisional", "symbol.settled"]
+    assert (announced[-1].event.id, announced[-1].event.corrected) == (new_id, True)
+
+    client.stroke(*shape("ellipse", (100, 0)))
+    assert reading(client) == [("ellipse", (1,)), ("hexagon", (0,))]
+    client.load(client.snapshot())
+    assert reading(client) == [("ellipse", (3,)), ("hexagon", (2,))]
+    assert client.correct("none", strokes=[2]) is None
+    assert reading(client) == [("ellipse", (3,))]
+    assert not places.taught.exists()
+
+    client.correct("blob", strokes=[3], teach=True)
+    assert read(client, *shape("ellipse")) == [("blob", (4,))]
+
+
+def test_bad_teaching_requests_change_nothing(daemon, places):
+    client, dot = daemon.client(), [[0, 0]]
+    client.stroke(*shape("ellipse"))
+    client.commit()
+    before = client.snapshot()
+    refusals = [
+        ("bad_request", "teach", {"label": "a"}),
+        ("bad_request", "teach", {"label": "a", "ink": [dot], "strokes": [0]}),
+        ("bad_request", "teach", {"label": " ", "ink": [dot]}),
+        ("bad_request", "teach", {"label": "text", "ink": [dot]}),
+        ("bad_stroke", "teach", {"label": "a", "ink": [dot, []]}),
+        ("too_large", "teach", {"label": "a", "ink": [dot] * 33}),
+        ("unknown_stroke", "teach", {"label": "a", "strokes": [0, 9]}),
+        ("unknown_symbol", "correct", {"label": "line", "symbol": 9}),
+        ("committed", "correct", {"label": "line", "symbol": 0, "teach": True}),
+        ("unknown_label", "forget", {"label": "ellipse"}),
+        ("unknown_example", "forget", {"examples": [0]}),
+        ("bad_request", "forget", {}),
+    ]
+    assert [code_of(client.request, op, **keys) for _, op, keys in refusals] == [each[0] for each in refusals]
+    assert client.snapshot() == before
+    assert not places.taught.exists()
+
+
+def test_a_label_that_the_config_needs_is_not_forgotten(daemon, places):
+    client = daemon.client()
+    client.teach("house", ink=points(house()))
+    places.config.write_text('[page]\nlabels = ["house"]')
+    client.reload()
+    assert code_of(client.forget, "house") == "label_in_use"
+
+
+def test_the_commands_teach_list_and_forget_in_the_daemon(daemon, tmp_path):
+    awkward = "../\x1b[2J"
+    ink = write_ink(tmp_path / "ink.ndjson", [Drawing(house(), "house"), Drawing(pigtail(), awkward)])
+    assert "2 examples" in sketchd("teach", ink).stdout
+    assert sketchd("examples").stdout == "   0  house  (3 strokes)\n   1  ../\\x1b[2J  (1 stroke)\n"
+    assert sketchd("examples", "--ink").stdout == ink.read_text()
+    assert sketchd("forget", "house").stdout == "Forgot 1 example.\n"
+    assert "no example 0" in complaint("forget", "--id", 0)
+    assert daemon.client().status().taught == {awkward: 1}
+
+
+def test_a_taught_model_brings_its_examples_when_it_is_installed(daemon, tmp_path):
+    ink = write_ink(tmp_path / "ink.ndjson", [Drawing(house(), "house")])
+    sketchd("teach", ink, "--out", tmp_path / "model", check=True)
+    for _ in range(2):
+        sketchd("model", "install", tmp_path / "model", check=True)
+    assert daemon.client().status().taught == {"house": 1}
+    assert "model's folder" in complaint("forget", "house")
+
+
+def test_the_pen_teaches_its_next_drawings_which_set_off_no_gesture(start, places, tmp_path):
+    places.config.write_text('[page]\nmode = "gesture"')
+    drawings = [[Stroke(stroke.xy * 40) for stroke in hand_drawn(house(), seed)] for seed in range(3)]
+    daemon = start("--replay", write_ink(tmp_path / "pen.ndjson", drawings), "--fast")
+    client = daemon.client()
+    client.teach_from_pen("house", 2)
+    messages = until(daemon.listener("stroke.", "symbol.committed"), "symbol.committed")
+    assert (messages[-1].event.label, messages[-1].event.strokes) == ("house", (0, 1, 2))
+    assert client.status().lesson.state == "done"
+    for example, drawing in zip(client.examples("house"), drawings[:2], strict=True):
+        assert np.array(example.ink[0])[:, :2] @ (1, 1j) == pytest.approx(curve_of(drawing[0]))
+
+
+def test_teach_pen_reports_each_example(start, tmp_path):
+    start("--replay", write_ink(tmp_path / "pen.ndjson", [house(), house()]), "--fast")
+    result = sketchd("teach", "--pen", "house", "--count", 2, check=True)
+    assert result.stdout == "Taught house: 1 of 2.\nTaught house: 2 of 2.\n"
+    assert json.loads(sketchd("examples", "--ink").stdout.splitlines()[1])["word"] == "house"
+
+
+def test_a_lesson_stops_when_its_terminal_goes(daemon):
+    with subprocess.Popen(
+        [*SKETCHD, "teach", "--pen", "house"], stderr=subprocess.PIPE, text=True
+    ) as command:
+        assert "Draw it 3 times" in command.stderr.readline()
+        assert code_of(daemon.client().teach_from_pen, "other") == "busy"
+        command.send_signal(signal.SIGHUP)
+    assert daemon.client().status().lesson.state == "stopped"
