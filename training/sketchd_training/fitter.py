@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from joblib import cpu_count
 from numpy.random import Generator
 from sklearn.base import clone
 
@@ -29,7 +28,6 @@ class Fitter(ExitStack):
         super().__init__()
         self.checkpoint, self.on_fit, self._rng = checkpoint, on_fit, rng
         self._unfinished: dict[str, Iterator[Scorer]] = {}
-        self.start(_load_libraries, [()] * cpu_count())
 
     def start(self, work: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
         return self.enter_context(in_background(work, calls))
@@ -77,7 +75,3 @@ class Fitter(ExitStack):
         unfitted: Scorer = clone(estimator)
         unfitted.set_params(**{key: known[key] for key in known.keys() & estimator.get_params()})
         return unfitted
-
-
-def _load_libraries() -> None:
-    """Finding this function makes a new worker import scikit-learn, before the first fit has to wait."""

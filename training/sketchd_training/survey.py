@@ -5,7 +5,6 @@ writers will cause, and the later steps learn to reject those.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
@@ -14,7 +13,6 @@ from sklearn.base import clone
 from sketchd.features.arrays import Indices, slices
 from sketchd.features.context import Proposal, link_rows, role_rows
 from sketchd.features.sheet import NO_UNIT, RECENT, Sheet
-from sketchd.features.units import Units
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts
 from sketchd.model.validity import Grouping
@@ -22,6 +20,7 @@ from sketchd.page.proposals import likely_groups
 from sketchd_export.estimators.network import Network
 from sketchd_training.fitter import Fitter
 from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.sheets import sheet_of_pages
 from sketchd_training.synthesis.habits import NO_ITEM
 from sketchd_training.truth import Truth
 
@@ -37,14 +36,9 @@ class Survey:
     """The first of the truth's pages, on one sheet. A unit's slot is one more than its index."""
 
     def __init__(self, truth: Truth, manifest: Manifest, rng: Generator) -> None:
-        self.sheet = Sheet()
         self._truth, self._manifest, self._rng = truth, manifest, rng
-        starts = truth.page_starts[: truth.page_starts.searchsorted(_MOST_UNITS) + 1].tolist()
-        for start, stop in pairwise(starts):
-            self.sheet.turn()
-            rows, times_ms = truth.units.rows[start:stop], truth.times_ms[start:stop]
-            for batch in slices(len(rows), _BATCH):
-                self.sheet.add(Units(rows[batch]), times_ms[batch])
+        starts = truth.page_starts[: truth.page_starts.searchsorted(_MOST_UNITS) + 1]
+        self.sheet = sheet_of_pages(truth.units, truth.times_ms, starts)
         self._slots = np.arange(starts[-1]) + 1
         self._folds = truth.folds[: starts[-1]]
         self._labels = manifest.labels + manifest.shapeless

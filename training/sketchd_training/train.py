@@ -23,7 +23,7 @@ from sketchd_training.presets import Preset
 from sketchd_training.stacking import stack
 from sketchd_training.survey import Survey
 from sketchd_training.truth import Truth, gather_truth
-from sketchd_training.workers import OnProgress
+from sketchd_training.workers import OnProgress, workers_importing
 
 
 def train(
@@ -37,7 +37,8 @@ def train(
     rng, recipe = np.random.default_rng(seed), preset.recipe
     examples, rule = gather(drawings, rng, shapeless), recipe.validity
     groups = isinstance(rule, Grouping)  # if not, it needs no wrong groupings
-    truth = gather_truth(practice_pages(examples, rng, varied=groups), recipe.units)
+    with workers_importing(stack.__module__):
+        truth = gather_truth(practice_pages(examples, rng, varied=groups), recipe.units)
     most = longest_symbol(truth, examples.labels, recipe.units)
     manifest = new_manifest(preset.name, examples.labels, examples.shapeless * groups, most, recipe)
     checkpoint = Checkpoint(manifest, hmms={}, estimators={}, sample_rows={})

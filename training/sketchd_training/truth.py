@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchd.features.arrays import Floats, Indices
-from sketchd.features.pieces import UnitKind, cut, measure
+from sketchd.features.pieces import UnitKind, cut
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Drawing
+from sketchd_training.measuring import measure_on_every_core
 from sketchd_training.practice import Page
 from sketchd_training.synthesis.habits import NO_ITEM
 
@@ -54,7 +55,7 @@ def gather_truth(pages: Sequence[Page], kind: UnitKind) -> Truth:
     for index, held in enumerate(items.values()):
         item_of[held.units] = index
     return Truth(
-        measure(pieces, kind),
+        measure_on_every_core(pieces, kind),
         np.concatenate([page.times_ms for page in pages])[stroke_of],
         stroke_of.searchsorted(np.cumsum([0, *counts])),
         np.repeat([page.fold for page in pages], counts)[stroke_of],

@@ -4,9 +4,10 @@ import signal
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 
 OnProgress = Callable[[str, int, int], None]  # the task in hand, and how many of how many fits are done
 Result = TypeVar("Result")
@@ -36,3 +37,15 @@ def in_background(
     finally:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # joblib's advice on wasted work
             results.close()
+
+
+@contextmanager
+def workers_importing(module: str) -> Iterator[None]:
+    """Starts the workers while the caller is busy, so that their first task need not wait."""
+    with in_background(_import, [(module,)] * cpu_count()) as imports:
+        yield
+        list(imports)
+
+
+def _import(module: str) -> None:
+    import_module(module)

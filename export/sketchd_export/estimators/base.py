@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sketchd.features.arrays import Floats, Indices, slices
 
-_PREDICTION_BATCH = 1024  # rows
+BATCH = 1024  # rows scored at once
 
 
 class Rows(Protocol):
@@ -30,7 +30,7 @@ class Scorer(BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, rows: Rows) -> Floats:
-        batches = slices(len(rows), _PREDICTION_BATCH)
+        batches = slices(len(rows), BATCH)
         return np.concatenate([self._score(rows[batch].astype(np.float64)) for batch in batches])
 
     def _fit(self, rows: Floats, targets: Indices) -> None:

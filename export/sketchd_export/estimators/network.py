@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 from numpy.random import RandomState
-from sklearn.neural_network import MLPClassifier
+from sklearn import config_context
+from sklearn.neural_network import MLPClassifier, _base
 from sklearn.preprocessing import StandardScaler
 
 from sketchd.features.arrays import Floats, Indices, slices
@@ -15,6 +16,14 @@ MAX_LOG_ODDS = 20.0
 _SCALER_ROWS = 10_000  # plenty for a mean and a deviation, which are worked out on copies in float64
 _BATCH = 256
 _CHUNK = 32 * _BATCH
+
+
+def _relu_derivative(activations: Floats, gradients: Floats) -> None:
+    gradients *= activations != 0
+
+
+# The same result. scikit-learn's own assigns through a mask, which takes an eighth of a whole fit.
+_base.DERIVATIVES["relu"] = _relu_derivative
 
 
 class Network(Scorer):
@@ -41,15 +50,21 @@ class Network(Scorer):
         shuffler = self._shuffler(len(classes))
         # Ever smaller steps settle the weights.
         for rate in 3e-3 * (1 + np.cos(np.linspace(0, 0.9 * np.pi, self.passes))) / 2:
-            order = shuffler.permutation(len(rows))
+            self.network_.set_params(learning_rate_init=rate)
+            self._pass(rows, targets, weights, classes, shuffler.permutation(len(rows)))
+            del self.network_._optimizer  # or it would keep its first rate
+        return self
+
+    def _pass(
+        self, rows: Rows, targets: Indices, weights: Floats | None, classes: Indices, order: Indices
+    ) -> None:
+        with config_context(assume_finite=True):  # the weights are still checked, and any NaN reaches them
             for chunk in (order[part] for part in slices(len(order), _CHUNK)):
                 scaled = self.scaler_.transform(rows[chunk], copy=False)
-                self.network_.set_params(learning_rate_init=rate, batch_size=min(_BATCH, len(chunk)))
+                self.network_.batch_size = min(_BATCH, len(chunk))
                 self.network_.partial_fit(
                     scaled, targets[chunk], None if weights is None else weights[chunk], classes
                 )
-            del self.network_._optimizer  # or it would keep its first rate
-        return self
 
     def _shuffler(self, outcomes: int) -> RandomState:
         """The seed's numbers, after those that scikit-learn takes for the first weights."""

@@ -6,8 +6,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import KFold
 from sklearn.svm import SVC, LinearSVC, OneClassSVM
 
-from sketchd.features.arrays import Floats, Indices
-from sketchd_export.estimators.base import Scorer
+from sketchd.features.arrays import Floats, Indices, slices
+from sketchd_export.estimators.base import BATCH, Scorer
 
 _FAINT = 1e-3
 _MAX_RANK = 500  # the weaker directions cost memory and time, and add nothing
@@ -41,7 +41,10 @@ class KernelSvm(Scorer):
         kept = np.flatnonzero(strengths > _FAINT)[-_MAX_RANK:]
         self.whitening_ = directions[:, kept] / np.sqrt(strengths[kept])
         self.svm_ = LinearSVC(C=self.c, dual=True, tol=0.2, max_iter=100, random_state=self.seed)
-        self.svm_.fit(self._mapped(rows), targets)
+        mapped = np.empty((len(rows), len(kept)))
+        for batch in slices(len(rows), BATCH):
+            mapped[batch] = self._mapped(rows[batch])
+        self.svm_.fit(mapped, targets)
 
     def _mapped(self, rows: Floats) -> Floats:
         reduced = self.pca_.transform(rows * self.scale_)
