@@ -157,6 +157,17 @@ def test_the_seed_decides_the_drawings(tmp_path):
     assert first.strokes[0].points() == again.strokes[0].points() != other.strokes[0].points()
 
 
+def test_a_folder_gives_its_outlines_as_well_as_its_ink(tmp_path):
+    (tmp_path / "more").mkdir()
+    saved(tmp_path / "more", svg(ELL), "ell.SVG")
+    saved(tmp_path, "Ours to use.", "LICENSE")
+    write_ink(tmp_path / "ink.ndjson", [Drawing([oval()], "oval")])
+    assert {drawing.word for drawing in training_drawings([tmp_path])} == {"ell", "oval"}
+    saved(tmp_path, svg(""), "blank.svg")
+    with pytest.raises(InkError, match=r"blank\.svg: it has no visible path"):
+        list(training_drawings([tmp_path]))
+
+
 def test_outlines_mixed_with_ink_give_a_model_that_reads_a_page(tmp_path, little_practice):
     bodies = {
         "card": f'<rect x="3" y="6" width="18" height="12" {PEN}/>',

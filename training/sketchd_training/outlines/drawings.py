@@ -7,6 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchd.ink.drawing import Drawing
+from sketchd.ink.files import is_named_as_ink
+from sketchd.ink.folders import read_folder
 from sketchd.pen.files import read_drawings
 from sketchd_training.outlines.svg import read_outline
 from sketchd_training.synthesis.curves import Outline, scatter, stroke_of
@@ -19,13 +21,18 @@ DRAWINGS_PER_OUTLINE = 150
 def training_drawings(paths: Iterable[Path], seed: int = 0) -> Iterator[Drawing]:
     """An SVG file's name, less its suffix, is its label."""
     rng = np.random.default_rng(seed)
+
+    def read_file(path: Path) -> Iterator[Drawing]:
+        return _drawn(path, rng) if path.suffix.lower() == ".svg" else read_drawings(path)
+
     for path in paths:
-        if path.suffix.lower() != ".svg":
-            yield from read_drawings(path)
-            continue
-        outline = read_outline(path)
-        for _ in range(DRAWINGS_PER_OUTLINE):
-            yield Drawing([stroke_of(curve) for curve in _copied(outline, rng)], path.stem, origin=str(path))
+        yield from read_folder(path, read_file, is_named_as_ink) if path.is_dir() else read_file(path)
+
+
+def _drawn(path: Path, rng: Generator) -> Iterator[Drawing]:
+    outline = read_outline(path)
+    for _ in range(DRAWINGS_PER_OUTLINE):
+        yield Drawing([stroke_of(curve) for curve in _copied(outline, rng)], path.stem, origin=str(path))
 
 
 def _copied(outline: Outline, rng: Generator) -> Outline:
