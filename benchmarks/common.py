@@ -8,16 +8,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
 
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line, read_lines
-from sketchd.model.folder import load_model
 from sketchd.model.scoring import Model
-from sketchd_export.export import export
+from sketchd_export.export import as_model
 from sketchd_training.held_out import HeldOut
 from sketchd_training.presets import Preset
 from sketchd_training.train import train
@@ -59,9 +57,7 @@ def run(*command: object) -> tuple[float, np.ndarray]:
 
 def trained(drawings: Iterable[Drawing], preset: Preset) -> tuple[Model, HeldOut]:
     checkpoint, held_out = train(drawings, preset)
-    with TemporaryDirectory() as folder:
-        export(checkpoint, Path(folder))
-        return load_model(Path(folder)), held_out
+    return as_model(checkpoint), held_out
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

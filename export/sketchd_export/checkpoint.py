@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED
 
 import skops.io
@@ -15,6 +14,7 @@ from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import Manifest, decode_manifest, encode_manifest
 from sketchd_export.converters import CONVERTERS
 from sketchd_export.estimators.base import Rows, Scorer
+from sketchd_export.staging import draft_of
 
 _SAMPLE_ROWS = 500
 
@@ -51,9 +51,8 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "sample_rows": checkpoint.sample_rows,
     }
     try:
-        with TemporaryDirectory(dir=path.parent, prefix=".sketchd-") as staging:
-            skops.io.dump(content, Path(staging, path.name), compression=ZIP_DEFLATED)
-            Path(staging, path.name).replace(path)
+        with draft_of(path) as draft:
+            skops.io.dump(content, draft, compression=ZIP_DEFLATED)
     except OSError as error:
         raise ModelError(f"cannot write a checkpoint to {path}: {error.strerror}") from None
 

@@ -1,12 +1,14 @@
 """Turn a checkpoint into a model folder, if ONNX Runtime agrees with scikit-learn."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from sketchd.errors import ModelError
-from sketchd.model.folder import write_model
+from sketchd.model.folder import load_model, write_model
 from sketchd.model.onnx_part import OnnxPart
+from sketchd.model.scoring import Model
 from sketchd_export.checkpoint import Checkpoint
 from sketchd_export.converters import to_onnx
 
@@ -28,3 +30,10 @@ def export(checkpoint: Checkpoint, folder: Path) -> float:
         files[f"{name}.onnx"], largest = content, max(largest, difference)
     write_model(folder, checkpoint.manifest, files)
     return largest
+
+
+def as_model(checkpoint: Checkpoint) -> Model:
+    """By way of a model folder, so that it is just what the daemon would load."""
+    with TemporaryDirectory(prefix="sketchd-") as folder:
+        export(checkpoint, Path(folder))
+        return load_model(Path(folder))

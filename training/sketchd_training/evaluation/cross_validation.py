@@ -1,14 +1,10 @@
 """Score a preset on writers that it was not fitted to."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterable
 
 from sketchd.errors import TrainingError
 from sketchd.ink.drawing import Drawing
-from sketchd.model.folder import load_model
-from sketchd.model.scoring import Model
-from sketchd_export.export import export
+from sketchd_export.export import as_model
 from sketchd_training.evaluation.comparison import Renaming
 from sketchd_training.evaluation.errors import EvaluationError
 from sketchd_training.evaluation.results import Evaluation
@@ -38,7 +34,7 @@ def cross_validate(
         progress(task, index, len(split))
         others = [drawing for fold in split if fold is not held_out for drawing in fold]
         try:
-            model = _fit(others, preset)
+            model = as_model(train(others, preset)[0])
         except TrainingError as error:
             raise TrainingError(f"{task}, which leaves out writer {held_out[0].writer!r}: {error}") from None
         results.append(evaluate(model, held_out, reject=reject, rename=rename))
@@ -46,11 +42,3 @@ def cross_validate(
         [comparison for result in results for comparison in result.comparisons],
         frozenset(label for result in results for label in result.unknown_labels),
     )
-
-
-def _fit(drawings: Sequence[Drawing], preset: Preset) -> Model:
-    """By way of a model folder, so that what is scored is what the daemon would load."""
-    checkpoint, _ = train(drawings, preset)
-    with TemporaryDirectory(prefix="sketchd-") as folder:
-        export(checkpoint, Path(folder))
-        return load_model(Path(folder))

@@ -4,12 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from sketchd.features.arrays import Points
+from sketchd.features.arrays import Points, to_segments
 from sketchd_training.synthesis.curves import Outline, closed, distances, evenly
-
-
-def area(loop: Points) -> float:
-    return abs(float((loop[:-1].conj() * loop[1:]).imag.sum())) / 2
 
 
 def simplified(path: Points, tolerance: float) -> Points:
@@ -17,9 +13,7 @@ def simplified(path: Points, tolerance: float) -> Points:
     kept, spans = {0, len(path) - 1}, [(0, len(path) - 1)]
     while spans:
         first, last = spans.pop()
-        offsets, chord = path[first:last] - path[first], path[last] - path[first]
-        along = np.clip((offsets * chord.conj()).real / (abs(chord) ** 2 or 1), 0, 1)
-        errors = np.abs(offsets - along * chord)
+        errors = to_segments(path[first:last], path[[first]], path[[last]])
         if errors.max() > tolerance:
             kept.add(worst := first + int(errors.argmax()))
             spans += [(first, worst), (worst, last)]

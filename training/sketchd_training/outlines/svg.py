@@ -10,10 +10,11 @@ import svgelements
 from sketchd.errors import InkError
 from sketchd.features.arrays import Points
 from sketchd.ink.drawing import MAX_COORDINATE
+from sketchd.page.geometry.plane import area
 from sketchd_training.corpus import MAX_STROKES
 from sketchd_training.outlines.centre_lines import centre_lines
 from sketchd_training.outlines.document import parse
-from sketchd_training.outlines.paths import area, joined, simplified
+from sketchd_training.outlines.paths import joined, simplified
 from sketchd_training.synthesis.curves import Outline, bounds, closed, without_repeats
 
 _MAX_CONTOURS = 200
@@ -131,4 +132,6 @@ def _is_background(figure: _Figure, document: svgelements.SVG) -> bool:
     """A fill with no stroke or hole, which covers the page."""
     if figure.is_stroked or len(figure.contours) > 1:
         return False
-    return bool(area(figure.contours[0]) >= _BACKGROUND_SHARE * document.width * document.height)
+    return bool(
+        abs(area(figure.contours[0].tolist())) >= _BACKGROUND_SHARE * document.width * document.height
+    )

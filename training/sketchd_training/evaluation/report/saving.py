@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
+from sketchd_export.staging import draft_of
 from sketchd_training.evaluation.errors import EvaluationError
 
 _OWNER_ONLY = 0o600
@@ -24,11 +25,9 @@ def check_report_destination(path: Path, inputs: Iterable[Path]) -> None:
 
 def save_report(html: str, path: Path) -> None:
     """By renaming a new file, so that an earlier report passes on neither its permissions nor its readers."""
-    with _explained(path), TemporaryDirectory(dir=path.parent, prefix=".sketchd-") as staging:
-        draft = Path(staging) / path.name
+    with _explained(path), draft_of(path) as draft:
         draft.touch(_OWNER_ONLY)
         draft.write_text(html, encoding="utf-8", errors="replace")  # a file's name need not be Unicode
-        draft.replace(path)
 
 
 @contextmanager
