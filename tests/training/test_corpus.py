@@ -7,7 +7,8 @@ from sketchd.errors import TrainingError
 from sketchd.features.context import Proposal
 from sketchd.ink.drawing import Drawing, TrueSymbol
 from sketchd_training.corpus import WRONG, build_corpus
-from sketchd_training.examples import gather, symbols_in
+from sketchd_training.examples import gather
+from sketchd_training.labels import symbols_in
 from sketchd_training.practice import practice_pages
 from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.shapes import synthetic_shapes

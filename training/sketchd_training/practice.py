@@ -10,7 +10,8 @@ from numpy.random import Generator
 
 from sketchd.features.arrays import Floats
 from sketchd.ink.drawing import TEXT, Drawing
-from sketchd_training.examples import Examples, symbols_in
+from sketchd_training.examples import Examples
+from sketchd_training.labels import symbols_in
 from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.habits import (
     Mark,
