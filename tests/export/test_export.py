@@ -1,7 +1,7 @@
 import numpy as np
 import onnx
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
 from sklearn.datasets import make_blobs
 
@@ -10,6 +10,7 @@ from sketchd.model.onnx_part import OnnxPart
 from sketchd_export import export as exporting
 from sketchd_export.checkpoint import Checkpoint
 from sketchd_export.converters import CONVERTERS, to_onnx
+from sketchd_export.estimators import network
 from sketchd_export.estimators.calibration import FusionSvm, PlattScaling, Softmax, fit_sharpness
 from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
 
@@ -41,6 +42,18 @@ def test_scores_favour_the_right_class(classes):
     assert (KernelSvm().fit(rows, targets).decision_function(rows).argmax(axis=1) == targets).mean() > 0.95
     first_pair = PairwiseSvm().fit(rows, targets).decision_function(rows)[:, 0]
     assert first_pair[targets == 0].mean() > 0.5 > -0.5 > first_pair[targets == 1].mean()
+
+
+def test_a_network_learns_from_every_chunk_and_leaves_its_rows_alone(monkeypatch):
+    rows, targets = blobs(3, 12)
+    given = rows.copy()
+    monkeypatch.setattr(network, "_BATCH", 64)
+    whole = network.Network(passes=3).fit(rows, targets)
+    monkeypatch.setattr(network, "_CHUNK", 128)
+    in_chunks = network.Network(passes=3).fit(rows, targets)
+    assert_array_equal(in_chunks.decision_function(rows), whole.decision_function(rows))
+    assert (whole.decision_function(rows).argmax(axis=1) == targets).mean() > 0.9
+    assert_array_equal(rows, given)
 
 
 def test_the_one_class_svm_filters_out_about_nu_of_new_rows_however_few_it_saw():

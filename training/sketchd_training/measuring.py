@@ -14,22 +14,20 @@ from sketchd_training.workers import in_parallel
 
 _TASK_PIECES = 64 * BATCH_STROKES
 
-_Packed = tuple[
-    NDArray[np.float64], NDArray[np.float64], Indices
-]  # all points, their times, and strokes' ends
+_Doubles = NDArray[np.float64]
 
 
 def measure_on_every_core(pieces: Sequence[Piece], kind: UnitKind) -> Units:
     parts = list(slices(len(pieces), _TASK_PIECES))
     rows = np.empty((len(pieces), measure(pieces[:1], kind).rows.shape[1]))
-    measured = in_parallel(_measure, ((_packed(pieces[part]), kind) for part in parts))
+    measured = in_parallel(_measure, ((*_packed(pieces[part]), kind) for part in parts))
     for part, units in zip(parts, measured, strict=True):
         rows[part] = units.rows
     return Units(rows)
 
 
-def _packed(pieces: Sequence[Piece]) -> _Packed:
-    """Sending a worker thousands of small arrays would take as long as measuring them."""
+def _packed(pieces: Sequence[Piece]) -> tuple[_Doubles, _Doubles, Indices]:
+    """All points, their times and where each piece ends: thousands of small arrays are slow to send."""
     strokes = [piece.ink() for piece in pieces]
     times = [np.full(len(each.xy), np.nan) if each.t_ms is None else each.t_ms for each in strokes]
     return (
@@ -39,8 +37,8 @@ def _packed(pieces: Sequence[Piece]) -> _Packed:
     )
 
 
-def _measure(packed: _Packed, kind: UnitKind) -> Units:
-    xy, t_ms, ends = map(np.asarray, packed)  # slices of a shared array are slow to make
+def _measure(xy: _Doubles, t_ms: _Doubles, ends: Indices, kind: UnitKind) -> Units:
+    xy, t_ms = np.asarray(xy), np.asarray(t_ms)  # slices of a shared array are slow to make
     strokes = [
         Stroke(xy[start:end], None if np.isnan(t_ms[start]) else t_ms[start:end])
         for start, end in pairwise([0, *ends.tolist()])

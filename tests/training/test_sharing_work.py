@@ -1,0 +1,51 @@
+"""Work that is spread over cores or done in parts gives what it would in one go."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.testing import assert_array_equal
+
+from sketchd.features.pieces import cut, measure
+from sketchd.features.sheet import Sheet
+from sketchd.features.units import Units
+from sketchd.ink.drawing import Stroke
+from sketchd_training import measuring, sheets
+from sketchd_training.lessons import Lesson, Selection
+
+
+def pieces(count):
+    """Every third is untimed."""
+    rng = np.random.default_rng(0)
+    strokes = [
+        Stroke(rng.normal(size=(points, 2)).cumsum(axis=0), rng.random(points).cumsum() if at % 3 else None)
+        for at, points in enumerate(rng.integers(1, 9, count))
+    ]
+    return cut(strokes, range(count), "strokes")
+
+
+def test_measuring_on_every_core_gives_the_same_units(monkeypatch):
+    monkeypatch.setattr(measuring, "_TASK_PIECES", 64)
+    ink = pieces(150)
+    assert_array_equal(measuring.measure_on_every_core(ink, "strokes").rows, measure(ink, "strokes").rows)
+
+
+def test_sheets_laid_apart_and_joined_are_the_sheet_laid_in_order(monkeypatch):
+    monkeypatch.setattr(sheets, "_TASK_UNITS", 60)
+    starts = np.array([0, 20, 64, 100, 128, 150])
+    units, times_ms = measure(pieces(150), "strokes"), np.arange(300.0).reshape(-1, 2) ** 2
+    in_order = Sheet()
+    for start, stop in pairwise(starts):
+        in_order.turn()
+        in_order.add(Units(units.rows[start:stop]), times_ms[start:stop])
+    joined = sheets.sheet_of_pages(units, times_ms, starts)
+    for name, table in vars(in_order).items():
+        if isinstance(table, np.ndarray):
+            assert_array_equal(getattr(joined, name), table[:151], err_msg=name)
+
+
+def test_thinning_a_lesson_spares_rare_targets_and_keeps_rows_with_their_targets():
+    targets = np.array([0, 0, 1, 0, 0, 1, 1, 2])
+    lesson = Lesson(Selection.all_of(np.arange(8.0)[:, None], targets[:, None]), targets)
+    assert lesson.thinned(5).inputs[:].tolist() == [[0, 0], [1, 0], [2, 1], [5, 1], [7, 2]]
+    assert lesson.thinned(5).targets.tolist() == [0, 0, 1, 1, 2]
+    assert lesson.thinned(8).targets.tolist() == targets.tolist()
