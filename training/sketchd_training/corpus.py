@@ -72,7 +72,7 @@ def longest_symbol(truth: Truth, labels: Sequence[str], kind: UnitKind) -> int:
     """The most units to try as one symbol: one more than any class commonly has."""
     sizes: dict[str, list[int]] = {}
     for item in truth.items:
-        if item.source:
+        if item.is_original:
             sizes.setdefault(item.label, []).append(len(item.units))
     common = max(int(np.quantile(sizes[label], 0.99, method="higher")) for label in labels)
     return min(common + 1, _MAX_UNITS[kind])
@@ -95,7 +95,7 @@ def build_corpus(
     )
     chance = np.ones(len(proposals))
     chance[~is_true] = _chances(np.array([proposal.log_prior for proposal in proposals])[~is_true])
-    is_given = truth.of_units([bool(item.source and item.source.symbols) for item in truth.items], False)
+    is_given = truth.of_units([item.is_on_own_page for item in truth.items], False)
     chance[is_given[[proposal.units[-1] - 1 for proposal in proposals]]] = 1
     kept = np.flatnonzero(rng.random(len(chance)) < chance)
     chosen = [proposals[index] for index in kept.tolist()]
@@ -112,9 +112,9 @@ def build_corpus(
         sizes,
         targets=np.pad([index_of[item.label] for item in symbols], rest, constant_values=WRONG),
         folds=truth.folds[members[starts]],
-        is_original=np.pad([item.source is not None for item in symbols], rest),
+        is_original=np.pad([item.is_original for item in symbols], rest),
         is_stray=is_stray,
-        writers=[item.source.writer for item in symbols if item.source],
+        writers=[item.writer for item in symbols if item.is_original],
     )
     return corpus, Proposed(rows, chosen, 1 / chance[kept])
 

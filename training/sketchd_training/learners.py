@@ -17,7 +17,7 @@ from sketchd_training.corpus import MAX_STROKES, WRONG, Corpus
 from sketchd_training.hmm_fitting import fit_by_em, fit_by_viterbi, join
 from sketchd_training.lessons import Lesson, Selection
 
-_MOST_SYMBOLS = 30_000  # for one SVM, whose solver takes 12 kB for each
+_MOST_SYMBOLS = 45_000  # for one SVM, whose solver takes 12 kB for each
 
 
 class HmmLearner(ABC):

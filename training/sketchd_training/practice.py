@@ -26,7 +26,8 @@ from sketchd_training.synthesis.variation import turn_page, vary, vary_page
 
 _MIN_PER_CLASS = 200  # examples and their variations
 _MIN_SYMBOLS = 4000
-_MOST_VARIED = 30_000  # symbols; of more, only a share need be
+_ENOUGH_SYMBOLS = 50_000  # with their variations; beyond that, few are varied
+_LEAST_VARIED_SHARE = 0.1
 _MAX_SHAPELESS_STROKES = 5000  # of each label, among the loose symbols
 _PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
 _MAX_COPIES = 16
@@ -52,7 +53,7 @@ def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[
     symbols = [symbol for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)]
     counts = Counter(symbol.word for symbol in symbols)
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
-    least = min(_MOST_VARIED / len(symbols), 1)
+    least = min(max(_ENOUGH_SYMBOLS / len(symbols) - 1, _LEAST_VARIED_SHARE), 1)
     variations = {label: max(wanted / count - 1, least) * varied for label, count in counts.items()}
     for label in examples.shapeless:
         strokes = sum(len(symbol.strokes) for symbol in symbols if symbol.word == label)

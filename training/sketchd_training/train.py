@@ -42,8 +42,10 @@ def train(
     most = longest_symbol(truth, examples.labels, recipe.units)
     manifest = new_manifest(preset.name, examples.labels, examples.shapeless * groups, most, recipe)
     checkpoint = Checkpoint(manifest, hmms={}, estimators={}, sample_rows={})
+    by_writer, folds = examples.by_writer, len(examples.folds)
+    del examples  # the ink is all measured, and can take much memory
 
-    done, fits = count(), (len(preset.learners) + 2 * groups) * (len(examples.folds) + 1) + groups
+    done, fits = count(), (len(preset.learners) + 2 * groups) * (folds + 1) + groups
     with Fitter(checkpoint, rng, lambda name: progress(name, next(done), fits)) as fitter:
         if isinstance(rule, Grouping):
             corpus, probabilities = _fit_with_grouping(truth, preset, rule, fitter, rng)
@@ -52,8 +54,8 @@ def train(
         fitter.collect()
 
     truths, guesses = corpus.targets, probabilities.argmax(axis=1)
-    named = ([examples.labels[index] for index in each[corpus.is_original]] for each in (truths, guesses))
-    return checkpoint, HeldOut(examples.by_writer, len(examples.folds), corpus.writers, *named)
+    named = ([manifest.labels[index] for index in each[corpus.is_original]] for each in (truths, guesses))
+    return checkpoint, HeldOut(by_writer, folds, corpus.writers, *named)
 
 
 def _fit_with_grouping(

@@ -14,13 +14,15 @@ from sketchd_training.practice import Page
 from sketchd_training.synthesis.habits import NO_ITEM
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Item:
     """A symbol, a block of handwriting, a wire or a doodle."""
 
     label: str
     units: list[int]
-    source: Drawing | None  # the user's drawing, if the item is just as they gave it
+    is_original: bool  # just as the user gave it
+    is_on_own_page: bool  # and where they drew it
+    writer: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +51,9 @@ def gather_truth(pages: Sequence[Page], kind: UnitKind) -> Truth:
     marks = ((index, page, mark.item) for index, page in enumerate(pages) for mark in page.marks)
     for stroke, (index, page, item) in enumerate(marks):
         if item != NO_ITEM:
-            held = items.setdefault((index, item), Item(page.labels[item], [], page.sources[item]))
-            held.units.extend(range(first_unit[stroke], first_unit[stroke + 1]))
+            if (index, item) not in items:
+                items[index, item] = _new_item(page.labels[item], page.sources[item])
+            items[index, item].units.extend(range(first_unit[stroke], first_unit[stroke + 1]))
     item_of = np.full(len(pieces), NO_ITEM)
     for index, held in enumerate(items.values()):
         item_of[held.units] = index
@@ -62,3 +65,10 @@ def gather_truth(pages: Sequence[Page], kind: UnitKind) -> Truth:
         item_of,
         list(items.values()),
     )
+
+
+def _new_item(label: str, source: Drawing | None) -> Item:
+    """It keeps no ink, so that the drawings can be freed."""
+    if source is None:
+        return Item(label, [], is_original=False, is_on_own_page=False, writer=None)
+    return Item(label, [], is_original=True, is_on_own_page=bool(source.symbols), writer=source.writer)
