@@ -249,11 +249,17 @@ def test_a_user_outside_the_group_gets_nothing(pen):
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "hung"])
-def test_systemd_restarts_the_daemon_and_a_subscriber_recovers(blow, pen, client, subscriber):
-    run = assert_recognised(pen, "star", subscriber).run
+def test_systemd_restarts_the_daemon_with_its_examples_and_a_subscriber_recovers(
+    blow, pen, client, subscriber
+):
+    recognised = assert_recognised(pen, "star", subscriber)
+    run, ink = recognised.run, [stroke.points for stroke in subscriber.pages[pen.page].strokes.values()]
+    example = client.teach("mine", ink=ink)
     os.kill(int(service("MainPID")), blow)
     until(subscriber, "status", lambda message: message.run != run)
     assert subscriber.pages == {}
+    sh("ls /var/lib/sketchd/taught", user="outsider", status=2)
+    assert client.forget("mine") == [example]
     page_of(pen, client)
     assert_recognised(pen, "triangle", subscriber)
     assert sh("journalctl --unit=sketchd").count("Watchdog timeout") == (blow == signal.SIGSTOP)

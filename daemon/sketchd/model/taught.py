@@ -18,7 +18,7 @@ from sketchd.model.examples import Example
 from sketchd.model.likeness import describe, unit
 
 _EVEN_LIKENESS = 0.25  # at which ink is as likely to be the taught symbol as not
-_RIVALRY = 0.22  # so much more is needed where the model is sure of a label of its own
+_RIVALRY = 0.27  # so much more is needed where the model is sure of a label of its own
 _LOG_ODDS_PER_LIKENESS = 25.0
 _KIN_LIKENESS = 0.3  # examples of a label that are less alike are different ways to draw it
 
@@ -55,7 +55,7 @@ class Taught:
     def sizes(self) -> frozenset[int]:
         """The numbers of units that are worth comparing: people lift the pen more or less often."""
         counts = {each.units for each in self.known}
-        return frozenset().union(*(range(max(count // 2 - 1, 1), count + count // 4 + 3) for count in counts))
+        return frozenset().union(*(range(max(count // 2 - 1, 1), count + 3) for count in counts))
 
     @cached_property
     def most_units(self) -> dict[str, int]:

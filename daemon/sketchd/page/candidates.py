@@ -45,7 +45,7 @@ class Candidates:
             self._take_up(model)
         self._model = model
         self.outdate()
-        self._matches = Matches(model, self._sheet, self.measurements)
+        self._matches = Matches(model, self._sheet, self.measurements, self._stake)
         self.longest = max(self.longest, model.manifest.max_units, self._matches.longest)
 
     def outdate(self) -> None:
@@ -97,9 +97,7 @@ class Candidates:
             if self._model.taught:
                 judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
                 for match in self._matches.find(self._proposals, judged, wanted):
-                    self._file(
-                        match._replace(log_gain=match.log_gain + self._stake(match.units), era=self.era)
-                    )
+                    self._file(match._replace(era=self.era))
 
     def _propose(self, last: int, holder: Holder) -> list[Proposal]:
         manifest = self._model.manifest

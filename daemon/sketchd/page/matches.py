@@ -4,7 +4,7 @@ A line is like a taught swipe even when it is the side of a box, and two neighbo
 So on a page a match must be closer the more its ink holds on to other ink, and the less it holds together.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import log
 
 import numpy as np
@@ -18,17 +18,24 @@ from sketchd.page.remembered import Measurements, Members, Scores
 
 _MOST_UNITS = 48
 # Log odds lost, for each factor of e:
-_PER_TORN_LINK = np.array([0.8, 0.45])  # of a symbol, and of a word
+_PER_TORN_SYMBOL = 0.8
+_PER_TORN_WORD = 0.45
 _PER_LOOSE_LINK = 0.5
 _PER_EXCESS = 3.0  # of units, over the label's longest example
-_FOR_LATE_STROKES = 3.0  # once
+
+_FOR_LATE_STROKES = 3.0  # log odds lost
+_PER_STAKE, _MOST_FOR_STAKE = 0.2, 3.0  # and for displacing symbols that the model is sure of
 
 _GAIN_PER_PRIMITIVE = 0.25  # so that a whole outweighs its parts, which may be taught too
 _DOUBT = 1e-4  # no link is surer than this allows
 
 
 class Matches:
-    def __init__(self, model: Model, sheet: Sheet, measurements: Measurements) -> None:
+    def __init__(
+        self, model: Model, sheet: Sheet, measurements: Measurements, stake: Callable[[Members], float]
+    ) -> None:
+        """`stake` gives what the model's best reading of some units gains."""
+        self._stake = stake
         self._model, self._sheet, self._measurements = model, sheet, measurements
         self._sizes = sorted(size for size in model.taught.sizes if size <= _MOST_UNITS)
         self.longest = max(self._sizes, default=0)
@@ -37,7 +44,7 @@ class Matches:
     def find(
         self, ends: Iterable[int], judged: Mapping[Members, Floats], wanted: Filter
     ) -> Iterator[Candidate]:
-        """Each with its gain over the model's reading. `judged` has the model's confidence in some groups."""
+        """`judged` has the model's confidence in each of its labels, for the groups that it looked at."""
         model, taught = self._model, self._model.taught
         # The links were never trained on these symbols, so every run is tried.
         longest = (tuple(self._sheet.around(last, self.longest - 1)) for last in ends)
@@ -58,19 +65,41 @@ class Matches:
                     yield Candidate(units, gain, label, model.answers, confidence.copy(), basis="example")
 
     def _gain(self, units: Members, label: str, log_odds: float) -> float:
-        if len(units) < len(self._sheet):  # ink that is alone is judged as an isolated drawing is
-            log_odds -= self._link_cost(units) if self._model.manifest.recipe.validity.has_links else 0
-            log_odds -= _PER_EXCESS * max(log(len(units) / self._model.taught.most_units[label]), 0)
-            log_odds -= 0 if self._sheet.is_run(units) else _FOR_LATE_STROKES
+        """What the model's own reading of the ink would gain, and more; or 0 if the match is too poor."""
+        sheet, model = self._sheet, self._model
+        is_alone = len(units) == len(sheet)  # it is then judged as an isolated drawing is
+        if not is_alone:
+            log_odds -= _PER_EXCESS * max(log(len(units) / model.taught.most_units[label]), 0)
+            log_odds -= 0 if sheet.is_run(units) else _FOR_LATE_STROKES
+            log_odds -= (
+                self._link_cost(units) if log_odds > 0 and model.manifest.recipe.validity.has_links else 0
+            )
+        if log_odds <= 0:
+            return 0
+        stake = self._stake(units)
+        log_odds -= 0 if is_alone else min(_PER_STAKE * stake, _MOST_FOR_STAKE)
         primitives = int(np.count_nonzero(self._measurements.units(units).primitives[:, :, -1]))
-        return log_odds * _GAIN_PER_PRIMITIVE * primitives
+        return stake + log_odds * _GAIN_PER_PRIMITIVE * primitives if log_odds > 0 else 0
 
     def _link_cost(self, units: Members) -> float:
-        """For the firmest link across the group's edge, and for the unit that holds on to the rest least."""
-        sheet, count = self._sheet, len(units)
+        """For the firmest links across the group's edge, and for the unit that holds on to the rest least."""
+        sheet = self._sheet
         slots = [*units, *sheet.around(units[-1], 0, LOOKAHEAD)[1:]]
-        links = sheet.links[slots]
-        to_inside = (sheet.partners[slots][:, :, None] == np.array(units)).any(axis=2)
-        torn = links[to_inside != (np.arange(len(slots)) < count)[:, None]].max(axis=0, initial=0)
-        loosest = (links.sum(axis=2) * to_inside)[1:count].max(axis=1, initial=0).min(initial=1)
-        return -float(_PER_TORN_LINK @ np.log(1 + _DOUBT - torn)) - _PER_LOOSE_LINK * log(loosest + _DOUBT)
+        torn_symbol, torn_word, loosest = 0.0, 0.0, 1.0
+        for slot, partners, links in zip(
+            slots, sheet.partners[slots].tolist(), sheet.links[slots].tolist(), strict=True
+        ):
+            is_member, held = slot in units, 0.0
+            for partner, (symbol, word) in zip(partners, links, strict=True):
+                if (partner in units) != is_member:
+                    torn_symbol, torn_word = max(torn_symbol, symbol), max(torn_word, word)
+                elif symbol + word > held:
+                    held = symbol + word
+            if is_member and slot != units[0]:
+                loosest = min(loosest, held)
+        chances = (
+            (_PER_TORN_SYMBOL, 1 - torn_symbol),
+            (_PER_TORN_WORD, 1 - torn_word),
+            (_PER_LOOSE_LINK, loosest),
+        )
+        return -sum(weight * log(chance + _DOUBT) for weight, chance in chances)

@@ -148,7 +148,7 @@ class Reader:
         sheet, candidates = self._sheet, self._candidates
         reached = {candidate.units[0] for candidate in candidates.ending_at(ends)}
         candidates.rescore(ends, self._wanted, self._units_with)
-        margin = _REVISABLE * candidates.longest
+        margin = candidates.longest + (_REVISABLE - 1) * self._model.manifest.max_units
         span = set(self._widened(ends, margin, margin))
         reached.update(*(candidate.units for candidate in candidates.ending_at(ends)))
         span.update(self._widened(reached - span, margin // 2, margin // 2))

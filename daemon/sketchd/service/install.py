@@ -50,7 +50,7 @@ def install(root: Path) -> Iterator[str]:
 
 
 def uninstall(root: Path) -> Iterator[str]:
-    """What the user made stays: an edited config, an installed model, and the account with its members."""
+    """What the user made stays: an edited config, an installed model, examples, and the account."""
     with _as_administrator(root):
         if _is_live(root) and SYSTEM_UNIT.exists():
             _run("systemctl", "disable", "--now", SYSTEM_UNIT.name)

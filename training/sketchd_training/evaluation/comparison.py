@@ -76,7 +76,8 @@ def compare(drawing: Drawing, reading: Sequence[Symbol], rename: Renaming | None
     rename = rename or {}
     found = _marks(reading, rename)
     if drawing.symbols is not None:
-        return _compare_page(drawing, _marks(drawing.symbols, rename), found)
+        wanted = (symbol for symbol in drawing.symbols if symbol.label != NO_SYMBOL)
+        return _compare_page(drawing, _marks(wanted, rename), found)
     true = _marks([TrueSymbol(str(drawing.word), tuple(range(len(drawing.strokes))))], rename)
     return Comparison(drawing, [Outcome(_sole_symbol(true), _sole_symbol(found))])
 
