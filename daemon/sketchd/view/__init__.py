@@ -1,0 +1,1 @@
+"""`sketchd view`: a browser page for drawing and teaching, served by an ordinary client of the daemon."""

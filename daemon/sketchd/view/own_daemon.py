@@ -1,0 +1,102 @@
+"""Finding a daemon, and running one that cannot outlive us if there is none."""
+
+import asyncio
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Self
+
+from sketchd.places import find_places, is_vacant, own_places
+from sketchd.view.errors import ViewError
+
+log = logging.getLogger(__name__)
+
+_PR_SET_PDEATHSIG = 1  # from <linux/prctl.h>
+_STARTING_POLL_S = 0.02
+_RUNNING_POLL_S = 0.5
+_STOP_PATIENCE_S = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoints:
+    publish: str
+    control: str
+
+    @classmethod
+    def choose(cls, publish: str | None, control: str | None) -> Self:
+        """Those given, or a running daemon's, or else those where a daemon of our own belongs."""
+        if publish and control:
+            return cls(publish, control)
+        if publish or control:
+            raise ViewError("--publish and --control go together")
+        places = find_places()
+        if is_vacant(places.control):
+            places = own_places()
+        return cls(places.publish, places.control)
+
+
+@asynccontextmanager
+async def own_daemon(endpoints: Endpoints) -> AsyncIterator[None]:
+    """It is started again if it dies, but not if someone stops it, say to run their own."""
+    log.info("no daemon answers, so starting one")
+    process = _spawn(endpoints)
+
+    async def revive() -> None:
+        nonlocal process
+        while True:
+            await asyncio.sleep(_RUNNING_POLL_S)
+            if process.poll():
+                log.warning("the daemon died with status %d, so starting another", process.returncode)
+                process = _spawn(endpoints)
+                if not await _comes_up(process, endpoints):
+                    return
+
+    try:
+        if not await _comes_up(process, endpoints):
+            raise ViewError("the daemon did not start, for the reason above")
+        reviver = asyncio.create_task(revive())
+        try:
+            yield
+        finally:
+            reviver.cancel()
+    finally:
+        _stop(process)
+
+
+def _spawn(endpoints: Endpoints) -> subprocess.Popen[bytes]:
+    """Call it on the main thread: the kernel signals the child when the thread that forked it ends."""
+    prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
+
+    def end_with_parent() -> None:
+        prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
+        if os.getppid() != parent:  # it died before the call
+            os._exit(1)
+
+    options = f"--publish={endpoints.publish}", f"--control={endpoints.control}"
+    return subprocess.Popen(
+        [sys.executable, "-I" if sys.flags.isolated else "-P", "-m", "sketchd", "run", *options],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C is for us, and we stop it last
+        preexec_fn=end_with_parent,
+    )
+
+
+async def _comes_up(process: subprocess.Popen[bytes], endpoints: Endpoints) -> bool:
+    while process.poll() is None and is_vacant(endpoints.control):
+        await asyncio.sleep(_STARTING_POLL_S)
+    return not is_vacant(endpoints.control)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(_STOP_PATIENCE_S)
+    except subprocess.TimeoutExpired:
+        process.kill()

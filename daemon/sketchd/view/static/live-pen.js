@@ -1,0 +1,20 @@
+// The stroke that a pen is drawing, before it is lifted.
+
+import * as board from "./board.js";
+import { on } from "./connection.js";
+import { byId } from "./dom.js";
+
+let line = null;
+
+on("pen.", ({ topic, page, x, y }) => {
+  if (page !== board.page.name) return;
+  if (topic !== "pen.moved") {
+    line?.remove();
+    line = null;
+  }
+  if (topic === "pen.up") return;
+  const point = board.toScreen([x, y]);
+  byId("invitation").hidden = true;
+  line ??= board.wetLine("pen", point, "link");
+  line.extend(point);
+});

@@ -1,0 +1,104 @@
+// A page as its messages tell it.
+
+import { boxAround, grown, overlap, size, union } from "./geometry.js";
+
+export const DRAWING_PAGE = "view";
+const MAX_UNREAD_STROKES = 12;
+
+export class Page {
+  strokes = new Map(); // by id, oldest first
+  symbols = new Map();
+  #holders = new Map(); // a stroke's id to the symbols that hold it
+  #newest = -1;
+
+  constructor(name) {
+    this.name = name;
+  }
+
+  get isEmpty() {
+    return !this.strokes.size && !this.symbols.size;
+  }
+
+  /** Returns the ids of the strokes and symbols that changed, or null if that may be any of them. */
+  apply(message) {
+    switch (message.topic) {
+      case "stroke.added":
+        this.#addStroke(message);
+        return { strokes: [message.id], symbols: [] };
+      case "stroke.erased":
+        this.strokes.delete(message.id);
+        return { strokes: [message.id], symbols: [] };
+      case "symbol.provisional":
+      case "symbol.settled":
+      case "symbol.committed":
+        this.#addSymbol(message);
+        return { strokes: message.strokes, symbols: [message.id] };
+      case "symbol.withdrawn":
+        return { strokes: this.#dropSymbol(message.id), symbols: [message.id] };
+      case "page.loaded":
+        message.strokes.forEach((stroke) => this.#addStroke(stroke));
+        message.symbols.forEach((symbol) => this.#addSymbol(symbol));
+        return null;
+      case "page.trimmed":
+        message.strokes.forEach((id) => this.strokes.delete(id));
+        message.symbols.forEach((id) => this.#dropSymbol(id));
+        return null;
+      case "page.cleared":
+        for (const held of [this.strokes, this.symbols, this.#holders]) held.clear();
+        return null;
+      default:
+        return { strokes: [], symbols: [] };
+    }
+  }
+
+  symbolOf(strokeId) {
+    return this.#holders.get(strokeId)?.[0];
+  }
+
+  boxOf(strokeIds) {
+    return strokeIds.map((id) => this.strokes.get(id).box).reduce(union);
+  }
+
+  /** The ids of the newest strokes, for as long as they lie together and are in no symbol. */
+  unreadInk() {
+    const ids = [];
+    for (let id = this.#newest; this.strokes.has(id) && !this.symbolOf(id); id--) {
+      const box = this.boxOf(ids.length ? ids : [id]);
+      if (ids.length === MAX_UNREAD_STROKES || !overlap(grown(box, size(box) / 2), this.boxOf([id]))) break;
+      ids.unshift(id);
+    }
+    return ids;
+  }
+
+  /** What a symbol is joined to, in words. */
+  describeLinks(symbol) {
+    const roles = { from: symbol.source, to: symbol.target, in: symbol.parent };
+    return Object.entries(roles)
+      .filter(([, id]) => this.symbols.has(id))
+      .map(([word, id]) => `${word} ${this.symbols.get(id).label}`)
+      .join(" ");
+  }
+
+  #addStroke({ id, points, ref }) {
+    this.strokes.set(id, { id, points, ref, box: boxAround(points) });
+    this.#newest = id;
+  }
+
+  #addSymbol(symbol) {
+    this.#dropSymbol(symbol.id);
+    this.symbols.set(symbol.id, symbol);
+    for (const id of symbol.strokes) this.#holders.set(id, [...(this.#holders.get(id) ?? []), symbol]);
+  }
+
+  /** Returns the ids of its strokes. */
+  #dropSymbol(symbolId) {
+    const strokeIds = this.symbols.get(symbolId)?.strokes ?? [];
+    this.symbols.delete(symbolId);
+    for (const id of strokeIds) {
+      const others = this.#holders.get(id).filter((symbol) => symbol.id !== symbolId);
+      if (others.length) this.#holders.set(id, others);
+      else this.#holders.delete(id);
+    }
+    return strokeIds;
+  }
+}
