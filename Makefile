@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/daemon-installed
 	$(BIN)/sketchd demo
 
-test: lint
+test: lint examples/node_modules
 	$(BIN)/pytest
 
 lint: .venv/dev-installed
@@ -21,6 +21,10 @@ test-vm: .venv/daemon-installed
 
 test-aarch64: .venv/daemon-installed
 	bash tests/vm/aarch64.sh
+
+# Without npm, the test of the Node.js example is skipped.
+examples/node_modules: examples/package.json
+	-command -v npm && cd examples && npm install --silent --no-package-lock --ignore-scripts && touch node_modules
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -62,6 +62,12 @@ card.onsubmit = async (event) => {
 };
 byId("inspector-close").onclick = () => inspect(null);
 addEventListener("keydown", ({ key }) => key === "Escape" && inspect(null));
+// Its place no longer holds. A change of height alone may be the keyboard, opening for its input.
+let windowWidth = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== windowWidth) inspect(null);
+  windowWidth = innerWidth;
+});
 onChange(() => {
   if (!selected) return;
   const { page, strokes, symbol } = selected;

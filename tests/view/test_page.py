@@ -1,0 +1,187 @@
+"""The page in Chromium, against a real daemon."""
+
+import json
+import re
+import stat
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from service.harness import PATIENCE_S, Daemon, until
+from sketchd.ink.lines import read_lines
+from sketchd.pen import codes
+from sketchd.pen.recordings.evemu import format_event
+from sketchd.protocol import MAX_PAGE_POINTS, MAX_REQUEST_POINTS
+from sketchd.service.demo_recording import write_recording
+from view.browsing import draw, ink, running_view, teach
+
+MARKUP = '<img src=x onerror="alert(1)">&amp;'
+PAINTED = """([x, y, across, down]) => {
+    const { width, height } = canvas;
+    const { data } = canvas.getContext("2d").getImageData(x, y, across ?? width, down ?? height);
+    return data.some(Boolean);
+}"""
+
+
+@pytest.fixture
+def daemon(stack, tab, tmp_path):
+    """With the view open on it."""
+    daemon = Daemon(stack)
+    tab.goto(stack.enter_context(running_view("--collect", tmp_path / "collected.ndjson")).link)
+    return daemon
+
+
+def click(tab, name):
+    tab.get_by_role("button", name=name, exact=True).filter(visible=True).first.click()
+
+
+def expect_found(tab, *labels):
+    expect(tab.locator("#found .name")).to_have_text(list(reversed(labels)))
+
+
+def await_paint(tab, *area, is_painted=True):
+    for _ in range(60 * PATIENCE_S):
+        if tab.evaluate(PAINTED, area or (0, 0)) == is_painted:
+            return
+        tab.evaluate("new Promise(requestAnimationFrame)")
+    pytest.fail("the canvas never changed")
+
+
+def download(tab, name):
+    with tab.expect_download() as saved:
+        click(tab, name)
+    return saved.value.path()
+
+
+def test_drawing_erasing_undoing_and_downloading(tab, daemon):
+    draw(tab, ink("rectangle", (160, 200), 170), pointer="touch")
+    draw(tab, ink("ellipse", (500, 200), 170))
+    draw(tab, ink("arrow", (330, 200), 140), pointer="pen")
+    expect_found(tab, "rectangle", "ellipse", "arrow")
+    await_paint(tab, 150, 115, 20, 20)  # the rectangle's tag
+    assert re.search(r"s\d+ -> s\d+ ", download(tab, "DOT").read_text())
+    draw(tab, [[(330, 162)]])  # the arrow's tag
+    expect(tab.locator("#inspector-links")).to_have_text("from rectangle to ellipse")
+
+    click(tab, "Erase")
+    draw(tab, [[(160, 120), (160, 190)]])
+    expect_found(tab, "ellipse", "arrow")
+    await_paint(tab, 60, 100, 150, 180, is_painted=False)
+    [page] = read_lines(download(tab, "Ink"))
+    assert {each.label: each.strokes for each in page.symbols} == {"ellipse": (0,), "arrow": (1, 2)}
+    click(tab, "Undo")
+    expect(tab.locator("#found")).to_contain_text("rectangle")
+    click(tab, "Clear")
+    await_paint(tab, is_painted=False)
+    click(tab, "Undo")
+    expect_found(tab, "ellipse", "arrow", "rectangle")
+
+    tab.reload()
+    expect(tab.locator("#found .name")).to_have_count(3)
+    assert "#" not in tab.url
+    assert tab.context.cookies() == []
+    click(tab, "Undo")
+    expect(tab.locator("#found")).not_to_contain_text("rectangle")
+
+
+def test_a_taught_symbol_is_found_stays_text_and_is_forgotten(tab, daemon):
+    teach(tab, MARKUP, outline="heart")
+    expect(tab.locator("#invitation")).to_contain_text(f"Now draw “{MARKUP}”")
+    draw(tab, ink("heart", (400, 300), 160, tilt=0.06))
+    expect(tab.locator("#teach-outcome")).to_contain_text(f"Found “{MARKUP}”")
+    expect(tab.locator("#taught .name")).to_have_text(MARKUP)
+    expect(tab.locator("#taught svg")).to_have_count(1)
+    [symbol] = ElementTree.parse(download(tab, "SVG")).getroot()
+    assert [(child.text, len(child)) for child in symbol] == [(MARKUP, 0)]
+    click(tab, "Forget")
+    expect(tab.locator("#taught li")).to_have_count(0)
+    assert daemon.client().examples() == []
+
+
+def test_picking_an_alternative_and_teaching_from_the_page(tab, daemon):
+    client = daemon.client(page="view")
+    client.stroke(*ink("rectangle", (200, 200), 170))
+    tab.locator("#found button").click()
+    other = tab.locator("#alternatives .name").first
+    label = other.inner_text()
+    other.click()
+    expect_found(tab, label)
+    assert label != "rectangle"
+
+    client.stroke(*ink("bolt", (600, 400), 80))
+    await_paint(tab, 560, 350, 80, 100)
+    click(tab, "Select")
+    draw(tab, [[(500, 280), (700, 520)]])
+    tab.get_by_label("Its label").fill("bolt")
+    tab.keyboard.press("Enter")
+    expect_found(tab, label, "bolt")
+    assert [example.label for example in client.examples()] == ["bolt"]
+
+
+def test_collecting_goes_on_after_a_reload(tab, daemon, tmp_path):
+    click(tab, "Collect")
+    tab.get_by_label("Labels, with commas").fill("tick, dash")
+    for prompt in "“tick” (1 of", "“dash” (1 of", "“tick” (2 of":
+        expect(tab.locator("#prompt")).to_contain_text(prompt)
+        draw(tab, [[(20, 20), (60, 70)]], on="#collect-pad svg")
+        tab.reload()
+        expect(tab.locator("#prompt")).to_contain_text(prompt)
+        click(tab, "Save and next")
+    expect(tab.locator("#prompt")).to_contain_text("“dash” (2 of")
+    click(tab, "Take back")
+    expect(tab.locator("#prompt")).to_contain_text("“tick” (2 of")
+    path = tmp_path / "collected.ndjson"
+    saved = [(drawing.word, drawing.strokes[0].xy[-1].tolist()) for drawing in read_lines(path)]
+    assert saved == [("tick", [60, 70]), ("dash", [60, 70])]
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_no_ink_is_lost_to_a_restart(stack, tab, daemon):
+    daemon.client(page="view").stroke(*ink("rectangle", (200, 200), 170))
+    expect_found(tab, "rectangle")
+    daemon.process.kill()
+    expect(tab.locator("#outage")).to_contain_text("not running")
+    draw(tab, ink("triangle", (500, 300), 150))
+    client = Daemon(stack).client(page="view")
+    expect(tab.locator("#outage")).to_be_hidden()
+    expect_found(tab, "rectangle", "triangle")
+    assert len(client.snapshot().strokes) == 2
+
+
+def test_a_full_page_keeps_the_stroke_until_there_is_room(tab, daemon):
+    client, listener = daemon.client(page="view"), daemon.listener("stroke.erased")
+    for place in range(MAX_PAGE_POINTS // MAX_REQUEST_POINTS):
+        client.stroke([[50 + 15 * place, 50]] * MAX_REQUEST_POINTS)
+    await_paint(tab, 780, 45, 10, 10)
+    draw(tab, ink("triangle", (500, 300), 150))
+    expect(tab.locator("#complaint")).to_contain_text("a page holds")
+    click(tab, "Erase")
+    draw(tab, [[(50, 50)]])
+    until(listener, "stroke.erased")
+    expect(tab.locator("#found")).to_contain_text("triangle")
+
+
+def test_a_pen_shows_while_it_is_down(stack, tab, tmp_path):
+    write_recording(recording := tmp_path / "synthetic.evemu")
+    lines = recording.read_text().splitlines(keepends=True)
+    touch = format_event((0, codes.EV_KEY, codes.BTN_TOUCH, 0)).split()[2:5]
+    lift = next(at for at, line in enumerate(lines) if line.split()[2:5] == touch) - 1
+    daemon = Daemon(stack, "--replay", "-", "--fast", stdin=subprocess.PIPE)
+    pen = daemon.process.stdin
+
+    def play(part):
+        pen.writelines(part)
+        pen.flush()
+
+    tab.goto(stack.enter_context(running_view()).link)
+    play(lines[: lift // 2])
+    tab.locator("#pages button").nth(1).click()
+    expect(tab.get_by_role("button", name="Draw", exact=True)).to_be_disabled()
+    play(lines[lift // 2 : lift])
+    await_paint(tab, 60, 250, 200, 150)
+    expect_found(tab)
+    play(lines[lift : lift + 3])
+    expect_found(tab, "rectangle")
+    assert len(json.loads(download(tab, "Ink").read_text())["drawing"]) == 1
