@@ -99,6 +99,6 @@ def draw(tab, strokes, on="#canvas", pointer="mouse", button="left"):
 
 def teach(tab, label, outline=None):
     """As a newcomer does."""
-    draw(tab, ink(outline or label, (140, 85), 75), on="#teach-pad svg")
+    draw(tab, ink(outline or label, (140, 75), 70), on="#teach-pad svg")
     tab.get_by_label("Name it", exact=True).fill(label)
     tab.locator("#teach").click()

@@ -24,5 +24,15 @@ export function between(a, b, spacing) {
   return Array.from({ length: steps + 1 }, (_, step) => at(step / steps));
 }
 
+/** Without the points that lie within `step` of the last one kept. */
+export function thinned(points, step) {
+  const kept = [points[0]];
+  for (const point of points) {
+    const [x, y] = kept.at(-1);
+    if (Math.abs(point[0] - x) + Math.abs(point[1] - y) >= step) kept.push(point);
+  }
+  return kept;
+}
+
 /** As SVG path data. It ends in a tiny step, or a dot would not be painted. */
 export const pathData = (points) => `M${points.map(([x, y]) => `${x} ${y}`).join("L")}l.001 0`;

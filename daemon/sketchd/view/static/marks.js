@@ -1,11 +1,12 @@
 // How ink, shapes, links and labels look, as marks for a scene. All is in CSS pixels.
 
-import { asRect, boxAround, grown, pathData, size, union } from "./geometry.js";
+import { asRect, boxAround, grown, pathData, size, thinned, union } from "./geometry.js";
 
 const style = getComputedStyle(document.documentElement);
 const colour = (name) => style.getPropertyValue(`--${name}`);
 const FONT = `600 12.5px ${style.fontFamily}`;
 const LINE_REACH = 4;
+const FINEST_STEP = 1; // a resting pen sends thousands of points, and each joint is slow to paint
 const TAG_HEIGHT = 21;
 const TAG_PADDING = 8;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -25,7 +26,7 @@ function line(path, box, { tone, width = 2.2, dashes = [] }) {
   };
 }
 
-export const ink = (points, look) => line(new Path2D(pathData(points)), boxAround(points), look);
+export const ink = (points, look) => line(new Path2D(pathData(thinned(points, FINEST_STEP))), boxAround(points), look);
 
 /** Ink that is still being drawn. `extend` returns the box that has changed. */
 export function wetInk(start, tone) {

@@ -15,7 +15,7 @@ async function forget(label, question, which) {
 
 function rowFor(label) {
   const forgetAll = () => forget(label, `Forget every example of “${label}”?`, { label });
-  const button = element("button", { className: "plain end", onclick: forgetAll }, "Forget");
+  const button = element("button", { className: "plain", onclick: forgetAll }, "Forget");
   const pictures = element("div", { className: "examples" });
   request("examples", { label }).then(({ examples }) => {
     for (const { id, ink } of examples) {
@@ -23,7 +23,7 @@ function rowFor(label) {
       pictures.append(element("button", { title: "Forget this example", onclick }, thumbnail(ink)));
     }
   });
-  return element("li", {}, element("div", { className: "row" }, name(label), button), pictures);
+  return element("li", {}, name(label), pictures, button);
 }
 
 let isOnline = false;

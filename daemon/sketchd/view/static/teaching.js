@@ -19,7 +19,7 @@ function showProgress() {
   } else if (label !== null && confidence === null) {
     [reached, outcome] = [2, `Now draw “${label}” on the page`];
   } else if (label !== null) {
-    [reached, outcome] = [3, `Found “${label}”, ${percent(confidence)} sure. Teach another!`];
+    [reached, outcome] = [3, `Found “${label}”, ${percent(confidence)} sure`];
   }
   steps.forEach((step, index) => {
     step.classList.toggle("done", index < reached);

@@ -1,0 +1,81 @@
+"""From pen-up to a symbol on screen in `sketchd view`, against the plain client, on a small and a full page.
+
+    python benchmarks/view.py
+
+It needs Chromium. The ink is synthetic, and each timed stroke is drawn among the page's others and then undone.
+The two pages are in two tabs of two views, and are timed in turns, since a machine's speed drifts.
+"""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+
+from common import print_table
+from latency import round_trip
+from sketchd.client import NUMBERED_TOPICS, Client, Listener
+from sketchd.view.mirror import DRAWING_PAGE
+
+sys.path.append(str(Path(__file__).parents[1] / "tests/view"))
+from browsing import chromium, draw, ink, private_places, running_view
+
+PAGE_STROKES = 20, 2000
+TURNS = 30
+LABELS = "rectangle", "ellipse", "triangle", "star"
+STAR = ink("star", (450, 330), 80)
+
+# Seconds from the pointer's lifting until the page has the symbol, and until the next frame has been painted.
+STOPWATCH = """() => {
+    window.timed = new Promise((resolve) => addEventListener("pointerup", ({ timeStamp }) => {
+        const since = () => (performance.now() - timeStamp) / 1000;
+        new MutationObserver((_, observer) => {
+            observer.disconnect();
+            const known = since();
+            requestAnimationFrame(() => setTimeout(() => resolve([known, since()])));
+        }).observe(document.getElementById("found"), { childList: true });
+    }, { capture: true, once: true }));
+}"""
+
+
+class Bench:
+    def __init__(self, stack: ExitStack, browser, strokes: int) -> None:
+        places = stack.enter_context(private_places())
+        view = stack.enter_context(running_view())
+        self._client = stack.enter_context(Client(places.control, page=DRAWING_PAGE))
+        self._publish = places.publish
+        for self._client.page in DRAWING_PAGE, "plain":  # the view is not told of the second
+            for index in range(strokes):
+                row, column = divmod(index, 50)
+                self._client.stroke(*ink(LABELS[index % 4], (20 + 18 * column, 20 + 16 * row), 12))
+        self._tab = browser.new_page(viewport={"width": 1280, "height": 800})
+        self._tab.goto(view.link)
+        self._tab.locator("#found button").first.wait_for()
+
+    def turn(self) -> list[float]:
+        with Listener(NUMBERED_TOPICS, self._publish) as listener:
+            listener.wait_until_live()
+            self._tab.wait_for_timeout(100)
+            plain = round_trip(self._client, listener, *STAR)
+        self._client.undo()
+        self._tab.evaluate(STOPWATCH)
+        draw(self._tab, STAR)
+        times = self._tab.evaluate("window.timed")
+        self._client.request("undo", page=DRAWING_PAGE)
+        return [plain, *times]
+
+
+def main() -> None:
+    with chromium() as browser, ExitStack() as stack:
+        benches = [Bench(stack, browser, strokes) for strokes in PAGE_STROKES]
+        medians = np.median([[bench.turn() for bench in benches] for _ in range(TURNS)], axis=0)
+    rows = [
+        (f"{strokes:,} strokes", f"{1000 * plain:.1f} ms", f"{known / plain:.1f} times", f"{shown / plain:.1f} times")
+        for strokes, (plain, known, shown) in zip(PAGE_STROKES, medians, strict=True)
+    ]
+    rows.append(("full against small", *(f"{ratio:.2f} times" for ratio in medians[1] / medians[0])))
+    print_table("View", ("Page", "Plain client", "Symbol in the browser", "Symbol on screen"), rows)
+
+
+if __name__ == "__main__":
+    main()
