@@ -6,8 +6,11 @@ It needs Chromium. The ink is synthetic, and each timed stroke is drawn among th
 The two pages are in two tabs of two views, and are timed in turns, since a machine's speed drifts.
 """
 
+import math
 import sys
 from contextlib import ExitStack
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +23,12 @@ from sketchd.view.mirror import DRAWING_PAGE
 sys.path.append(str(Path(__file__).parents[1] / "tests/view"))
 from browsing import chromium, draw, ink, private_places, running_view
 
-PAGE_STROKES = 20, 2000
+PAGE_STROKES = 50, 2000
 TURNS = 30
 LABELS = "rectangle", "ellipse", "triangle", "star"
-STAR = ink("star", (450, 330), 80)
+CENTRE = 450, 330
+STAR = ink("star", CENTRE, 50)
+GRID = [(20 + 18 * column, 20 + 16 * row) for row in range(40) for column in range(50)]
 
 # Seconds from the pointer's lifting until the page has the symbol, and until the next frame has been painted.
 STOPWATCH = """() => {
@@ -44,10 +49,10 @@ class Bench:
         view = stack.enter_context(running_view())
         self._client = stack.enter_context(Client(places.control, page=DRAWING_PAGE))
         self._publish = places.publish
+        nearest = sorted(GRID, key=partial(math.dist, CENTRE))[:strokes]  # so both have ink under the star
         for self._client.page in DRAWING_PAGE, "plain":  # the view is not told of the second
-            for index in range(strokes):
-                row, column = divmod(index, 50)
-                self._client.stroke(*ink(LABELS[index % 4], (20 + 18 * column, 20 + 16 * row), 12))
+            for label, place in zip(cycle(LABELS), sorted(nearest)):
+                self._client.stroke(*ink(label, place, 12))
         self._tab = browser.new_page(viewport={"width": 1280, "height": 800})
         self._tab.goto(view.link)
         self._tab.locator("#found button").first.wait_for()
@@ -70,7 +75,12 @@ def main() -> None:
         benches = [Bench(stack, browser, strokes) for strokes in PAGE_STROKES]
         medians = np.median([[bench.turn() for bench in benches] for _ in range(TURNS)], axis=0)
     rows = [
-        (f"{strokes:,} strokes", f"{1000 * plain:.1f} ms", f"{known / plain:.1f} times", f"{shown / plain:.1f} times")
+        (
+            f"{strokes:,} strokes",
+            f"{1000 * plain:.1f} ms",
+            f"{known / plain:.1f} times",
+            f"{shown / plain:.1f} times",
+        )
         for strokes, (plain, known, shown) in zip(PAGE_STROKES, medians, strict=True)
     ]
     rows.append(("full against small", *(f"{ratio:.2f} times" for ratio in medians[1] / medians[0])))

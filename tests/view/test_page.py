@@ -7,7 +7,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from service.harness import PATIENCE_S, Daemon, until
 from sketchd.ink.lines import read_lines
@@ -84,6 +84,10 @@ def test_drawing_erasing_undoing_and_downloading(tab, daemon):
     assert tab.context.cookies() == []
     click(tab, "Undo")
     expect(tab.locator("#found")).not_to_contain_text("rectangle")
+    top = tab.locator("#canvas").bounding_box()["y"]
+    turned_over = {"pointerType": "pen", "pointerId": 1, "button": 5, "clientX": 415, "clientY": top + 200}
+    tab.dispatch_event("#canvas", "pointerdown", turned_over)
+    expect(tab.locator("#found")).not_to_contain_text("ellipse")
 
 
 def test_a_taught_symbol_is_found_stays_text_and_is_forgotten(tab, daemon):
@@ -95,6 +99,8 @@ def test_a_taught_symbol_is_found_stays_text_and_is_forgotten(tab, daemon):
     expect(tab.locator("#taught svg")).to_have_count(1)
     [symbol] = ElementTree.parse(download(tab, "SVG")).getroot()
     assert [(child.text, len(child)) for child in symbol] == [(MARKUP, 0)]
+    with pytest.raises(Error, match="TrustedHTML"):
+        tab.evaluate("document.body.innerHTML = 'markup'")
     click(tab, "Forget")
     expect(tab.locator("#taught li")).to_have_count(0)
     assert daemon.client().examples() == []

@@ -36,6 +36,7 @@ byId("teach-form").onsubmit = async (event) => {
   try {
     await teach(input.value.trim(), { ink: pad.ink });
     pad.clear();
+    input.value = "";
     input.blur(); // puts away a tablet's keyboard
     chooseTool("draw");
   } finally {
@@ -43,6 +44,5 @@ byId("teach-form").onsubmit = async (event) => {
     showProgress();
   }
 };
-input.onfocus = () => input.select(); // the name stays for a second example, and typing replaces it
 onLesson(showProgress);
 showProgress();
