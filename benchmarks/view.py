@@ -2,7 +2,7 @@
 
     python benchmarks/view.py
 
-It needs Chromium. The ink is synthetic, and each timed stroke is drawn among the page's others and then undone.
+It needs Chromium. The ink is synthetic. Each timed stroke is drawn over others, and then undone.
 The two pages are in two tabs of two views, and are timed in turns, since a machine's speed drifts.
 """
 

@@ -69,9 +69,9 @@ def running_view(*arguments, command=None):
 
 
 @contextmanager
-def chromium(*flags):
+def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 def draw(tab, strokes, on="#canvas", pointer="mouse", button="left"):

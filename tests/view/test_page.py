@@ -144,15 +144,17 @@ def test_collecting_goes_on_after_a_reload(tab, daemon, tmp_path):
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
-def test_no_ink_is_lost_to_a_restart(stack, tab, daemon):
-    daemon.client(page="view").stroke(*ink("rectangle", (200, 200), 170))
-    expect_found(tab, "rectangle")
+def test_no_ink_or_correction_is_lost_to_a_restart(stack, tab, daemon):
+    client = daemon.client(page="view")
+    client.erase([client.stroke([[0, 0]])])  # so that the ids will change
+    client.correct("diamond", strokes=[client.stroke(*ink("rectangle", (200, 200), 170))])
+    expect_found(tab, "diamond")
     daemon.process.kill()
     expect(tab.locator("#outage")).to_contain_text("not running")
     draw(tab, ink("triangle", (500, 300), 150))
     client = Daemon(stack).client(page="view")
     expect(tab.locator("#outage")).to_be_hidden()
-    expect_found(tab, "rectangle", "triangle")
+    expect_found(tab, "diamond", "triangle")
     assert len(client.snapshot().strokes) == 2
 
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 from sketchd.client import Subscriber
 from sketchd.errors import SketchdError
 from sketchd.places import is_vacant
-from sketchd.protocol import Message, PageStroke
+from sketchd.protocol import Message, Snapshot
 from sketchd.view.mirror import DRAWING_PAGE, Mirror
 from sketchd.view.own_daemon import Endpoints
 from sketchd.view.requesting import Requester
@@ -27,7 +27,7 @@ class Follower(Worker):
         self._mirror = mirror
         self._requester = requester
         self._run = ""
-        self._lost: list[PageStroke] = []  # to a restart, and not yet put back
+        self._lost: list[Snapshot] = []  # to a restart, and not yet put back
 
     async def follow(self) -> None:
         while True:
@@ -35,8 +35,8 @@ class Follower(Worker):
             has_restarted = False
             for run, messages in groupby(batch, attrgetter("run")):
                 if run != self._run:
+                    self._keep_drawing()
                     self._run, has_restarted = run, True
-                    self._lost += self._mirror.page(DRAWING_PAGE).strokes.values()
                 self._mirror.apply(messages)
             if has_restarted and self._lost:
                 await self._put_back()
@@ -47,6 +47,11 @@ class Follower(Worker):
         if not (first := self._subscriber.receive(_QUIET_S)):
             return []
         return [first, *islice(iter(lambda: self._subscriber.receive(0), None), _MAX_BATCH)]
+
+    def _keep_drawing(self) -> None:
+        page = self._mirror.page(DRAWING_PAGE)
+        if page.strokes:
+            self._lost.append(Snapshot(self._run, 0, [*page.strokes.values()], [*page.symbols.values()]))
 
     async def _put_back(self) -> None:
         try:
