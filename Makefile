@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-vm test-aarch64
+.PHONY: demo view test lint test-vm test-aarch64
 
 demo: .venv/daemon-installed
 	$(BIN)/sketchd demo
+
+view: .venv/view-installed
+	$(BIN)/sketchd view
 
 test: lint examples/node_modules
 	$(BIN)/pytest
@@ -31,6 +34,10 @@ $(BIN)/pip:
 
 .venv/daemon-installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/view-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[view]'
 	touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/pip

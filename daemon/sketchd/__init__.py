@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # ONNX Runtime reports on its use over the network, unless this is set by the time anything imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

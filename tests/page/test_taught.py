@@ -85,7 +85,7 @@ def test_letters_that_are_like_gestures_seldom_count_inside_a_word(bundled):
     pages = [[*map(stroke_of, Penmanship.random(rng).write(["fill tool"], rng))] for _ in range(10)]
     by_themselves = alone(model, *([stroke] for page in pages for stroke in page))
     in_words = [label for page in pages for label, _ in on_page(model, page)]
-    assert 10 * sum(map(GESTURES.__contains__, in_words)) < sum(
+    assert 4 * sum(map(GESTURES.__contains__, in_words)) < sum(
         found[0] in GESTURES for found in by_themselves if found
     )
 

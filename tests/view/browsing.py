@@ -40,7 +40,7 @@ def ink(label, centre, width, tilt=0.0):
 def private_places():
     """Endpoints, config and examples of its own, and no pens. A socket's path must be short."""
     with TemporaryDirectory() as folder:
-        kinds = "RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME", "STATE_HOME"
+        kinds = "RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME"
         with patch.dict(os.environ, {f"XDG_{kind}": str(Path(folder, kind.lower())) for kind in kinds}):
             places = own_places()
             places.config.parent.mkdir(parents=True)

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from sketchd.cli.extras import needing
 from sketchd.cli.terminal import show
-from sketchd.cli.training import needs_train_extra, progress_bar
+from sketchd.cli.training import progress_bar
 from sketchd.errors import SketchdError
 
 commands = typer.Typer()
@@ -15,7 +16,7 @@ commands = typer.Typer()
 
 @commands.command()
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(help="Ink files of labelled symbols, pages or both.")],
+    files: Annotated[list[Path], typer.Argument(help="Files or folders of labelled symbols or pages.")],
     model: Annotated[Path | None, typer.Option(help="A model folder. By default, the bundled one.")] = None,
     report: Annotated[Path | None, typer.Option(help="Also write an HTML page, with pictures.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as one JSON object.")] = False,
@@ -37,7 +38,7 @@ def evaluate(
         raise SketchdError("--folds and --preset go with --cross-validate")
     renaming = dict(map(_old_and_new, rename or ()))
 
-    with needs_train_extra():
+    with needing("train"):
         from sketchd.model.folder import BUNDLED_MODEL, load_model
         from sketchd.pen.files import read_all
         from sketchd_training.evaluation import scoring

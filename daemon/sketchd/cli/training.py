@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sketchd.cli.extras import needing
 from sketchd.cli.terminal import show
 from sketchd.errors import SketchdError
 
@@ -25,7 +26,7 @@ Out = Annotated[Path, typer.Option(help="The model folder: new, empty, or an ear
 
 @commands.command()
 def train(
-    files: Annotated[list[Path], typer.Argument(help="Labelled ink files, or SVG outlines.")],
+    files: Annotated[list[Path], typer.Argument(help="Labelled ink files, SVG outlines or folders.")],
     out: Out,
     preset: Annotated[str, typer.Option(help="default, arandjelovic-sezgin or jiang-sun.")] = "default",
     checkpoint: Annotated[Path | None, typer.Option(help="Also keep what was fitted in this file.")] = None,
@@ -51,7 +52,7 @@ def train(
     ] = None,
 ) -> None:
     """Fit a model to labelled ink, export it, and test it on examples that it did not fit."""
-    with needs_train_extra():
+    with needing("train"):
         from sketchd.model.folder import check_destination
         from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
         from sketchd_training.outlines.drawings import training_drawings
@@ -86,14 +87,14 @@ def train(
 @commands.command()
 def export(checkpoint: Annotated[Path, typer.Argument(help="From `train --checkpoint`.")], out: Out) -> None:
     """Turn a checkpoint into a model folder, checking ONNX against scikit-learn."""
-    with needs_train_extra():
+    with needing("train"):
         from sketchd_export.checkpoint import load_checkpoint
 
     _export(load_checkpoint(checkpoint), out)
 
 
 def _export(checkpoint: "Checkpoint", out: Path) -> None:
-    with needs_train_extra():
+    with needing("train"):
         from sketchd_export.export import export
 
     difference = export(checkpoint, out)
@@ -102,16 +103,6 @@ def _export(checkpoint: "Checkpoint", out: Path) -> None:
     show(f"Wrote {out}, with {labels} labels. ONNX and scikit-learn agree within {difference:.1g}.")
     if shapeless:
         show(f"Read stroke by stroke, having no shape: {', '.join(map(repr, shapeless))}.")
-
-
-@contextmanager
-def needs_train_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise SketchdError(
-            f"this command needs {error.name}; in sketchd's source folder, run: pip install '.[train]'"
-        ) from None
 
 
 @contextmanager

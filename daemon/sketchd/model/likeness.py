@@ -18,7 +18,7 @@ from sketchd.features.layout import layout
 from sketchd.features.maps import direction_maps
 
 WEIGHTS = Path(__file__).parent.parent / "models" / "likeness.npz"
-SHARPNESS = 14.0  # log odds per unit of likeness, in training
+SHARPNESS = 14.0  # log odds per unit of likeness
 
 _CELLS = 8
 _MAPS_WEIGHT = 0.05  # the plain maps go in too, since they keep details that synthetic ink never taught

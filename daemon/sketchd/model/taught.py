@@ -15,11 +15,10 @@ from sketchd.features.arrays import Floats, Indices
 from sketchd.features.groups import Groups, as_groups
 from sketchd.features.pieces import UnitKind
 from sketchd.model.examples import Example
-from sketchd.model.likeness import describe, unit
+from sketchd.model.likeness import SHARPNESS, describe, unit
 
 _EVEN_LIKENESS = 0.25  # at which ink is as likely to be the taught symbol as not
 _RIVALRY = 0.27  # so much more is needed where the model is sure of a label of its own
-_LOG_ODDS_PER_LIKENESS = 25.0
 _KIN_LIKENESS = 0.3  # examples of a label that are less alike are different ways to draw it
 
 
@@ -74,7 +73,7 @@ class Taught:
     @staticmethod
     def log_odds(likeness: Floats, rival: Floats) -> Floats:
         """Of each label against none of them. `rival` is the model's own best confidence in each group."""
-        return _LOG_ODDS_PER_LIKENESS * (likeness - _EVEN_LIKENESS - _RIVALRY * rival[:, None])
+        return SHARPNESS * (likeness - _EVEN_LIKENESS - _RIVALRY * rival[:, None])
 
     @cached_property
     def _prototypes(self) -> tuple[Floats, Indices]:

@@ -18,15 +18,15 @@ from sketchd.page.remembered import Measurements, Members, Scores
 
 _MOST_UNITS = 48
 # Log odds lost, for each factor of e:
-_PER_TORN_SYMBOL = 0.8
-_PER_TORN_WORD = 0.45
-_PER_LOOSE_LINK = 0.5
-_PER_EXCESS = 3.0  # of units, over the label's longest example
+_PER_TORN_SYMBOL = 0.45
+_PER_TORN_WORD = 0.25
+_PER_LOOSE_LINK = 0.28
+_PER_EXCESS = 1.7  # of units, over the label's longest example
 
-_FOR_LATE_STROKES = 3.0  # log odds lost
-_PER_STAKE, _MOST_FOR_STAKE = 0.2, 3.0  # and for displacing symbols that the model is sure of
+_FOR_LATE_STROKES = 1.7  # log odds lost
+_PER_STAKE, _MOST_FOR_STAKE = 0.11, 1.7  # and for displacing symbols that the model is sure of
 
-_GAIN_PER_PRIMITIVE = 0.25  # so that a whole outweighs its parts, which may be taught too
+_GAIN_PER_PRIMITIVE = 0.45  # so that a whole outweighs its parts, which may be taught too
 _DOUBT = 1e-4  # no link is surer than this allows
 
 

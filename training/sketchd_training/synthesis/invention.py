@@ -142,7 +142,8 @@ def _zigzag(rng: Generator) -> Outline:
 def _wave(rng: Generator) -> Outline:
     """With enough swing along it, a row of loops."""
     phase = np.linspace(0, rng.uniform(1, 3.5) * 2 * np.pi, 60)
-    return [phase * rng.uniform(0.15, 0.6) + stretched(np.exp(1j * phase), rng.choice([0, 0, 0.4, 1]))]
+    drift = phase * rng.uniform(0.15, 0.6)
+    return [stretched(np.exp(1j * phase), rng.choice([0, 0, 0.4, 1])) + drift]
 
 
 def _rays(rng: Generator) -> Outline:
