@@ -67,7 +67,7 @@ def test_the_pieces_are_those_that_brute_force_finds():
     gain = np.random.default_rng(0).normal(size=(5, SEGMENTS + 1, SEGMENTS + 1))
     gain[:, *np.triu_indices(SEGMENTS + 1)] = -np.inf
     gain[:, *np.diag_indices(SEGMENTS + 1)] = 0
-    stroke, start, end = _best_pieces(gain, most=3)
+    stroke, start, end = _best_pieces(gain.T, most=3)
     splits = [
         (0, *inner, SEGMENTS) for count in range(3) for inner in combinations(range(1, SEGMENTS), count)
     ]

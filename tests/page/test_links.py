@@ -9,7 +9,7 @@ from sketchd.client import PageCopy
 from sketchd.ink.drawing import Stroke
 from sketchd.page import diagram as diagram_module
 from sketchd.page import page as page_module
-from sketchd.page.eraser import box_of
+from sketchd.page.boxes import box_of
 from sketchd.page.nearness import Neighbours
 from sketchd.page.page import Page, SavedInk
 from sketchd.page.reader import Change

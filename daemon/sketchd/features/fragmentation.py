@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, Indices, Points
+from sketchd.features.arrays import TINY, Floats, Indices, Mask, Points
 from sketchd.features.resampling import SEGMENTS
 
 MAX_PRIMITIVES = 10  # a stroke; the outline of a star has ten sides
@@ -44,27 +44,31 @@ class Primitives(NamedTuple):
     axis_ratio: Floats  # minor to major; 0 but for an ellipse
 
 
-_ENDS, _STARTS = np.tril_indices(SEGMENTS + 1, -_MIN_SEGMENTS)  # of every possible piece
-_PIECE_AT = np.zeros((SEGMENTS + 1, SEGMENTS + 1), dtype=np.intp)
-_PIECE_AT[_ENDS, _STARTS] = range(len(_ENDS))
-_IN_TABLE = _ENDS * (SEGMENTS + 1) + _STARTS
-_NO_GAIN = np.where(
-    np.eye(SEGMENTS + 1), 0, -np.inf
-).ravel()  # empty pieces let a stroke use fewer than the most
+# Every possible piece, longest first. So those that are long enough for a term come before the rest.
+_PIECES = [
+    (start, size) for size in range(SEGMENTS, _MIN_SEGMENTS - 1, -1) for start in range(SEGMENTS + 1 - size)
+]
+_LINES, _ARCS, _ELLIPSES = (
+    sum(size >= least for _, size in _PIECES)
+    for least in (_MIN_SEGMENTS, _MIN_ARC_SEGMENTS, _MIN_ELLIPSE_SEGMENTS)
+)
+_EMPTY, _BACKWARDS = _LINES, _LINES + 1  # empty pieces let a stroke use fewer than the most
+_PIECE_AT = np.where(np.eye(SEGMENTS + 1), _EMPTY, _BACKWARDS)  # by start and end
+_PIECE_AT[tuple(np.cumsum(_PIECES, axis=1).T)] = range(_LINES)
 
 
 def _projections() -> tuple[Floats, Floats]:
-    """Each piece's orthonormal basis, (segments, 4 terms * pieces), and its turns per unit of slope."""
-    basis, turns_per_slope = np.zeros((SEGMENTS, 4, len(_ENDS))), np.zeros(len(_ENDS))
+    """A row for each term of each piece: levels, slopes, sines, cosines. And turns per unit of slope."""
+    basis, turns_per_slope = np.zeros((4, _LINES, SEGMENTS)), np.zeros((_ARCS, 1))
     for size in range(_MIN_SEGMENTS, SEGMENTS + 1):
         along = (np.arange(size) + 0.5) / size
         terms = np.column_stack((np.ones(size), along, np.sin(4 * np.pi * along), np.cos(4 * np.pi * along)))
-        used = 4 if size >= _MIN_ELLIPSE_SEGMENTS else 2 if size >= _MIN_ARC_SEGMENTS else 1
-        orthonormal, scales = np.linalg.qr(terms[:, :used])
-        for start, piece in enumerate(_PIECE_AT.diagonal(-size)):
-            basis[start : start + size, :used, piece] = orthonormal
-            turns_per_slope[piece] = 1 / (2 * np.pi * scales[1, 1]) if used > 1 else 0
-    return basis.reshape(SEGMENTS, -1), turns_per_slope
+        orthonormal, scales = np.linalg.qr(terms[:, :size])
+        pieces = _PIECE_AT.diagonal(size)
+        for start, piece in enumerate(pieces):
+            basis[:size, piece, start : start + size] = orthonormal.T
+        turns_per_slope[pieces[pieces < _ARCS]] = 1 / (2 * np.pi * scales[1, 1])
+    return np.vstack((basis[0], basis[1, :_ARCS], *basis[2:, :_ELLIPSES])), turns_per_slope
 
 
 _BASIS, _TURNS_PER_SLOPE = _projections()
@@ -80,18 +84,12 @@ def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
     cuts_corner = step_lengths[:, 1:] < _SHORT_STEP * step_lengths.max(axis=1, keepdims=True)
     heading[:, 1:] = np.where(cuts_corner, heading[:, :-1], heading[:, 1:])
 
-    terms = (heading @ _BASIS).reshape(len(paths), 4, -1)
-    turns = terms[:, 1] * _TURNS_PER_SLOPE
-    terms *= terms
-    bend = np.maximum(terms[:, 1] - _BEND_PRICE, 0)
-    closed = np.abs(turns) >= _MIN_ELLIPSE_TURNS
-    swing = np.maximum(terms[:, 2] + terms[:, 3] - _SWING_PRICE, 0) * closed
-    gain = _NO_GAIN[None].repeat(len(paths), axis=0)
-    gain[:, _IN_TABLE] = terms[:, 0] + bend + swing - _PIECE_PRICE
-
-    stroke, start, end = _best_pieces(gain.reshape(len(paths), SEGMENTS + 1, -1), most)
-    piece = stroke, _PIECE_AT[end, start]
-    bent, is_ellipse = bend[piece] > 0, closed[piece] & (end - start >= _MIN_ELLIPSE_SEGMENTS)
+    gain, turns, is_bent = _fit_pieces(heading)
+    stroke, start, end = _best_pieces(gain.take(_PIECE_AT, axis=0), most)
+    piece = _PIECE_AT[start, end]
+    as_arc = np.minimum(piece, _ARCS - 1), stroke
+    bent, turned = is_bent[as_arc] & (piece < _ARCS), turns[as_arc]
+    is_ellipse = (np.abs(turned) >= _MIN_ELLIPSE_TURNS) & (piece < _ELLIPSES)
 
     first = stroke * SEGMENTS + start
     length = np.add.reduceat(step_lengths.ravel(), first)
@@ -103,21 +101,37 @@ def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
     high = np.maximum.reduceat(np.maximum(xy[:, 2:], xy[:, :-2]).reshape(-1, 2), first)
     centre = (low + high).view(np.complex128)[:, 0] / 2
     kind = np.where(is_ellipse, Kind.ELLIPSE.value, bent)
-    return Primitives(stroke, start, kind, length, centre, turns[piece] * bent, axis_ratio * is_ellipse)
+    return Primitives(stroke, start, kind, length, centre, turned * bent, axis_ratio * is_ellipse)
+
+
+def _fit_pieces(heading: Floats) -> tuple[Floats, Floats, Mask]:
+    """Each piece's gain; and for those that may be arcs, their turns and whether they are. All by stroke."""
+    terms = _BASIS @ heading.T  # with strokes last, every step below runs along memory
+    slopes = terms[_LINES : _LINES + _ARCS]
+    turns = slopes * _TURNS_PER_SLOPE
+    terms *= terms
+    bend = np.maximum(slopes - _BEND_PRICE, 0)
+    swing = terms[-2 * _ELLIPSES : -_ELLIPSES] + terms[-_ELLIPSES:] - _SWING_PRICE
+    gain = terms[: _BACKWARDS + 1]
+    gain[:_ARCS] += bend
+    gain[:_ELLIPSES] += np.maximum(swing, 0) * (np.abs(turns[:_ELLIPSES]) >= _MIN_ELLIPSE_TURNS)
+    gain -= _PIECE_PRICE
+    gain[_EMPTY], gain[_BACKWARDS] = 0, -np.inf
+    return gain, turns, bend > 0
 
 
 def _best_pieces(gain: Floats, most: int) -> tuple[Indices, Indices, Indices]:
-    """Stroke, start and end of the pieces with most total gain, which is given as (strokes, end, start)."""
-    best = [gain[:, :, 0]]  # best[k][:, end] covers segments [0, end) with k + 1 pieces or fewer
+    """Stroke, start and end of the pieces with most total gain, which is given as (start, end, strokes)."""
+    best = [gain[0]]  # best[k][end] covers segments [0, end) with k + 1 pieces or fewer
     while len(best) < most:
-        improved = (gain + best[-1][:, None]).max(axis=2)
+        improved = (gain + best[-1][:, None]).max(axis=0)
         if (improved == best[-1]).all():
             break
         best.append(improved)
-    strokes = np.arange(len(gain))
-    cuts = np.zeros((len(gain), len(best) + 1), dtype=np.intp)
+    strokes = np.arange(gain.shape[2])
+    cuts = np.zeros((len(strokes), len(best) + 1), dtype=np.intp)
     cuts[:, -1] = SEGMENTS
     for k in range(len(best) - 1, 0, -1):
-        cuts[:, k] = (gain[strokes, cuts[:, k + 1]] + best[k - 1]).argmax(axis=1)
+        cuts[:, k] = (gain[:, cuts[:, k + 1], strokes] + best[k - 1]).argmax(axis=0)
     stroke, place = (cuts[:, 1:] > cuts[:, :-1]).nonzero()
     return stroke, cuts[stroke, place], cuts[stroke, place + 1]

@@ -23,7 +23,13 @@ class Piece(NamedTuple):
     first: int
     last: int
 
+    @property
+    def is_whole(self) -> bool:
+        return self.last - self.first + 1 == len(self.stroke.xy)
+
     def ink(self) -> Stroke:
+        if self.is_whole:
+            return self.stroke
         points = slice(self.first, self.last + 1)
         return Stroke(self.stroke.xy[points], None if self.stroke.t_ms is None else self.stroke.t_ms[points])
 

@@ -12,7 +12,7 @@ from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
 
 PRIMITIVE_FIELDS = 6
-BATCH_STROKES = 32  # so that their fragmentation tables fit in the processor's cache
+BATCH_STROKES = 128  # so that their fragmentation tables fit in the processor's cache
 
 _PATH = slice(0, 2 * (SEGMENTS + 1))
 _BOX = slice(_PATH.stop, _PATH.stop + 4)
@@ -56,16 +56,25 @@ class Units:
 
     def _fill(self, strokes: Sequence[Stroke], most_primitives: int) -> None:
         paths, places = resample(strokes)
-        times = places * _UNTIMED_MS_PER_POINT
-        for row, stroke in enumerate(strokes):
-            if stroke.t_ms is not None and stroke.t_ms[0] != stroke.t_ms[-1]:
-                times[row] = np.interp(places[row], np.arange(len(stroke.t_ms)), stroke.t_ms)
+        times = _times_at(places, strokes)
         np.abs(times[:, 1:] - times[:, :-1], out=self.durations_ms)
         self.paths[:] = paths
-        xy = paths.view(np.float64).reshape(len(paths), -1, 2)
-        self.boxes[:, :2] = -xy.min(axis=1)
-        self.boxes[:, 2:] = xy.max(axis=1)
+        np.array((-paths.real, -paths.imag, paths.real, paths.imag)).max(axis=2, out=self.boxes.T)
         found = fragment(paths, most_primitives)
         place = np.arange(len(found.stroke)) - found.stroke.searchsorted(found.stroke)
         fields = (found.centre.real, found.centre.imag, found.length, found.axis_ratio, found.turns)
         self.primitives[found.stroke, place] = np.array((*fields, found.kind + 1)).T
+
+
+def _times_at(places: Floats, strokes: Sequence[Stroke]) -> Floats:
+    clocks = [
+        np.arange(len(stroke.xy)) * _UNTIMED_MS_PER_POINT
+        if (t := stroke.t_ms) is None or t[0] == t[-1]
+        else t
+        for stroke in strokes
+    ]
+    counts = np.array([len(clock) for clock in clocks])[:, None]
+    among_all = np.minimum(places, counts - 1) + (counts.cumsum(axis=0) - counts)
+    ticks = np.concatenate(clocks)
+    times: Floats = np.interp(among_all, np.arange(len(ticks)), ticks)
+    return times

@@ -8,22 +8,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from sketchd.ink.drawing import Stroke
-
-Box = tuple[float, float, float, float]  # xmin, ymin, xmax, ymax
+from sketchd.page.boxes import Box, box_of, gap_between
 
 CELL_MM = 1.0  # the eraser takes its cell and those around: ink within 1 mm always, and beyond 3 mm never
 _MAX_SAMPLES = 100_000  # 50 m of path; only nonsense coordinates get there
 _NEIGHBOURHOOD = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
-
-
-def box_of(stroke: Stroke) -> Box:
-    x, y = stroke.xy.T.copy()  # reducing contiguous rows is several times faster
-    return float(x.min()), float(y.min()), float(x.max()), float(y.max())
-
-
-def gap_between(a: Box, b: Box) -> float:
-    """The wider of the gaps across and down. It is negative if the boxes overlap."""
-    return max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3])
 
 
 def touched_strokes(path: Stroke, strokes: Iterable[tuple[int, Stroke, Box]]) -> list[int]:

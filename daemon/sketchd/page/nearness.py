@@ -4,7 +4,7 @@ import numpy as np
 
 from sketchd.features.arrays import Floats
 from sketchd.features.box_index import BoxIndex
-from sketchd.page.eraser import Box
+from sketchd.page.boxes import Box
 
 _MOST_FOUND = 32  # for one box, the newest; more only meet where ink is piled up, or in a crowded frame
 _ANY_ID = range(2**53)

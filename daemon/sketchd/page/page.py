@@ -14,8 +14,9 @@ from msgspec.structs import asdict, replace
 
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
+from sketchd.page.boxes import gap_between, longer_side
 from sketchd.page.diagram import Diagram, Revision
-from sketchd.page.eraser import Box, box_of, gap_between, touched_strokes
+from sketchd.page.ink import PageInk, Room
 from sketchd.page.reader import Reader
 from sketchd.protocol import (
     MAX_PAGE_POINTS,
@@ -53,21 +54,12 @@ class SavedInk:
     correction: tuple[str, Sequence[int]] | None = None  # a label for the saved ids that end here
 
 
-@dataclass(frozen=True, slots=True)
-class _Ink:
-    stroke: Stroke
-    ref: Ref | None
-    box: Box
-
-
 class Page:
     def __init__(self, reader: Reader, settings: PageSettings, emit: Callable[[PageEvent], None]) -> None:
         self._reader = reader
         self._diagram = Diagram(reader)
         self._emit = emit
-        self._ink: dict[int, _Ink] = {}  # oldest first
-        self._points = 0
-        self._next_stroke_id = 0
+        self._ink = PageInk()
         self._first_gesture_id = 0  # older strokes were drawn in diagram mode or loaded
         self._loaded_ids: dict[int, int] = {}  # by saved id, since a symbol may span the parts of a load
         self._symbols: dict[int, PageSymbol] = {}
@@ -83,7 +75,7 @@ class Page:
         return min(self._pause_at_ms, self._clear_at_ms())
 
     def strokes(self) -> Iterator[PageStroke]:
-        return map(self._describe, self._ink)
+        return map(self._ink.describe, self._ink)
 
     def symbols(self) -> list[PageSymbol]:
         return list(self._symbols.values())
@@ -94,9 +86,7 @@ class Page:
         return self._symbols[symbol_id]
 
     def ink(self, stroke_ids: Collection[int]) -> list[Stroke]:
-        if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self._ink]:
-            raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
-        return [self._ink[stroke_id].stroke for stroke_id in stroke_ids]
+        return self._ink.strokes(stroke_ids)
 
     def configure(self, settings: PageSettings) -> None:
         self.settings = settings
@@ -115,12 +105,12 @@ class Page:
 
     def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
         self._require_room([stroke])
-        stroke_id = self._store(stroke, ref)
-        self._emit(self._describe(stroke_id))
+        stroke_id = self._ink.add(stroke, ref)
+        self._emit(self._ink.describe(stroke_id))
         self._announce(self._diagram.add(stroke_id, stroke))
         if self.settings.mode == "diagram":  # a commit is too final to rest on a guess
             self._advance(self._left_behind_by(stroke_id), "settled")
-            self._first_gesture_id = self._next_stroke_id
+            self._first_gesture_id = self._ink.next_id
         self._emit(PageUpdated(stroke_id))
         self.pen_up(now_ms)
         return stroke_id
@@ -156,7 +146,7 @@ class Page:
         if not self.ink(erased):
             return
         for stroke_id in erased:
-            self._discard(stroke_id)
+            self._ink.remove(stroke_id)
             self._emit(StrokeErased(stroke_id))
         self._announce(self._diagram.erase(erased))
         self._emit(PageUpdated(erased[-1]))
@@ -164,14 +154,13 @@ class Page:
 
     def undo(self, now_ms: float) -> int | None:
         """Erase the newest stroke, if there is one."""
-        newest = next(reversed(self._ink), None)
+        newest = self._ink.newest()
         if newest is not None:
             self.erase([newest], now_ms)
         return newest
 
     def rub_out(self, path_mm: Stroke, now_ms: float) -> None:
-        strokes = ((stroke_id, ink.stroke, ink.box) for stroke_id, ink in self._ink.items())
-        self.erase(touched_strokes(path_mm, strokes), now_ms)
+        self.erase(self._ink.under(path_mm), now_ms)
 
     def clear(self) -> None:
         self._forget(self._known_stroke_ids())
@@ -181,7 +170,7 @@ class Page:
 
     def make_room(self, stroke: Stroke) -> None:
         """Forget the oldest ink until `stroke` fits, for a pen, which cannot be refused."""
-        while not _fit([stroke], self._usage(), MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS):
+        while not Room(MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS).holds(self._usage(), [stroke]):
             known = self._known_stroke_ids()
             trimmed, relinked = self._forget(known[: int(len(known) * TRIM_SHARE) + 1])
             self._emit(trimmed)
@@ -235,7 +224,7 @@ class Page:
         uncommitted = self._uncommitted()
         stroke_ids = []
         for ink in saved:
-            stroke_ids.append(self._store(ink.stroke, ink.ref))
+            stroke_ids.append(self._ink.add(ink.stroke, ink.ref))
             self._loaded_ids[ink.saved_id] = stroke_ids[-1]
             self._take_in(self._diagram.add(stroke_ids[-1], ink.stroke), uncommitted)
             if ink.correction:
@@ -247,12 +236,12 @@ class Page:
                 for symbol_id in uncommitted:
                     self._symbols[symbol_id] = replace(self._symbols[symbol_id], state="committed")
                 uncommitted.clear()
-        self._first_gesture_id = self._next_stroke_id
+        self._first_gesture_id = self._ink.next_id
         self.idle_since_ms = math.inf
         for symbol_id in sorted(before.keys() - self._symbols.keys()):
             self._emit(SymbolWithdrawn(symbol_id))
         changed = [symbol for symbol in self._symbols.values() if before.get(symbol.id) is not symbol]
-        self._emit(PageLoaded([self._describe(stroke_id) for stroke_id in stroke_ids], changed))
+        self._emit(PageLoaded([self._ink.describe(stroke_id) for stroke_id in stroke_ids], changed))
         return stroke_ids
 
     def _take_in(self, change: Revision, uncommitted: set[int]) -> None:
@@ -281,12 +270,12 @@ class Page:
         self._pause_at_ms = math.inf
 
     def _left_behind_by(self, stroke_id: int) -> list[int]:
-        box = self._ink[stroke_id].box
+        box = self._ink.box(stroke_id)
         return [
             symbol.id
             for symbol in map(self._symbols.__getitem__, self._provisional)
             if stroke_id - max(symbol.strokes) >= MOVED_ON_STROKES
-            or gap_between(box, symbol.bbox) > MOVED_ON_GAP * max(_size(box), _size(symbol.bbox))
+            or gap_between(box, symbol.bbox) > MOVED_ON_GAP * max(longer_side(box), longer_side(symbol.bbox))
         ]
 
     def _gestures(self) -> list[int]:
@@ -325,28 +314,15 @@ class Page:
 
     # Keeping ink
 
-    def _usage(self) -> tuple[int, int]:
-        """Strokes and points. Committed symbols outlive their erased ink, so they too can fill a page."""
-        return max(len(self._ink), len(self._symbols)), self._points
+    def _usage(self) -> Room:
+        """Committed symbols outlive their erased ink, so they too can fill a page."""
+        return Room(max(len(self._ink), len(self._symbols)), self._ink.points)
 
     def _require_room(self, strokes: Sequence[Stroke], *, replacing: bool = False) -> None:
-        if not _fit(strokes, (0, 0) if replacing else self._usage(), MAX_PAGE_STROKES, MAX_PAGE_POINTS):
+        used = Room(0, 0) if replacing else self._usage()
+        if not Room(MAX_PAGE_STROKES, MAX_PAGE_POINTS).holds(used, strokes):
             limits = f"{MAX_PAGE_STROKES:,} strokes and {MAX_PAGE_POINTS:,} points"
             raise RefusedError("page_full", f"a page holds {limits}: erase some, clear it or use another")
-
-    def _store(self, stroke: Stroke, ref: Ref | None) -> int:
-        stroke_id = self._next_stroke_id
-        self._next_stroke_id += 1
-        self._ink[stroke_id] = _Ink(stroke, ref, box_of(stroke))
-        self._points += len(stroke.xy)
-        return stroke_id
-
-    def _discard(self, stroke_id: int) -> None:
-        self._points -= len(self._ink.pop(stroke_id).stroke.xy)
-
-    def _describe(self, stroke_id: int) -> PageStroke:
-        ink = self._ink[stroke_id]
-        return PageStroke(stroke_id, ink.stroke.points(), ink.ref)
 
     def _known_stroke_ids(self) -> list[int]:
         """Oldest first, with the erased strokes that committed symbols still name."""
@@ -356,21 +332,9 @@ class Page:
         """What went, and the symbols that had named it."""
         strokes = [stroke_id for stroke_id in stroke_ids if stroke_id in self._ink]
         for stroke_id in strokes:
-            self._discard(stroke_id)
+            self._ink.remove(stroke_id)
         symbols, _, relinked = self._diagram.forget(stroke_ids)
         for symbol_id in symbols:
             del self._symbols[symbol_id]
         self._provisional.difference_update(symbols)
         return PageTrimmed(strokes, symbols), relinked
-
-
-def _size(box: Box) -> float:
-    return max(box[2] - box[0], box[3] - box[1])
-
-
-def _fit(strokes: Sequence[Stroke], usage: tuple[int, int], max_strokes: int, max_points: int) -> bool:
-    count, points = usage
-    return (
-        count + len(strokes) <= max_strokes
-        and points + sum(len(stroke.xy) for stroke in strokes) <= max_points
-    )

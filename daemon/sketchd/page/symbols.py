@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 from msgspec.structs import replace
 
 from sketchd.features.arrays import Floats
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
+from sketchd.page.boxes import box_of
 from sketchd.page.geometry.fitting import fit_geometry
 from sketchd.protocol import Alternative, Symbol
 
@@ -19,23 +19,23 @@ def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], 
     """`pieces` are in drawing order. `confidence` is for each label, and negative if that is ruled out."""
     values = confidence.tolist()
     ranked = sorted(range(len(labels)), key=values.__getitem__, reverse=True)[: 1 + _ALTERNATIVES]
-    best, *others = (Alternative(labels[i], round(values[i], _DIGITS)) for i in ranked if values[i] >= 0)
-    others = [other for other in others if other.label != NO_SYMBOL]
-
-    xy = np.concatenate([piece.stroke.xy[piece.first : piece.last + 1] for piece in pieces]).T.copy()
-    (left, top), (right, bottom) = xy.min(axis=1).tolist(), xy.max(axis=1).tolist()
+    label, surest = labels[ranked[0]], round(values[ranked[0]], _DIGITS)
+    others = [
+        Alternative(labels[i], round(values[i], _DIGITS))
+        for i in ranked[1:]
+        if values[i] >= 0 and labels[i] != NO_SYMBOL
+    ]
     held: list[Piece] = []
     for piece in pieces:
-        if held and (held[-1].stroke_id, held[-1].last) == (piece.stroke_id, piece.first):
+        if held and held[-1].stroke_id == piece.stroke_id and held[-1].last == piece.first:
             held[-1] = held[-1]._replace(last=piece.last)
         else:
             held.append(piece)
-    whole = all(piece.last - piece.first + 1 == len(piece.stroke.xy) for piece in held)
-    parts = None if whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
-    strokes = tuple(dict.fromkeys(piece.stroke_id for piece in held))
-    return Symbol(
-        symbol_id, best.label, best.confidence, strokes, (left, top, right, bottom), tuple(others), parts
-    )
+    is_whole = all([piece.is_whole for piece in held])
+    parts = None if is_whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
+    strokes = tuple({piece.stroke_id: None for piece in held})
+    bbox = box_of(*[piece.ink() for piece in held])
+    return Symbol(symbol_id, label, surest, strokes, bbox, tuple(others), parts)
 
 
 def ink_of(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke]) -> list[Floats]:

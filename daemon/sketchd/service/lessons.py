@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from sketchd.ink.drawing import Stroke
-from sketchd.page.eraser import box_of
+from sketchd.page.boxes import box_of
 from sketchd.protocol import Lesson, LessonState, RefusedError
 from sketchd.service.teacher import Teacher
 

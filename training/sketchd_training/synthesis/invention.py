@@ -123,7 +123,7 @@ def _part(rng: Generator, size: float) -> Outline:
         outline = _OUTLINES[rng.integers(len(_OUTLINES))](rng)
         strokes = plan([stretched(path, aspect) * turn for path in outline], rng, lifts=0.25)
     centre, extent = bounds(strokes)
-    return [(curve - centre) * size / abs(extent) for curve in strokes]
+    return [(curve - centre) * complex(size / abs(extent)) for curve in strokes]
 
 
 def _strokes(symbol: _Symbol) -> Outline:
