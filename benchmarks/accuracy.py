@@ -6,35 +6,23 @@ A model for each set is trained into FOLDER, unless it is there already. That ta
 """
 
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from common import ink, print_table
+from common import ink, model_in, print_table
 from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
 from sketchd.model.scoring import Model
 from sketchd.page.page import Page
 from sketchd.page.reader import Reader
 from sketchd.protocol import PageSettings, PageSymbol, SymbolWithdrawn
-from sketchd_export.export import export
 from sketchd_training.evaluation.comparison import Mark, outcomes_of
 from sketchd_training.evaluation.scoring import evaluate
-from sketchd_training.presets import default
-from sketchd_training.train import train
 
 FIGURES = "recall", "precision", "strokes", "pages"
 ON_ONE_SPOT, PAUSE_MS = 10, 2000
-
-
-def model_for(name: str, folder: Path) -> Model:
-    if not (folder / name).exists():
-        start = time.perf_counter()
-        export(train(ink(f"{name}/train"), default())[0], folder / name)
-        print(f"Training on {name} took {time.perf_counter() - start:.0f} s.")
-    return load_model(folder / name)
 
 
 def drawn_over(icons: Sequence[Drawing]) -> Iterator[Drawing]:
@@ -94,7 +82,9 @@ def isolated_row(name: str, model: Model) -> tuple[str, ...]:
 
 
 def main(folder: Path) -> None:
-    flowcharts, circuits, icons = (model_for(name, folder) for name in ("flowcharts", "circuits", "nicicon"))
+    flowcharts, circuits, icons = (
+        load_model(model_in(folder, name)) for name in ("flowcharts", "circuits", "nicicon")
+    )
     work = (
         ("flowcharts", flowcharts, ink("flowcharts/dev")),
         ("circuits", circuits, ink("circuits/dev")),
@@ -103,7 +93,7 @@ def main(folder: Path) -> None:
     )
     header = "Pages", *FIGURES, "Symbols with late strokes", "Settled, then withdrawn"
     print_table("Pages", header, (row(*each) for each in work))
-    isolated = (isolated_row(name, model_for(name, folder)) for name in ("nicicon", "mmg"))
+    isolated = (isolated_row(name, load_model(model_in(folder, name))) for name in ("nicicon", "mmg"))
     print_table("Isolated symbols, class mean", ("Set", "With --no-reject", "With rejection"), isolated)
 
 

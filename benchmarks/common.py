@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +12,7 @@ from sketchd.ink.lines import read_lines
 from sketchd.model.folder import load_model
 from sketchd.model.scoring import Model
 from sketchd_export.export import export
-from sketchd_training.presets import Preset
+from sketchd_training.presets import Preset, default
 from sketchd_training.train import HeldOut, train
 
 
@@ -33,6 +33,13 @@ def trained(drawings: Iterable[Drawing], preset: Preset) -> tuple[Model, HeldOut
     with TemporaryDirectory() as folder:
         export(checkpoint, Path(folder))
         return load_model(Path(folder)), held_out
+
+
+def model_in(folder: Path, name: str, drawings: Callable[[], list[Drawing]] | None = None) -> Path:
+    """A default model, trained unless it is there already: on `drawings`, or else on that set."""
+    if not (folder / name).exists():
+        export(train(drawings() if drawings else ink(f"{name}/train"), default())[0], folder / name)
+    return folder / name
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

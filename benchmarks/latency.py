@@ -1,60 +1,70 @@
 """From a stroke request to `page.updated` at a subscriber, against the same work on stock libraries.
 
-    python benchmarks/latency.py MODEL
+    python benchmarks/latency.py FOLDER
 
-The pages of nicicon-pages go to a real daemon, side by side on one long page, and then piled on each other.
-Stock is timed in between, in the same run.
+Real daemons get real pages, side by side on one long page. They take turns with each other and with stock,
+since a machine's speed drifts. Models are trained into FOLDER, unless they are there already.
 """
 
 import re
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from common import ink, print_table
+from common import ink, model_in, print_table
 from sketchd.client import NUMBERED_TOPICS, Client, Listener
+from sketchd.features.arrays import slices
 from sketchd.ink.drawing import Drawing, Stroke
-from sketchd.model.folder import load_model
+from sketchd.model.folder import BUNDLED_MODEL, load_model
 from sketchd.page.reader import Reader
 from sketchd.protocol import MAX_PEN_PAGE_STROKES, PageUpdated
+from sketchd_training.synthesis.variation import Turn
 from stock import Stock
 
 STROKES_PER_TURN = 50
-LONG_PAGE = 5000
-COMPARED = 400  # strokes, timed on a new page and again on a long one
+SHORT_PAGE, LONG_PAGE = 100, 5000
+COMPARED = 400  # strokes, timed on a short page and again on a long one
+TAUGHT = 200
 
 
-@contextmanager
-def daemon(model: Path) -> Iterator[tuple[Client, Listener, int]]:
-    with TemporaryDirectory() as folder:
+class Daemon:
+    def __init__(self, stack: ExitStack, model: Path) -> None:
+        folder = stack.enter_context(TemporaryDirectory())
         publish, control = f"ipc://{folder}/publish", f"ipc://{folder}/control"
-        options = f"--model={model}", f"--publish={publish}", f"--control={control}"
+        options = (
+            f"--model={model}",
+            f"--taught={folder}/taught",
+            f"--publish={publish}",
+            f"--control={control}",
+        )
         command = sys.executable, "-m", "sketchd", "run", "--config=/dev/null", "--device=none", *options
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-            try:
-                with Client(control) as client, Listener(NUMBERED_TOPICS, publish) as listener:
-                    listener.wait_until_live(60)
-                    yield client, listener, process.pid
-            finally:
-                process.terminate()
+        self._process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+        stack.callback(self._process.terminate)
+        self.client = stack.enter_context(Client(control))
+        self._listener = stack.enter_context(Listener(NUMBERED_TOPICS, publish))
+        self._listener.wait_until_live(60)
+
+    def round_trip(self, points: list[list[float]]) -> float:
+        start = time.perf_counter()
+        self.client.stroke(points)
+        next(message for message in self._listener if isinstance(message.event, PageUpdated))
+        return time.perf_counter() - start
+
+    def peak_mb(self) -> str:
+        (peak_kb,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())
+        return f"{int(peak_kb) / 1024:.0f}"
 
 
-def round_trip(client: Client, listener: Listener, points: list[list[float]]) -> float:
+def seconds(work, *arguments, **keys) -> float:
     start = time.perf_counter()
-    client.stroke(points)
-    next(message for message in listener if isinstance(message.event, PageUpdated))
-    return time.perf_counter() - start
-
-
-def seconds(work, *arguments) -> float:
-    start = time.perf_counter()
-    work(*arguments)
+    work(*arguments, **keys)
     return time.perf_counter() - start
 
 
@@ -74,49 +84,79 @@ def side_by_side(pages: Sequence[Drawing]) -> Iterator[Stroke]:
         left += 1.1 * np.ptp(xs)
 
 
-def peak_mb(pid: int) -> str:
-    (peak_kb,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-    return f"{int(peak_kb) / 1024:.0f} MB"
+def with_ten_times_the_classes(icons: Sequence[Drawing]) -> list[Drawing]:
+    """Each label becomes ten, by the angle through which its drawings are turned."""
+    turned = []
+    for index, icon in enumerate(sorted(icons, key=lambda icon: icon.word)):
+        turn = Turn(np.exp(0.2j * np.pi * (index % 10)), mirrored=False)
+        turned.append(Drawing([*map(turn.of_stroke, icon.strokes)], f"{icon.word} {index % 10}", icon.writer))
+    return turned
 
 
-def main(model: Path) -> None:
-    pages = ink("nicicon-pages/dev")
-    strokes = list(side_by_side(pages * 2))
-    piled = [stroke.points() for page in pages for stroke in page.strokes]
-    requests = [stroke.points() for stroke in strokes]
-    stock, reader = Stock(), Reader(load_model(model))
-    stock_times, times, in_process = [], [], []
-    with daemon(model) as (client, listener, pid):
-        for first in range(0, LONG_PAGE, STROKES_PER_TURN):  # in turns, since a machine's speed drifts
-            turn = range(first, first + STROKES_PER_TURN)
-            stock_times.append(seconds(stock.stroke))
-            in_process += [seconds(reader.add, index, strokes[index]) for index in turn]
-            times += [round_trip(client, listener, requests[index]) for index in turn]
-            if turn.stop == MAX_PEN_PAGE_STROKES:
-                full_pen_page = peak_mb(pid)
-        long_page = peak_mb(pid)
-        by_page: dict[str, list[float]] = {"default": [], "new": [], "dense": [], "piled": []}
-        for index, points in enumerate(requests[LONG_PAGE : LONG_PAGE + COMPARED]):
-            sent = {"dense": denser(points, 10), "piled": piled[index]}
-            for client.page, page_times in by_page.items():
-                page_times.append(round_trip(client, listener, sent.get(client.page, points)))
+def main(folder: Path) -> None:
+    icon_pages = ink("nicicon-pages/dev")
+    icons = [stroke.points() for stroke in side_by_side(icon_pages * 2)]
+    charts = [stroke.points() for stroke in side_by_side(ink("flowcharts/dev"))]
+    icon_model = model_in(folder, "nicicon")
+    many = model_in(folder, "140-classes", lambda: with_ten_times_the_classes(ink("nicicon/train")[::2]))
+    stock, reader = Stock(), Reader(load_model(icon_model))
+    times = defaultdict(list)
+    with ExitStack() as stack:
+        daemons = {
+            "icons": (Daemon(stack, icon_model), icons),
+            "bundled": (Daemon(stack, BUNDLED_MODEL), charts),
+            "flowcharts": (Daemon(stack, model_in(folder, "flowcharts")), charts),
+            "taught": (Daemon(stack, BUNDLED_MODEL), icons),
+            "classes": (Daemon(stack, many), icons),
+        }
+        for example in ink("nicicon/train")[::40][:TAUGHT]:
+            points = [stroke.points() for stroke in example.strokes]
+            times["teach"].append(seconds(daemons["taught"][0].client.teach, example.word, ink=points))
+        peaks = {}
+        for turn in slices(LONG_PAGE, STROKES_PER_TURN):
+            times["stock"].append(seconds(stock.stroke))
+            for index, points in enumerate(icons[turn], turn.start):
+                times["python"].append(seconds(reader.add, index, Stroke.from_points(points)))
+            for name, (daemon, requests) in daemons.items():
+                times[name] += map(daemon.round_trip, requests[turn])
+            peaks[turn.stop] = [daemon.peak_mb() for daemon, _ in list(daemons.values())[:-1]]
 
-    yardstick = np.median(stock_times)
-    long, new, dense, on_one_spot = map(np.median, by_page.values())
+        daemon, piled = daemons["icons"][0], [s.points() for page in icon_pages for s in page.strokes]
+        for index, points in enumerate(icons[LONG_PAGE : LONG_PAGE + COMPARED]):
+            sent = {"default": points, "new": points, "dense": denser(points, 10), "piled": piled[index]}
+            for page, request in sent.items():
+                daemon.client.page = page
+                if page in ("new", "dense") and index % SHORT_PAGE == 0:
+                    daemon.client.clear()
+                times[page].append(daemon.round_trip(request))
+
+    median = {name: np.median(each) for name, each in times.items()}
+    median["slowest"] = np.quantile(times["icons"], 0.99)
+    faster = {
+        "request to `page.updated`, median, with the icon model": "icons",
+        "the same, 99th percentile": "slowest",
+        "the median with the bundled model, on flowcharts": "bundled",
+        "with the flowchart model": "flowcharts",
+        f"with the bundled model and {TAUGHT} taught icons": "taught",
+        "`Reader.add` in Python, with the icon model": "python",
+    }
+    against = {
+        "a stroke after 5,000 others, against one after about 50": ("default", "new"),
+        "ten times the points a stroke": ("dense", "new"),
+        "ten times the classes": ("classes", "icons"),
+        "pages piled on each other": ("piled", "new"),
+        "a `teach` request, against a stroke": ("teach", "bundled"),
+    }
     rows = [
-        ("request to `page.updated`, median", f"{yardstick / np.median(times):.1f} times faster than stock"),
-        ("the same, 99th percentile", f"{yardstick / np.quantile(times, 0.99):.1f} times faster than stock"),
-        (
-            "`Reader.add` in Python, median",
-            f"{yardstick / np.median(in_process):.1f} times faster than stock",
-        ),
-        ("a stroke after 5,000 others, against one on a new page", f"{long / new:.2f} times the time"),
-        ("ten times the points a stroke", f"{dense / new:.2f} times the time"),
-        ("pages piled on each other", f"{on_one_spot / new:.2f} times the time"),
-        ("the daemon's peak memory with 2,000 strokes, which fill a pen's page", full_pen_page),
-        ("the same with 5,000", long_page),
+        (work, f"{median['stock'] / median[name]:.1f} times faster than stock")
+        for work, name in faster.items()
     ]
-    print_table(f"Speed (stock: {1000 * yardstick:.1f} ms a stroke)", ("Work", "Result"), rows)
+    rows += [(work, f"{median[a] / median[b]:.2f} times the time") for work, (a, b) in against.items()]
+    rows += [
+        (f"peak memory of those four daemons at {strokes:,} strokes", ", ".join(peaks[strokes]) + " MB")
+        for strokes in (MAX_PEN_PAGE_STROKES, LONG_PAGE)
+    ]
+    print_table(f"Speed (stock: {1000 * median['stock']:.1f} ms a stroke)", ("Work", "Result"), rows)
 
 
 if __name__ == "__main__":

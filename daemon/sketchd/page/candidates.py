@@ -79,7 +79,7 @@ class Candidates:
         self._proposals = {}
         self.measurements.forget(slots)
         self._shapes.clear()
-        self._matches.likeness.clear()
+        self._matches.scores.clear()
         return [last for last in ends if last not in slots]
 
     def rescore(self, ends: Sequence[int], wanted: Filter, holder: Holder) -> None:

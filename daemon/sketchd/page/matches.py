@@ -9,8 +9,9 @@ from math import log
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, diagonals
+from sketchd.features.arrays import Floats
 from sketchd.features.context import LOOKAHEAD
+from sketchd.features.groups import Groups
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
 from sketchd.page.candidate import Candidate, Filter
@@ -36,10 +37,10 @@ class Matches:
     ) -> None:
         """`stake` gives what the model's best reading of some units gains."""
         self._stake = stake
-        self._model, self._sheet, self._measurements = model, sheet, measurements
+        self._model, self._sheet = model, sheet
         self._sizes = sorted(size for size in model.taught.sizes if size <= _MOST_UNITS)
         self.longest = max(self._sizes, default=0)
-        self.likeness = Scores(measurements, model.taught.likeness)
+        self.scores = Scores(measurements, self._score)
 
     def find(
         self, ends: Iterable[int], judged: Mapping[Members, Floats], wanted: Filter
@@ -53,53 +54,51 @@ class Matches:
             return
         unjudged = np.zeros(len(model.labels))
         rivals = np.array([judged.get(units, unjudged) for units in groups])
-        log_odds = taught.log_odds(self.likeness.of(groups), rivals.max(axis=1))
-        if not len(alike := (log_odds.max(axis=1) > 0).nonzero()[0]):
+        scores = self.scores.of(groups)
+        log_odds = taught.log_odds(scores[:, 2:], rivals.max(axis=1))
+        if not len(alike := ((log_odds.max(axis=1) > 0) & (scores[:, 0] >= wanted.min_size)).nonzero()[0]):
             return
-        choices = wanted.choose(model.with_taught(rivals[alike], log_odds[alike]), model.answers)
-        for index, confidence, best, is_sure_enough in zip(alike.tolist(), *choices, strict=True):
-            units, label = groups[index], model.answers[best]
-            if is_sure_enough and label in taught.labels:
-                gain = self._gain(units, label, log_odds.item(index, taught.labels.index(label)))
-                if gain > 0 and diagonals(self._sheet.boxes[list(units)].max(axis=0)) >= wanted.min_size:
-                    yield Candidate(units, gain, label, model.answers, confidence.copy(), basis="example")
-
-    def _gain(self, units: Members, label: str, log_odds: float) -> float:
-        """What the model's own reading of the ink would gain, and more; or 0 if the match is too poor."""
-        sheet, model = self._sheet, self._model
-        is_alone = len(units) == len(sheet)  # it is then judged as an isolated drawing is
-        if not is_alone:
-            log_odds -= _PER_EXCESS * max(log(len(units) / model.taught.most_units[label]), 0)
-            log_odds -= 0 if sheet.is_run(units) else _FOR_LATE_STROKES
-            log_odds -= (
-                self._link_cost(units) if log_odds > 0 and model.manifest.recipe.validity.has_links else 0
-            )
-        if log_odds <= 0:
-            return 0
-        stake = self._stake(units)
-        log_odds -= 0 if is_alone else min(_PER_STAKE * stake, _MOST_FOR_STAKE)
-        primitives = int(np.count_nonzero(self._measurements.units(units).primitives[:, :, -1]))
-        return stake + log_odds * _GAIN_PER_PRIMITIVE * primitives if log_odds > 0 else 0
-
-    def _link_cost(self, units: Members) -> float:
-        """For the firmest links across the group's edge, and for the unit that holds on to the rest least."""
-        sheet = self._sheet
-        slots = [*units, *sheet.around(units[-1], 0, LOOKAHEAD)[1:]]
-        torn_symbol, torn_word, loosest = 0.0, 0.0, 1.0
-        for slot, partners, links in zip(
-            slots, sheet.partners[slots].tolist(), sheet.links[slots].tolist(), strict=True
-        ):
-            is_member, held = slot in units, 0.0
-            for partner, (symbol, word) in zip(partners, links, strict=True):
-                if (partner in units) != is_member:
-                    torn_symbol, torn_word = max(torn_symbol, symbol), max(torn_word, word)
-                elif symbol + word > held:
-                    held = symbol + word
-            if is_member and slot != units[0]:
-                loosest = min(loosest, held)
-        chances = (
-            (_PER_TORN_SYMBOL, 1 - torn_symbol),
-            (_PER_TORN_WORD, 1 - torn_word),
-            (_PER_LOOSE_LINK, loosest),
+        allowed, best, is_sure_enough = wanted.choose(
+            model.with_taught(rivals[alike], log_odds[alike]), model.answers
         )
-        return -sum(weight * log(chance + _DOUBT) for weight, chance in chances)
+        for row in is_sure_enough.nonzero()[0].tolist():
+            index, label = alike.item(row), model.answers[best.item(row)]
+            if label not in taught.labels:
+                continue
+            units, odds = groups[index], log_odds.item(index, taught.labels.index(label))
+            is_alone = len(units) == len(self._sheet)  # it is then judged as an isolated drawing is
+            if not is_alone and (odds := odds - self._context_cost(units, label)) <= 0:
+                continue
+            stake = self._stake(units)
+            if is_alone or (odds := odds - min(_PER_STAKE * stake, _MOST_FOR_STAKE)) > 0:
+                gain = stake + odds * _GAIN_PER_PRIMITIVE * scores.item(index, 1)
+                yield Candidate(units, gain, label, model.answers, allowed[row].copy(), basis="example")
+
+    def _score(self, groups: Groups) -> Floats:
+        """Each group's diagonal, its number of primitives, and its likeness to each label."""
+        primitives = groups.total((groups.units.primitives[groups.members, :, -1] > 0).sum(axis=1))
+        return np.column_stack((groups.diagonal, primitives, self._model.taught.likeness(groups)))
+
+    def _context_cost(self, units: Members, label: str) -> float:
+        sheet = self._sheet
+        cost = _PER_EXCESS * max(log(len(units) / self._model.taught.most_units[label]), 0)
+        cost += 0 if sheet.is_run(units) else _FOR_LATE_STROKES
+        if not self._model.manifest.recipe.validity.has_links:
+            return cost
+        # The firmest links across the group's edge, and the unit that holds on to the rest least.
+        torn_symbol, torn_word = [0.0], [0.0]
+        holds: dict[int, float] = {}
+        for slot in *units, *sheet.around(units[-1], 0, LOOKAHEAD)[1:]:
+            is_member = slot in units
+            for partner, (symbol, word) in zip(
+                sheet.partners[slot].tolist(), sheet.links[slot].tolist(), strict=True
+            ):
+                if (partner in units) != is_member:
+                    torn_symbol.append(symbol)
+                    torn_word.append(word)
+                elif symbol + word > holds.get(slot, 0):
+                    holds[slot] = symbol + word
+        loosest = min([holds.get(slot, 0) for slot in units[1:]], default=1)
+        cost -= _PER_TORN_SYMBOL * log(1 + _DOUBT - max(torn_symbol))
+        cost -= _PER_TORN_WORD * log(1 + _DOUBT - max(torn_word))
+        return cost - _PER_LOOSE_LINK * log(loosest + _DOUBT)

@@ -10,7 +10,7 @@ from sketchd.features.groups import Groups
 from sketchd.features.pieces import Piece, UnitKind, measure
 from sketchd.features.units import Units
 
-_REMEMBERED_UNITS = 64
+_REMEMBERED_UNITS = 160
 
 Members = tuple[int, ...]
 

@@ -31,7 +31,7 @@ def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], 
             held[-1] = held[-1]._replace(last=piece.last)
         else:
             held.append(piece)
-    is_whole = all([piece.is_whole for piece in held])
+    is_whole = all(piece.is_whole for piece in held)
     parts = None if is_whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
     strokes = tuple({piece.stroke_id: None for piece in held})
     bbox = box_of(*[piece.ink() for piece in held])
