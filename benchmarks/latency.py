@@ -52,14 +52,18 @@ class Daemon:
         self._listener.wait_until_live(60)
 
     def round_trip(self, points: list[list[float]]) -> float:
-        start = time.perf_counter()
-        self.client.stroke(points)
-        next(message for message in self._listener if isinstance(message.event, PageUpdated))
-        return time.perf_counter() - start
+        return round_trip(self.client, self._listener, points)
 
     def peak_mb(self) -> str:
         (peak_kb,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())
         return f"{int(peak_kb) / 1024:.0f}"
+
+
+def round_trip(client: Client, listener: Listener, points: list[list[float]]) -> float:
+    start = time.perf_counter()
+    client.stroke(points)
+    next(message for message in listener if isinstance(message.event, PageUpdated))
+    return time.perf_counter() - start
 
 
 def seconds(work, *arguments, **keys) -> float:

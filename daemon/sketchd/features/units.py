@@ -76,4 +76,4 @@ def _times_at(places: Floats, strokes: Sequence[Stroke]) -> Floats:
     counts = np.array([len(clock) for clock in clocks])[:, None]
     among_all = np.minimum(places, counts - 1) + (counts.cumsum(axis=0) - counts)
     ticks = np.concatenate(clocks)
-    return np.interp(among_all, np.arange(len(ticks)), ticks).astype(np.float64, copy=False)
+    return np.asarray(np.interp(among_all, np.arange(len(ticks)), ticks), np.float64)

@@ -11,6 +11,8 @@ from sketchd.ink.drawing import NO_SYMBOL
 # With its best label ruled out, a group takes another only if that is nearly as good.
 _PLAUSIBLE_SHARE = 0.05
 
+Key = tuple[tuple[int, ...], str, bool]
+
 
 class Candidate(NamedTuple):
     units: tuple[int, ...]
@@ -20,6 +22,11 @@ class Candidate(NamedTuple):
     confidence: Floats  # for each of `labels`
     era: int = 0  # see `Candidates.outdate`
     basis: Literal["model", "example", "correction"] = "model"
+
+    @property
+    def key(self) -> Key:
+        """What makes it the same symbol as before."""
+        return self.units, self.label, self.basis == "correction"
 
 
 class Filter(NamedTuple):

@@ -45,7 +45,7 @@ class Candidates:
             self._take_up(model)
         self._model = model
         self.outdate()
-        self._matches = Matches(model, self._sheet, self.measurements, self._stake)
+        self._matches = Matches(model, self._sheet, self.measurements)
         self.longest = max(self.longest, model.manifest.max_units, self._matches.longest)
 
     def outdate(self) -> None:
@@ -96,7 +96,7 @@ class Candidates:
             confidences = self._judge(proposals, wanted) if proposals else np.zeros(0)
             if self._model.taught:
                 judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
-                for match in self._matches.find(self._proposals, judged, wanted):
+                for match in self._matches.find(self._proposals, judged, wanted, self._stake):
                     self._file(match._replace(era=self.era))
 
     def _propose(self, last: int, holder: Holder) -> list[Proposal]:
@@ -111,9 +111,8 @@ class Candidates:
         log_gain, confidence = self._model.judge(self._shapes.of([each.units for each in proposals]), placed)
         allowed, best, is_sure_enough = wanted.choose(confidence, labels)
         gain = log_gain[np.arange(len(best)), best]
-        for index in (
-            ((gain > 0) & is_sure_enough & (placed.diagonal >= wanted.min_size)).nonzero()[0].tolist()
-        ):
+        is_worthwhile = (gain > 0) & is_sure_enough & (placed.diagonal >= wanted.min_size)
+        for index in is_worthwhile.nonzero()[0].tolist():
             units, _, head = proposals[index]
             total = gain.item(index) + (self._head_start(units[:head]) if head else 0)
             self._file(Candidate(units, total, labels[best[index]], labels, allowed[index].copy(), self.era))

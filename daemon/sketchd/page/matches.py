@@ -5,6 +5,7 @@ So on a page a match must be closer the more its ink holds on to other ink, and 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from math import log
 
 import numpy as np
@@ -14,6 +15,7 @@ from sketchd.features.context import LOOKAHEAD
 from sketchd.features.groups import Groups
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
+from sketchd.model.taught import Taught
 from sketchd.page.candidate import Candidate, Filter
 from sketchd.page.remembered import Measurements, Members, Scores
 
@@ -32,20 +34,20 @@ _DOUBT = 1e-4  # no link is surer than this allows
 
 
 class Matches:
-    def __init__(
-        self, model: Model, sheet: Sheet, measurements: Measurements, stake: Callable[[Members], float]
-    ) -> None:
-        """`stake` gives what the model's best reading of some units gains."""
-        self._stake = stake
+    def __init__(self, model: Model, sheet: Sheet, measurements: Measurements) -> None:
         self._model, self._sheet = model, sheet
         self._sizes = sorted(size for size in model.taught.sizes if size <= _MOST_UNITS)
         self.longest = max(self._sizes, default=0)
-        self.scores = Scores(measurements, self._score)
+        self.scores = Scores(measurements, partial(_score, model.taught))
 
     def find(
-        self, ends: Iterable[int], judged: Mapping[Members, Floats], wanted: Filter
+        self,
+        ends: Iterable[int],
+        judged: Mapping[Members, Floats],
+        wanted: Filter,
+        stake_of: Callable[[Members], float],
     ) -> Iterator[Candidate]:
-        """`judged` has the model's confidence in each of its labels, for the groups that it looked at."""
+        """`judged` has the model's confidence in some groups, and `stake_of` its best gain from any units."""
         model, taught = self._model, self._model.taught
         # The links were never trained on these symbols, so every run is tried.
         longest = (tuple(self._sheet.around(last, self.longest - 1)) for last in ends)
@@ -69,15 +71,10 @@ class Matches:
             is_alone = len(units) == len(self._sheet)  # it is then judged as an isolated drawing is
             if not is_alone and (odds := odds - self._context_cost(units, label)) <= 0:
                 continue
-            stake = self._stake(units)
+            stake = stake_of(units)
             if is_alone or (odds := odds - min(_PER_STAKE * stake, _MOST_FOR_STAKE)) > 0:
                 gain = stake + odds * _GAIN_PER_PRIMITIVE * scores.item(index, 1)
                 yield Candidate(units, gain, label, model.answers, allowed[row].copy(), basis="example")
-
-    def _score(self, groups: Groups) -> Floats:
-        """Each group's diagonal, its number of primitives, and its likeness to each label."""
-        primitives = groups.total((groups.units.primitives[groups.members, :, -1] > 0).sum(axis=1))
-        return np.column_stack((groups.diagonal, primitives, self._model.taught.likeness(groups)))
 
     def _context_cost(self, units: Members, label: str) -> float:
         sheet = self._sheet
@@ -102,3 +99,9 @@ class Matches:
         cost -= _PER_TORN_SYMBOL * log(1 + _DOUBT - max(torn_symbol))
         cost -= _PER_TORN_WORD * log(1 + _DOUBT - max(torn_word))
         return cost - _PER_LOOSE_LINK * log(loosest + _DOUBT)
+
+
+def _score(taught: Taught, groups: Groups) -> Floats:
+    """Each group's diagonal, its number of primitives, and its likeness to each label."""
+    primitives = groups.total((groups.units.primitives[groups.members, :, -1] > 0).sum(axis=1))
+    return np.column_stack((groups.diagonal, primitives, taught.likeness(groups)))

@@ -29,8 +29,7 @@ def every_run(sheet: Sheet, last: int, most: int) -> list[Proposal]:
 
 def likely_groups(sheet: Sheet, last: int, most: int, holder: Holder = lambda _: ()) -> list[Proposal]:
     late: dict[tuple[int, ...], Proposal] = {}
-    for tail, log_prior, partner in _tails(sheet, last, most):
-        between = sheet.rank.item(sheet.partners.item(tail[0], 0))
+    for tail, log_prior, partner, between in _tails(sheet, last, most):
         for head, log_head, _ in _heads(sheet, partner, most - len(tail), _LEAST_LATE - log_prior, holder):
             if sheet.rank.item(head[-1]) < between:
                 proposal = Proposal(head + tail, log_prior + log_head, len(head))
@@ -52,8 +51,8 @@ def _runs(sheet: Sheet, last: int, most: int, least: float) -> Iterator[Proposal
         units, log_held = (before, *units), log_held + log(joined)
 
 
-def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...], float, int]]:
-    """Runs that end at `last`, with a log prior, for each unit beyond their neighbour that they link to."""
+def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...], float, int, int]]:
+    """Runs that end at `last`, each with a log prior, a unit that it links to, and the rank of one between."""
     run = sheet.around(last, min(_LONGEST_TAIL, most - 1) - 1)
     links, partners = sheet.links[run, :, 0].tolist(), sheet.partners[run].tolist()
     # The two barbs of a late arrowhead hold on to the shaft rather than to each other.
@@ -68,7 +67,7 @@ def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...]
             between = sheet.rank.item(partners[start][0])
             for partner, (link, whose) in reached.items():
                 if sheet.rank.item(partner) < between:
-                    yield tuple(run[start:]), log_prior - log_held[whose] + log(link), partner
+                    yield tuple(run[start:]), log_prior - log_held[whose] + log(link), partner, between
 
 
 def _heads(sheet: Sheet, unit: int, most: int, least: float, holder: Holder) -> Iterator[Proposal]:

@@ -5,11 +5,9 @@ any earlier ink that they reach back to, are segmented again. So its cost does n
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, count
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
-from msgspec.structs import replace
 
 from sketchd.features.pieces import Piece, cut, measure, times_ms
 from sketchd.features.sheet import Sheet
@@ -17,24 +15,14 @@ from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.model.scoring import Model
 from sketchd.page.candidate import Candidate, Filter
 from sketchd.page.candidates import Candidates
+from sketchd.page.ledger import Change, Ledger, Revisions
 from sketchd.page.segmentation import segment
 from sketchd.page.shapeless import shapeless_items
-from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 
 MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
 
 _REVISABLE = 2  # longest symbols, on either side of the candidates that an edit changed
-
-_Key = tuple[tuple[int, ...], str, bool]  # a symbol's units and label, and whether the user said so
-_Revisions = dict[_Key, Candidate | None]  # None where a candidate has left the reading
-
-
-class Change(NamedTuple):
-    """A symbol with the same ink and label as before keeps its id and is in neither list."""
-
-    withdrawn: list[int]
-    found: list[Symbol]
 
 
 class Reader:
@@ -43,18 +31,15 @@ class Reader:
     def __init__(self, model: Model, *, min_size: float = 0.0) -> None:
         self._model = model
         self._wanted = Filter(min_size)
-        self._symbols: dict[int, Symbol] = {}
-        self._holders: dict[int, tuple[int, ...]] = {}  # the symbols that hold each stroke
-        self._ids = count()
+        self._ledger = Ledger()
         self.freeze()
 
     @property
     def symbols(self) -> Mapping[int, Symbol]:
-        return self._symbols
+        return self._ledger.symbols
 
     def holders(self, stroke_id: int) -> tuple[int, ...]:
-        """The ids of the symbols that hold it."""
-        return self._holders.get(stroke_id, ())
+        return self._ledger.holders(stroke_id)
 
     def freeze(self) -> None:
         """Make the present reading final: later strokes neither join nor revise it."""
@@ -64,10 +49,8 @@ class Reader:
         self._candidates = Candidates(self._model, self._sheet, self._pieces)
         self._shapes: dict[int, Candidate] = {}  # the chosen candidate that holds each unit
         self._shapeless: dict[int, Candidate] = {}  # likewise, for handwriting and wires
-        self._corrected: dict[
-            int, Candidate
-        ] = {}  # and for what the user has said, which is never read again
-        self._announced: dict[_Key, int] = {}  # the symbol ids of all three
+        self._corrected: dict[int, Candidate] = {}  # and for corrections, which are never read again
+        self._ledger.freeze()
 
     def use(self, model: Model) -> None:
         """Read with another model from the next edit on."""
@@ -90,15 +73,15 @@ class Reader:
         self._pieces.update(zip(slots, pieces, strict=True))
         self._candidates.measurements.remember(slots, units)
         recast = self._candidates.survey(slots)
-        revisions: _Revisions = {}
+        revisions: Revisions = {}
         self._reread(self._sheet.around(slots[-1], len(recast)), revisions)
-        return self._announce(revisions)
+        return self._ledger.revise(revisions, self._pieces)
 
     def erase(self, stroke_ids: Iterable[int]) -> Change:
         """Read the page again without these strokes. A frozen symbol outlives its strokes."""
-        revisions: _Revisions = {}
+        revisions: Revisions = {}
         self._reread_around(self._take_out(stroke_ids, revisions), revisions)
-        return self._announce(revisions)
+        return self._ledger.revise(revisions, self._pieces)
 
     def can_revise(self, stroke_ids: Iterable[int]) -> bool:
         return all(stroke_id in self._slots for stroke_id in stroke_ids)
@@ -106,25 +89,20 @@ class Reader:
     def correct(self, stroke_ids: Iterable[int], label: str) -> Change:
         """Make these strokes one symbol, or with NO_SYMBOL none, until one is erased or corrected again."""
         units = self._sheet.in_order({slot for stroke_id in stroke_ids for slot in self._slots[stroke_id]})
-        revisions: _Revisions = {}
+        revisions: Revisions = {}
         touched = self._release_all(units, revisions)
         said = Candidate(tuple(units), 0.0, label, (label,), np.ones(1), basis="correction")
         _choose(self._corrected, [said], revisions)
         self._reread_around(touched.difference(units), revisions)
-        return self._announce(revisions)
+        return self._ledger.revise(revisions, self._pieces)
 
     def forget(self, stroke_ids: Collection[int]) -> list[int]:
         """Drop strokes and the symbols that hold them, reading nothing again. Returns those symbols' ids."""
-        revisions: _Revisions = {}
+        revisions: Revisions = {}
         self._take_out(stroke_ids, revisions)
-        for key in revisions:
-            self._announced.pop(key, None)
-        dropped = {symbol_id for stroke_id in stroke_ids for symbol_id in self.holders(stroke_id)}
-        for symbol_id in dropped:
-            self._remove_symbol(symbol_id)
-        return sorted(dropped)
+        return self._ledger.forget(stroke_ids, revisions)
 
-    def _take_out(self, stroke_ids: Iterable[int], revisions: _Revisions) -> set[int]:
+    def _take_out(self, stroke_ids: Iterable[int], revisions: Revisions) -> set[int]:
         """Remove strokes and the candidates that hold them. Returns the units that this touches."""
         slots = {slot for stroke_id in stroke_ids for slot in self._slots.pop(stroke_id, ())}
         if not slots:
@@ -135,15 +113,15 @@ class Reader:
             del self._pieces[slot]
         return touched.union(self._candidates.survey(self._sheet.remove(slots))) - slots
 
-    def _release_all(self, slots: Collection[int], revisions: _Revisions) -> set[int]:
+    def _release_all(self, slots: Collection[int], revisions: Revisions) -> set[int]:
         readings = self._shapes, self._shapeless, self._corrected
         return set().union(*(_release(reading, slots, revisions) for reading in readings))
 
-    def _reread_around(self, changed: set[int], revisions: _Revisions) -> None:
+    def _reread_around(self, changed: set[int], revisions: Revisions) -> None:
         if changed:
             self._reread(self._widened(changed, 1, self._candidates.longest + 1), revisions)
 
-    def _reread(self, ends: Sequence[int], revisions: _Revisions) -> None:
+    def _reread(self, ends: Sequence[int], revisions: Revisions) -> None:
         """Score the candidates that end at these units, then read the ink around them."""
         sheet, candidates = self._sheet, self._candidates
         reached = {candidate.units[0] for candidate in candidates.ending_at(ends)}
@@ -157,9 +135,7 @@ class Reader:
         order = sheet.in_order([slot for slot in span | held if slot not in self._corrected])
         # What was scored under another model or filter may stay, but may not come in.
         usable = [
-            each
-            for each in candidates.ending_at(order)
-            if each.era == candidates.era or _key(each) in self._announced
+            each for each in candidates.ending_at(order) if each.era == candidates.era or each in self._ledger
         ]
         _choose(self._shapes, (each for each in segment(order, usable) if each.label != NO_SYMBOL), revisions)
 
@@ -189,45 +165,19 @@ class Reader:
     def _units_with(self, slot: int) -> tuple[int, ...]:
         return self._shapes[slot].units if slot in self._shapes else ()
 
-    def _announce(self, revisions: _Revisions) -> Change:
-        change = Change([], [])
-        for key, candidate in revisions.items():
-            if candidate is None and key in self._announced:
-                change.withdrawn.append(self._announced.pop(key))
-                self._remove_symbol(change.withdrawn[-1])
-            elif candidate is not None and key not in self._announced and candidate.label != NO_SYMBOL:
-                pieces = [self._pieces[slot] for slot in candidate.units]
-                symbol = make_symbol(next(self._ids), pieces, candidate.labels, candidate.confidence)
-                if candidate.basis == "correction":
-                    symbol = replace(symbol, corrected=True)
-                self._announced[key], self._symbols[symbol.id] = symbol.id, symbol
-                for stroke_id in symbol.strokes:
-                    self._holders[stroke_id] = *self.holders(stroke_id), symbol.id
-                change.found.append(symbol)
-        return change
 
-    def _remove_symbol(self, symbol_id: int) -> None:
-        for stroke_id in self._symbols.pop(symbol_id).strokes:
-            if others := tuple(other for other in self._holders.pop(stroke_id) if other != symbol_id):
-                self._holders[stroke_id] = others
-
-
-def _key(candidate: Candidate) -> _Key:
-    return candidate.units, candidate.label, candidate.basis == "correction"
-
-
-def _choose(reading: dict[int, Candidate], chosen: Iterable[Candidate], revisions: _Revisions) -> None:
+def _choose(reading: dict[int, Candidate], chosen: Iterable[Candidate], revisions: Revisions) -> None:
     for candidate in chosen:
-        revisions[_key(candidate)] = candidate
+        revisions[candidate.key] = candidate
         reading.update(dict.fromkeys(candidate.units, candidate))
 
 
-def _release(reading: dict[int, Candidate], slots: Iterable[int], revisions: _Revisions) -> set[int]:
+def _release(reading: dict[int, Candidate], slots: Iterable[int], revisions: Revisions) -> set[int]:
     """Take the candidates that hold these units out of the reading. Returns all their units."""
     released: set[int] = set()
     for slot in slots:
         if candidate := reading.get(slot):
-            revisions[_key(candidate)] = None
+            revisions[candidate.key] = None
             released.update(candidate.units)
             for member in candidate.units:
                 del reading[member]
