@@ -12,7 +12,7 @@ from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
 
 PRIMITIVE_FIELDS = 6
-BATCH_STROKES = 128  # so that their fragmentation tables fit in the processor's cache
+BATCH_STROKES = 64  # so that their fragmentation tables fit in the processor's cache
 
 _PATH = slice(0, 2 * (SEGMENTS + 1))
 _BOX = slice(_PATH.stop, _PATH.stop + 4)

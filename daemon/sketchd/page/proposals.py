@@ -52,7 +52,7 @@ def _runs(sheet: Sheet, last: int, most: int, least: float) -> Iterator[Proposal
 
 
 def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...], float, int, int]]:
-    """Runs that end at `last`, each with a log prior, a unit that it links to, and the rank of one between."""
+    """Runs that end at `last`, each with a log prior, a unit that it links to, and a rank between."""
     run = sheet.around(last, min(_LONGEST_TAIL, most - 1) - 1)
     links, partners = sheet.links[run, :, 0].tolist(), sheet.partners[run].tolist()
     # The two barbs of a late arrowhead hold on to the shaft rather than to each other.
