@@ -1,11 +1,14 @@
 """`sketchd teach --out`, and the model folders that it makes."""
 
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from sketchd.ink.drawing import Drawing, TrueSymbol
+from sketchd.model.examples import ExampleFolder
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
 from sketching import hand_drawn, house, pigtail, recognized, refusal, succeed, write_ink
 
@@ -53,3 +56,26 @@ def test_a_bad_example_is_named_and_nothing_is_written(tmp_path, bad, cause):
     ink = write_ink(tmp_path / "bad.ndjson", [Drawing(house(), "house"), bad])
     assert cause in refusal("teach", ink, "--out", tmp_path / "m")
     assert not (tmp_path / "m").exists()
+
+
+def test_a_folder_needs_no_hard_links(houses, tmp_path, monkeypatch):
+    def as_fat_does(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", as_fat_does)
+    succeed("teach", houses, "--out", tmp_path / "m")
+    assert labels_in(tmp_path / "m") == ["house"]
+
+
+def test_writers_at_the_same_time_lose_nothing_and_clear_what_a_crash_left(tmp_path):
+    folder = ExampleFolder(tmp_path)
+    (tmp_path / ".unfinished").write_text("ink" * 10_000)
+
+    def keep_one(number):
+        folder.remove([folder.add(Drawing(house(), "doomed")).path])
+        folder.add(Drawing(house(), str(number)))
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(keep_one, range(20)))
+    assert sorted(int(example.label) for example in folder) == list(range(20))
+    assert len(list(tmp_path.iterdir())) == 21  # with the mark of the last id forgotten

@@ -55,7 +55,7 @@ def test_an_example_is_found_at_once_on_an_open_page_and_can_be_forgotten(daemon
     assert [(each.id, each.ink) for each in client.examples("house")] == [(example, points(house()))]
 
     assert client.forget("house") == [example]
-    assert client.examples() == list(places.taught.iterdir()) == []
+    assert client.examples() == [file for file in places.taught.iterdir() if file.read_bytes()] == []
     assert "house" not in labels(client, house())
 
 
@@ -92,6 +92,20 @@ def test_a_damaged_example_costs_only_itself_and_is_not_overwritten(start, place
     assert client.reload().taught == {"house": 1}
     assert client.teach("pigtail", ink=points(pigtail())) == 2
     assert (places.taught / "0001.ndjson").read_text() == '{"word": "pig'
+
+
+def test_two_daemons_on_one_folder_forget_the_right_ink_and_all_of_it(start, places):
+    first = start().client()
+    endpoints = [f"--{name}=ipc://{places.sockets}/other-{name}" for name in ("publish", "control")]
+    second = start(*endpoints).client(endpoint=endpoints[1].partition("=")[2])
+    old = first.teach("house", ink=points(house()))
+    assert second.forget("house") == [old]
+    kept = second.teach("pigtail", ink=points(pigtail()))
+    assert code_of(first.forget, examples=[old]) == "unknown_example"
+    assert first.status().taught == {"pigtail": 1}
+    added = first.teach("pigtail", ink=points(pigtail()))
+    assert second.forget("pigtail") == [kept, added]
+    assert first.examples("pigtail") == []
 
 
 def test_teaching_strokes_of_the_page_also_relabels_them(daemon):

@@ -1,17 +1,17 @@
 """Taught examples on disk: a private folder with one ink file for each, which `train` takes as it is.
 
 An example gets its name only once it is whole and synced. So a crash or a full disk damages none, and
-forgetting one needs no free space.
+forgetting one needs no free space. Several programs may share the folder, so an id is never used twice.
 """
 
+import fcntl
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 from sketchd.errors import InkError
@@ -23,7 +23,8 @@ MAX_EXAMPLES = 1_000  # in a folder; with this many, `train` does better
 MAX_EXAMPLE_STROKES = 32
 
 _NAME = re.compile(r"[0-9]{1,9}\.ndjson")
-_UNFINISHED = ".unfinished-"
+_UNFINISHED = ".unfinished"
+_FORGOTTEN = re.compile(r"\.[0-9]{1,9}\.forgotten")  # an empty file, which keeps the highest id in use
 
 log = logging.getLogger(__name__)
 
@@ -52,42 +53,50 @@ def read_example(path: Path) -> Example:
     return Example(path, drawings[0])
 
 
+def read_examples(files: Iterable[Path]) -> Iterator[Example]:
+    """A damaged file costs its own example, and is left for the user to mend."""
+    for file in files:
+        try:
+            yield read_example(file)
+        except InkError as error:
+            log.warning("passed over the example %s", error)
+
+
 @dataclass(frozen=True, slots=True)
 class ExampleFolder:
     path: Path
 
     def __iter__(self) -> Iterator[Example]:
-        """Oldest first. A damaged file costs its own example, and is left for the user to mend."""
-        for file in self.files():
-            try:
-                yield read_example(file)
-            except InkError as error:
-                log.warning("passed over the example %s", error)
+        return read_examples(self.files())
 
     def files(self) -> list[Path]:
+        """Oldest first."""
         with explained(f"cannot read the examples in {self.path}"):
-            names = os.listdir(self.path) if self.path.exists() else ()  # noqa: PTH208 (ten times as quick)
-        return [self.path / name for name in sorted(filter(_NAME.fullmatch, names), key=_number)]
+            return [self.path / name for name in sorted(self._names(_NAME), key=_number)]
 
     def add(self, drawing: Drawing) -> Example:
         """It is on disk when this returns."""
-        first_id = max(map(id_of, self.files()[-1:]), default=-1) + 1
         with explained(f"cannot store an example in {self.path}"):
             self._create()
-            with NamedTemporaryFile(dir=self.path, prefix=_UNFINISHED) as file:
-                file.write(format_line(drawing).encode() + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
-                path = self._name(Path(file.name), first_id)
-            sync(self.path)
+            with self._changing():
+                path, unfinished = self.path / f"{self._last_id() + 1:04}.ndjson", self.path / _UNFINISHED
+                unfinished.touch(mode=0o600)
+                unfinished.write_bytes(format_line(drawing).encode() + b"\n")
+                sync(unfinished)
+                unfinished.rename(path)
         return Example(path, drawing)
 
     def remove(self, files: list[Path]) -> None:
-        with explained(f"cannot remove an example from {self.path}"):
-            for file in (*files, *self.path.glob(f"{_UNFINISHED}*")):  # what a crash left is ink too
+        if not files:
+            return
+        with explained(f"cannot remove an example from {self.path}"), self._changing():
+            mark = f".{self._last_id()}.forgotten"
+            for file in files:
                 file.unlink(missing_ok=True)
-            if files:
-                sync(self.path)
+            with suppress(OSError):  # the ink is gone, even if there is no room for the mark
+                (self.path / mark).touch()
+                for name in self._names(_FORGOTTEN) - {mark}:
+                    (self.path / name).unlink()
 
     def _create(self) -> None:
         missing = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
@@ -95,17 +104,26 @@ class ExampleFolder:
         for folder in missing:
             sync(folder.parent)
 
-    def _name(self, written: Path, first_id: int) -> Path:
-        """Two daemons may share the folder, so a name is claimed before it is used."""
-        for example_id in count(first_id):
-            path = self.path / f"{example_id:04}.ndjson"
-            try:
-                path.hardlink_to(written)
-            except FileExistsError:
-                continue
-            break
-        return path
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """A lock, since FAT has no hard links with which to claim a name."""
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+            os.fsync(descriptor)
+        finally:
+            with suppress(OSError):
+                (self.path / _UNFINISHED).unlink()  # what a failure or a crash left is ink too
+            os.close(descriptor)
+
+    def _last_id(self) -> int:
+        return max(map(_number, self._names(_NAME) | self._names(_FORGOTTEN)), default=-1)
+
+    def _names(self, pattern: re.Pattern[str]) -> set[str]:
+        names = os.listdir(self.path) if self.path.exists() else ()  # noqa: PTH208 (ten times as quick)
+        return set(filter(pattern.fullmatch, names))
 
 
 def _number(name: str) -> int:
-    return int(name.partition(".")[0])
+    return int(name.lstrip(".").partition(".")[0])

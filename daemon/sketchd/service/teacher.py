@@ -9,7 +9,14 @@ from pathlib import Path
 from sketchd import protocol
 from sketchd.errors import SketchdError
 from sketchd.ink.drawing import Drawing, Stroke
-from sketchd.model.examples import MAX_EXAMPLE_STROKES, MAX_EXAMPLES, ExampleFolder, id_of, read_example
+from sketchd.model.examples import (
+    MAX_EXAMPLE_STROKES,
+    MAX_EXAMPLES,
+    ExampleFolder,
+    id_of,
+    read_example,
+    read_examples,
+)
 from sketchd.model.taught import Known, Taught
 from sketchd.protocol import RefusedError
 from sketchd.service.config import Config
@@ -19,6 +26,7 @@ from sketchd.service.pages import Pages
 class Teacher:
     def __init__(self, pages: Pages, config: Callable[[], Config], announce: Callable[[], None]) -> None:
         self._pages, self._config, self._announce = pages, config, announce
+        self._listed: set[Path] = set()  # so that a damaged file is not tried again and again
 
     def counts(self) -> dict[str, int]:
         """With the examples that came in the model's folder."""
@@ -45,10 +53,11 @@ class Teacher:
 
     def examples(self, label: str | None) -> list[protocol.Example]:
         """One label's come with their ink."""
+        own = self._own()
         if label is None:
-            return [protocol.Example(id_of(each.path), each.label) for each in self._own()]
+            return [protocol.Example(id_of(each.path), each.label) for each in own]
         with _storage():
-            stored = [read_example(each.path) for each in self._own() if each.label == label]
+            stored = [read_example(each.path) for each in own if each.label == label]
         return [
             protocol.Example(each.id, label, [stroke.points() for stroke in each.drawing.strokes])
             for each in stored
@@ -79,8 +88,16 @@ class Teacher:
         return ExampleFolder(Path(self._config().taught))
 
     def _own(self) -> list[Known]:
-        folder = self._folder().path
-        return [each for each in self._pages.model.taught.known if each.path.parent == folder]
+        """As the folder is now: another daemon may share it, and its owner may delete files."""
+        folder, model = self._folder(), self._pages.model
+        with _storage():
+            files = folder.files()
+        known = {each.path for each in model.taught.known if each.path.parent == folder.path}
+        new = list(read_examples(file for file in files if file not in known and file not in self._listed))
+        self._listed = set(files)
+        if (gone := known - self._listed) or new:
+            self._use(model.taught.minus(gone).plus(new, model.manifest.recipe.units))
+        return [each for each in self._pages.model.taught.known if each.path in self._listed]
 
     def _use(self, taught: Taught) -> None:
         self._pages.use(replace(self._pages.model, taught=taught))
