@@ -20,8 +20,9 @@ def test_a_collection_keeps_its_file_sound(tmp_path, monkeypatch):
     collection = Collection(path)
     with pytest.raises(ViewError, match="left alone"):
         collection.take_back()
-    with pytest.raises(ViewError, match="only in case"):
-        collection.add(example("A"))
+    for label in "A", "None":
+        with pytest.raises(ViewError, match="only in case"):
+            collection.add(example(label))
     collection.add(example("b", "007"))
     assert collection.tally("007").counts == [("a", 0), ("b", 1)]
 

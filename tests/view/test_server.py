@@ -116,3 +116,14 @@ def test_a_bad_start_names_its_cause(stack, cause):
     assert (result.returncode, result.stdout) == (1, "")
     assert cause in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_it_finds_a_daemon_whose_config_moves_the_endpoints(stack):
+    places = own_places()
+    moved = {name: f"ipc://{places.sockets}/moved-{name}" for name in ("publish", "control")}
+    places.config.write_text("".join(f'{name} = "{endpoint}"\n' for name, endpoint in moved.items()))
+    client = Daemon(stack).client(endpoint=moved["control"], page="view")
+    command = [sys.executable, "-m", "sketchd", "view", "--no-browser"]
+    view = stack.enter_context(running_view(command=command))
+    converse(view.link, {"ask": "daemon", "op": "stroke", "keys": {"points": [[0, 0]]}})
+    assert len(client.snapshot().strokes) == 1

@@ -7,6 +7,7 @@ import typer
 
 from sketchd.cli.extras import needing
 from sketchd.cli.service import ControlOption, PublishOption
+from sketchd.errors import SketchdError
 
 commands = typer.Typer()
 
@@ -29,5 +30,21 @@ def view(
     """Draw, teach and watch the pen in a browser, until Ctrl-C. Starts a daemon if none is running."""
     with needing("view"):
         from sketchd.view.launch import run
+        from sketchd.view.own_daemon import Endpoints
 
-    run(port=port, opens_browser=browser, collect=collect, publish=publish, control=control)
+    run(Endpoints(*_endpoints(publish, control)), port=port, opens_browser=browser, collect=collect)
+
+
+def _endpoints(publish: str | None, control: str | None) -> tuple[str, str]:
+    """Those given, or a running daemon's, or else those where the other commands will look for ours."""
+    from sketchd.places import find_places, is_vacant, own_places
+    from sketchd.service.config import ConfigSource
+
+    if publish and control:
+        return publish, control
+    if publish or control:
+        raise SketchdError("--publish and --control go together")
+    config = ConfigSource(find_places()).read()
+    if is_vacant(config.control):
+        config = ConfigSource(own_places()).read()
+    return config.publish, config.control

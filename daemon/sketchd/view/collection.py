@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sketchd.ink.drawing import Drawing
+from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
 from sketchd.ink.lines import format_line, read_lines
 from sketchd.printing import printable
 from sketchd.view.errors import ViewError
@@ -63,9 +63,10 @@ class Collection:
         if not (example.word and example.strokes):
             raise ViewError("an example needs a label and some ink")
         example.check_can_be_one_symbol()
-        for known in {drawing.word for drawing in self._drawings() if drawing.word} - {example.word}:
+        labels = {NO_SYMBOL, TEXT} | {drawing.word for drawing in self._drawings() if drawing.word}
+        for known in labels - {example.word}:
             if known.casefold() == example.word.casefold():
-                raise ViewError(f"{example.word!r} differs only in case from {known!r}, which is in the file")
+                raise ViewError(f"{example.word!r} differs only in case from the label {known!r}")
 
     def _drawings(self) -> Iterator[Drawing]:
         return read_lines(self._path) if os.path.lexists(self._path) else iter(())

@@ -20,15 +20,13 @@ from sketchd.view.server import Server, listen
 log = logging.getLogger(__name__)
 
 
-def run(
-    *, port: int, opens_browser: bool, collect: Path | None, publish: str | None, control: str | None
-) -> None:
+def run(endpoints: Endpoints, *, port: int, opens_browser: bool, collect: Path | None) -> None:
     """Serve until SIGINT, SIGTERM or SIGHUP."""
     logging.basicConfig(format="sketchd view: %(message)s")
     logging.getLogger("sketchd").setLevel(logging.INFO)
     collection = Collection(collect or own_places().model.with_name("collected.ndjson"))
     with suppress(asyncio.CancelledError):
-        asyncio.run(_serve(port, opens_browser, collection, Endpoints.choose(publish, control)))
+        asyncio.run(_serve(port, opens_browser, collection, endpoints))
 
 
 async def _serve(port: int, opens_browser: bool, collection: Collection, endpoints: Endpoints) -> None:

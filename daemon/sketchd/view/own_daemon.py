@@ -1,4 +1,4 @@
-"""Finding a daemon, and running one that cannot outlive us if there is none."""
+"""A daemon that cannot outlive us, for when none is running."""
 
 import asyncio
 import ctypes
@@ -10,9 +10,8 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Self
 
-from sketchd.places import find_places, is_vacant, own_places
+from sketchd.places import is_vacant
 from sketchd.view.errors import ViewError
 
 log = logging.getLogger(__name__)
@@ -27,18 +26,6 @@ _STOP_PATIENCE_S = 10
 class Endpoints:
     publish: str
     control: str
-
-    @classmethod
-    def choose(cls, publish: str | None, control: str | None) -> Self:
-        """Those given, or a running daemon's, or else those where a daemon of our own belongs."""
-        if publish and control:
-            return cls(publish, control)
-        if publish or control:
-            raise ViewError("--publish and --control go together")
-        places = find_places()
-        if is_vacant(places.control):
-            places = own_places()
-        return cls(places.publish, places.control)
 
 
 @asynccontextmanager
