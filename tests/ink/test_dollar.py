@@ -14,6 +14,10 @@ def test_the_label_is_the_name_less_the_number_of_the_example(read, name, word):
     assert found == [{"drawing": [STROKE], "word": word, "writer": "02"}]
 
 
+def test_the_hundredth_example_has_the_same_label(read):
+    assert read("a.xml", f'<Gesture Name="arrow100" Number="100">{POINTS}</Gesture>')[0]["word"] == "arrow"
+
+
 def test_strokes_and_lists_of_gestures(read):
     gesture = f'<gesture><Stroke>{POINTS}</Stroke><Stroke/><Stroke><Point x="5" y="6"/></Stroke></gesture>'
     assert read("a.xml", f"<Gestures>{gesture * 2}</Gestures>") == [{"drawing": [STROKE, [[5], [6]]]}] * 2

@@ -54,6 +54,10 @@ STROKES = {
         [[[1], [2]], [[5], [4], [3]], [[6], [7]], [[10], [9], [8]]],
     ),
     "unequal resolutions": (f"<context>{SOURCE}</context><trace>10 10</trace>", [[[10], [5]]]),
+    "Office's resolutions": (
+        f"<context>{SOURCE.replace('pen', 'inkSrc0')}</context><trace>10 10</trace>",
+        [[[10], [10]]],
+    ),
     "no ink": ('<trace type="penUp">1 2</trace><trace/><trace>3 4</trace>', [[[3], [4]]]),
     "continued": (
         """<trace xml:id="a" continuation="begin">1 2,'1'1</trace>"""

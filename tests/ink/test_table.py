@@ -33,6 +33,7 @@ def test_tables_as_people_save_them_read_alike(read, text):
 LOGGED = {
     "pen down": "x,y,t,pen_down\n0,0,0,FALSE\n1.5,2,0,TRUE\n3,4,10,1\n0,0,20,0\n5,6,500,1",
     "events": "event,x,y,t\nmove,0,0,0\npointerdown,1.5,2,0\npointermove,3,4,10\nup,3,4,10\ndown,5,6,500",
+    "events by any name": "type,x,y,t\npointerdown,1.5,2,0\nmove,3,4,10\npointerup,3,4,10\ndown,5,6,500",
     "pressure": "x,y,t,pressure\n1.5,2,0,.3\n3,4,10,.4\n0,0,20,0\n5,6,500,.1",
     "no position": "x,y,t\n1.5,2,0\n3,4,10\n,,20\n5,6,500",
     "a row counter": "id,stroke,x,y,t\n1,a,1.5,2,0\n2,a,3,4,10\n3,b,5,6,500",

@@ -9,9 +9,6 @@ from sketchd.ink.faults import BadLineError, in_line
 from sketchd.ink.markup import Document, Element
 from sketchd.ink.numbers import to_number
 
-# The loggers number each example after its label: "arrow01" in $1, "arrowhead~01" in $N.
-_EXAMPLE_NUMBER = re.compile(r"(?<=.)(~\d{1,9}|[-_ ]?\d\d)$")
-
 
 def read_gestures(document: Document, path: Path, labels: bool) -> Iterator[Drawing]:
     """The root is one gesture, or a list of them."""
@@ -33,8 +30,11 @@ def _drawing(gesture: Element, path: Path, labels: bool) -> Drawing:
     origin = f"{path}:{gesture.line}"
     if not labels:
         return Drawing(strokes, origin=origin)
-    name, writer = (gesture.attributes.get(key, "").strip() for key in ("name", "subject"))
-    return Drawing(strokes, _EXAMPLE_NUMBER.sub("", name) or None, writer or None, origin=origin)
+    name, number, writer = (gesture.attributes.get(key, "").strip() for key in ("name", "number", "subject"))
+    ending = re.escape(number) if len(number) > 2 and name.endswith(number) else r"\d\d"
+    # The loggers number each example after its label: "arrow01" in $1, "arrowhead~01" in $N.
+    label = re.sub(rf"(?<=.)(~\d{{1,9}}|[-_ ]?{ending})$", "", name)
+    return Drawing(strokes, label or None, writer or None, origin=origin)
 
 
 def _stroke(points: list[Element]) -> Stroke:

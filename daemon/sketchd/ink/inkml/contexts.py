@@ -1,5 +1,6 @@
 """What the values of a trace mean: their order, direction and units."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ from sketchd.ink.numbers import MILLISECONDS_IN, to_number
 DECLARATIONS = ("context", "traceformat", "inksource")
 
 _MM_IN = {"m": 1000, "cm": 10, "mm": 1, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6, "himetric": 0.01}
+# Microsoft Office declares the device's resolutions, but writes every X and Y in hundredths of a millimetre.
+_OFFICE_SOURCE = re.compile(r"inkSrc\d+")
 
 
 @dataclass(frozen=True)
@@ -82,5 +85,7 @@ def _read_format(element: Element) -> TraceFormat:
             return sign * unit
         return sign * units.get(resolution.get("units", "").lower().removeprefix("1/"), unit) / counts
 
-    steps = step("X", _MM_IN), step("Y", _MM_IN), step("T", MILLISECONDS_IN)
-    return TraceFormat(tuple(channels), *steps, is_timed_by_trace="respectto" not in channels.get("T", {}))
+    is_office = _OFFICE_SOURCE.fullmatch(element.attributes.get("id", ""))
+    x_step, y_step = (_MM_IN["himetric"] if is_office else step(name, _MM_IN) for name in "XY")
+    is_timed_by_trace = "respectto" not in channels.get("T", {})
+    return TraceFormat(tuple(channels), x_step, y_step, step("T", MILLISECONDS_IN), is_timed_by_trace)

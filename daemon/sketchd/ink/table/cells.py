@@ -77,7 +77,16 @@ def dates_to_ms(cells: Sequence[str], lines: Sequence[int], name: str) -> NDArra
 
 def to_state(cell: str, name: str) -> bool | None:
     """None if the cell leaves the state as it was."""
-    word = cell if cell in _STATES else _EVENT_PREFIX.sub("", cell.strip().lower())
-    if word not in _STATES:
+    if (word := _event_word(cell)) not in _STATES:
         raise InkError(f"{name} is {quoted(cell)}, not 1 or 0, true or false, or down, move or up")
     return _STATES[word]
+
+
+def are_events(cells: Sequence[str]) -> bool:
+    """Whether they tell of a pen's landing and moving, whatever their column's name."""
+    words = set(map(_event_word, cells))
+    return "down" in words and words <= _STATES.keys() and not words.isdisjoint(("move", "moved", "drag"))
+
+
+def _event_word(cell: str) -> str:
+    return cell if cell in _STATES else _EVENT_PREFIX.sub("", cell.strip().lower())

@@ -11,10 +11,11 @@ import msgspec
 from sketchd.ink.drawing import Drawing, strokes_from_channels
 from sketchd.ink.faults import BadLineError, in_line
 from sketchd.ink.streams import MAX_LINE_BYTES, NumberedLines, as_name, numbered_lines
+from sketchd.ink.table.cells import are_events
 from sketchd.ink.table.header import Header, find_header
 from sketchd.ink.table.points import Row, read_points
 
-_ROWS_TO_SPOT_A_COUNTER = 20
+_SAMPLE_ROWS = 20
 
 
 def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
@@ -23,15 +24,21 @@ def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
     rows = _rows(lines, header)
     if not {"x", "y"} <= header.columns.keys():
         return (_whole_drawing(row, header, path, labels) for row in rows)
-    first = list(islice(rows, _ROWS_TO_SPOT_A_COUNTER))
+    first = list(islice(rows, _SAMPLE_ROWS))
     if first and header.is_unit_row(first[0][1]):
         header.units = first.pop(0)[1]
-    # A column such as "id" or "sample" numbers the drawings in some files and the points in others.
-    if (column := header.columns.get("drawing")) is not None:
-        ids = {cells[column] for _, cells in first}
-        if len(ids) == len(first) > 1 and "" not in ids:
-            del header.columns["drawing"]
+    _revise_roles(header.columns, list(zip(*(cells for _, cells in first), strict=False)))
     return read_points(chain(first, rows), header, path, labels)
+
+
+def _revise_roles(columns: dict[str, int], samples: list[tuple[str, ...]]) -> None:
+    """By the first cells of each column, where its name leaves doubt."""
+    for index, cells in enumerate(samples):
+        # A column such as "id" or "sample" numbers the drawings in some files and the points in others.
+        if index == columns.get("drawing") and len(set(cells)) == len(cells) > 1 and "" not in cells:
+            del columns["drawing"]
+        elif index not in columns.values() and are_events(cells):  # "type", "state" or "phase"
+            columns.setdefault("down", index)
 
 
 def _rows(lines: NumberedLines, header: Header) -> Iterator[Row]:
