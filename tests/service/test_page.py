@@ -2,13 +2,16 @@
 
 import math
 import random
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from service.harness import shape, stroke, topics
 from sketchd.client import PageCopy
-from sketchd.ink.drawing import Stroke
+from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.model.examples import Example
 from sketchd.page import page as page_module
 from sketchd.page.page import Page, SavedInk
 from sketchd.page.reader import Reader
@@ -252,8 +255,25 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
         saved = [SavedInk(ink(), ends_commit=rng.random() < 0.3) for _ in range(rng.randrange(4))]
         page.load(saved, append=rng.random() < 0.7)
 
+    def correct():
+        chosen = rng.sample(list(copy.strokes), min(len(copy.strokes), rng.randint(1, 3)))
+        if chosen and page.can_correct(chosen):
+            label = rng.choice(["star", "text", "none"])
+            symbol = copy.symbols.get(page.correct(chosen, label, 0))
+            assert (symbol.label, set(symbol.strokes)) == (label, set(chosen)) if symbol else label == "none"
+
+    def teach():
+        """What was taught before is forgotten."""
+        drawings = [
+            Drawing([ink()], label) for label in rng.sample(["mine", "star", "none"], rng.randrange(3))
+        ]
+        taught = model.taught.plus([Example(Path(), each) for each in drawings], model.manifest.recipe.units)
+        page.use(replace(model, taught=taught))
+
     edits = [
         *[draw] * 14,
+        *[correct] * 2,
+        teach,
         load,
         page.pause,
         page.commit,
