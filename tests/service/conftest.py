@@ -40,12 +40,21 @@ def model():
 
 
 @pytest.fixture
-def other_model(model, tmp_path):
+def altered_model(model, tmp_path):
+    """Gives the folder of a model whose manifest has these changes."""
+
+    def write(**changes):
+        files = {
+            name + Path(part.file).suffix: (BUNDLED_MODEL / part.file).read_bytes()
+            for name, part in model.manifest.parts.items()
+        }
+        write_model(tmp_path / "other", msgspec.structs.replace(model.manifest, **changes), files)
+        return tmp_path / "other"
+
+    return write
+
+
+@pytest.fixture
+def other_model(model, altered_model):
     """The folder of a model that calls everything by another name."""
-    manifest = msgspec.structs.replace(model.manifest, labels=tuple(f"new {label}" for label in model.labels))
-    files = {
-        name + Path(part.file).suffix: (BUNDLED_MODEL / part.file).read_bytes()
-        for name, part in manifest.parts.items()
-    }
-    write_model(tmp_path / "other", manifest, files)
-    return tmp_path / "other"
+    return altered_model(labels=tuple(f"new {label}" for label in model.labels))

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from service.harness import NEVER_MS, SKETCHD, catch_up, complaint, shape, sketchd, topics, until
-from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.pen.files import read_drawings
 from sketchd.protocol import RefusedError
 from sketchd_training.synthesis.curves import curve_of
@@ -97,7 +97,7 @@ def test_a_damaged_example_costs_only_itself_and_is_not_overwritten(start, place
 def test_two_daemons_on_one_folder_forget_the_right_ink_and_all_of_it(start, places):
     first = start().client()
     endpoints = [f"--{name}=ipc://{places.sockets}/other-{name}" for name in ("publish", "control")]
-    second = start(*endpoints).client(endpoint=endpoints[1].partition("=")[2])
+    second = start(*endpoints).client(control=endpoints[1].partition("=")[2])
     old = first.teach("house", ink=points(house()))
     assert second.forget("house") == [old]
     kept = second.teach("pigtail", ink=points(pigtail()))
@@ -182,6 +182,19 @@ def test_the_commands_teach_list_and_forget_in_the_daemon(daemon, tmp_path):
     assert daemon.client().status().taught == {awkward: 1}
 
 
+def test_teaching_a_page_passes_over_its_wires_and_can_be_repeated(start, altered_model, tmp_path):
+    daemon = start("--model", altered_model(shapeless=("wire",)))
+    page = Drawing(pigtail() + house(), symbols=[TrueSymbol("wire", (0,)), TrueSymbol("house", (1, 2, 3))])
+    for _ in range(2):
+        result = sketchd("teach", write_ink(tmp_path / "page.ndjson", [page]), check=True)
+    assert "Passed over 'wire'" in result.stderr
+    assert daemon.client().status().taught == {"house": 1}
+
+
+def test_a_label_that_is_no_text_is_refused():
+    assert "UTF-8" in complaint("forget", "\udcff")
+
+
 def test_a_taught_model_brings_its_examples_when_it_is_installed(daemon, tmp_path):
     ink = write_ink(tmp_path / "ink.ndjson", [Drawing(house(), "house")])
     sketchd("teach", ink, "--out", tmp_path / "model", check=True)
@@ -218,4 +231,9 @@ def test_a_lesson_stops_when_its_terminal_goes(daemon):
         assert "Draw it 3 times" in command.stderr.readline()
         assert code_of(daemon.client().teach_from_pen, "other") == "busy"
         command.send_signal(signal.SIGHUP)
+    assert daemon.client().status().lesson.state == "stopped"
+
+
+def test_a_lesson_stops_when_its_command_fails(daemon):
+    assert sketchd("teach", "--pen", "house", "--publish", "nonsense").returncode == 1
     assert daemon.client().status().lesson.state == "stopped"

@@ -122,7 +122,7 @@ def test_it_finds_a_daemon_whose_config_moves_the_endpoints(stack):
     places = own_places()
     moved = {name: f"ipc://{places.sockets}/moved-{name}" for name in ("publish", "control")}
     places.config.write_text("".join(f'{name} = "{endpoint}"\n' for name, endpoint in moved.items()))
-    client = Daemon(stack).client(endpoint=moved["control"], page="view")
+    client = Daemon(stack).client(control=moved["control"], page="view")
     command = [sys.executable, "-m", "sketchd", "view", "--no-browser"]
     view = stack.enter_context(running_view(command=command))
     converse(view.link, {"ask": "daemon", "op": "stroke", "keys": {"points": [[0, 0]]}})

@@ -19,6 +19,13 @@ commands = typer.Typer()
 ModelOption = Annotated[Path | None, typer.Option(help="A taught model folder, in place of the daemon.")]
 
 
+def _as_text(label: str | None) -> str | None:
+    """Arguments may hold any bytes."""
+    if label is not None and not (label.strip() and label == label.encode(errors="replace").decode()):
+        raise SketchdError("a label is UTF-8 text, and not blank")
+    return label
+
+
 @commands.command()
 def teach(
     files: Annotated[
@@ -29,9 +36,13 @@ def teach(
         Path | None,
         typer.Option(help="The model to start from. By default, that in --out or the bundled one."),
     ] = None,
-    label: Annotated[str | None, typer.Option(help="Take each drawing as one example of this.")] = None,
-    pen: Annotated[str | None, typer.Option(metavar="LABEL", help="Teach the pen's next drawings.")] = None,
-    count: Annotated[int, typer.Option(min=1, help="With --pen: how many drawings.")] = 3,
+    label: Annotated[
+        str | None, typer.Option(callback=_as_text, help="Take each drawing as one example of this.")
+    ] = None,
+    pen: Annotated[
+        str | None, typer.Option(metavar="LABEL", callback=_as_text, help="Teach the pen's next drawings.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=100, help="With --pen: how many drawings.")] = 3,
     pause_ms: Annotated[
         float | None, typer.Option(help="With --pen: the pause that ends one. By default, settle_ms.")
     ] = None,
@@ -75,7 +86,9 @@ def examples(
 
 @commands.command()
 def forget(
-    label: Annotated[str | None, typer.Argument(help="Forget every example of this label.")] = None,
+    label: Annotated[
+        str | None, typer.Argument(callback=_as_text, help="Forget every example of this label.")
+    ] = None,
     ids: Annotated[list[int] | None, typer.Option("--id", help="Or this example; may be repeated.")] = None,
     model: ModelOption = None,
     control: ControlOption = None,
@@ -103,15 +116,30 @@ def _teach_folder(files: list[Path], label: str | None, model: Path | None, out:
 
 
 def _teach_daemon(files: list[Path], label: str | None, control: str | None) -> None:
+    """What the daemon has is not taught twice, so after a failure the same command carries on."""
+    from sketchd.ink.drawing import TEXT, Drawing
+    from sketchd.ink.lines import format_line
     from sketchd.model.teaching import examples_from
     from sketchd.pen.files import read_all
+    from sketchd.protocol import RefusedError
 
     with daemon_client(control) as client:
-        for example in examples_from(read_all(files), label, ()):
+        offered = {
+            format_line(Drawing(each.strokes, each.word)): each
+            for each in examples_from(read_all(files), label, ())
+        }
+        had = {format_line(drawing) for _, drawing in _stored_by(client)}
+        known, shapeless = set(client.status().model.labels) - {TEXT}, set()
+        for example in (each for line, each in offered.items() if line not in had):
             try:
                 client.teach(str(example.word), ink=[stroke.points() for stroke in example.strokes])
-            except SketchdError as error:
-                raise SketchdError(f"{example.origin}: {error}; any before it are taught") from None
+            except RefusedError as error:
+                # The one thing that can be wrong with a label of the model's own is that it has no shape.
+                if label or error.code != "bad_request" or example.word not in known:
+                    raise SketchdError(f"{example.origin}: {error}; any before it are taught") from None
+                shapeless.add(str(example.word))
+        for name in sorted(shapeless):
+            typer.echo(f"Passed over {name!r}, which has no one shape.", err=True)
         _show_counts("The daemon has", Counter(client.status().taught))
 
 
@@ -121,52 +149,62 @@ def _teach_from_pen(
     import signal
 
     from sketchd.client import Listener
-    from sketchd.places import find_places
+    from sketchd.places import find_places, is_vacant
     from sketchd.service.config import ConfigSource
 
     for number in signal.SIGTERM, signal.SIGHUP:  # the latter when an SSH connection drops
         signal.signal(number, signal.default_int_handler)
+    publish = publish or ConfigSource(find_places()).read().publish
     with daemon_client(control) as client:
         client.teach_from_pen(label, count, pause_ms=pause_ms)
         try:
             typer.echo(f"Draw it {_count(count, 'time')}, with a pause after each. Ctrl-C stops.", err=True)
-            with Listener([], publish or ConfigSource(find_places()).read().publish) as listener:
-                _follow_lesson(client, listener)
-        except KeyboardInterrupt:
-            client.teach_from_pen(label, 0)
+            with Listener([], publish) as listener:
+                complaint = _follow_lesson(client, listener)
+        except BaseException:  # a lesson that nobody follows would store whatever is written next
+            if not is_vacant(client.endpoint):
+                client.teach_from_pen(label, 0)
             raise
+    if complaint:
+        raise SketchdError(complaint)
 
 
-def _follow_lesson(client: "Client", listener: "Listener") -> None:
+def _follow_lesson(client: "Client", listener: "Listener") -> str | None:
+    """Until it is over. Returns why, if it ended early."""
     shown = 0
     while lesson := client.status().lesson:
         for done in range(shown + 1, len(lesson.examples) + 1):
             show(f"Taught {lesson.label}: {done} of {lesson.count}.")
         if lesson.state == "done":
-            return
+            return None
         if lesson.state == "stopped":
-            raise SketchdError(lesson.error or "another program stopped the lesson")
+            return lesson.error or "another program stopped the lesson"
         shown = len(lesson.examples)
         listener.receive(timeout=5)  # the timeout notices a daemon that has gone
-    raise SketchdError("the daemon was restarted")
+    return "the daemon was restarted"
 
 
 def _stored(model: Path | None, control: str | None) -> list[tuple[int, "Drawing"]]:
-    from sketchd.ink.drawing import Drawing, Stroke
     from sketchd.model.folder import examples_in, load_model
 
     if model:
         load_model(model)  # so that a mistyped folder is not taken for one with no examples
         return [(example.id, example.drawing) for example in examples_in(model)]
     with daemon_client(control) as client:
-        stored = [each for label in client.status().taught for each in client.examples(label)]
+        return _stored_by(client)
+
+
+def _stored_by(client: "Client") -> list[tuple[int, "Drawing"]]:
+    from sketchd.ink.drawing import Drawing, Stroke
+
+    stored = [each for label in {each.label for each in client.examples()} for each in client.examples(label)]
     stored.sort(key=lambda each: each.id)
     return [(each.id, Drawing([*map(Stroke.from_points, each.ink or ())], each.label)) for each in stored]
 
 
 def _show_counts(subject: str, counts: Counter[str]) -> None:
     labels = ", ".join(f"{label} ({count})" for label, count in sorted(counts.items()))
-    show(f"{subject} {_count(counts.total(), 'example')}: {labels}.")
+    show(f"{subject} {_count(counts.total(), 'example')}{labels and ': '}{labels}.")
 
 
 def _count(count: int, noun: str) -> str:

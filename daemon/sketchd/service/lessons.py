@@ -31,7 +31,7 @@ class Lessons:
         if self.is_running:
             raise RefusedError("busy", "the pen is already teaching: finish that lesson or stop it")
         self._teacher.check(label)
-        self.latest, self.pause_ms = Lesson(label, count), pause_ms
+        self.latest, self.pause_ms = Lesson(label, count), min(pause_ms, PATIENCE_MS)
         self._await_drawing(now_ms)
         self._announce()
 

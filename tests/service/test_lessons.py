@@ -1,0 +1,55 @@
+"""Lessons, with no pen and no clock."""
+
+import pytest
+
+from service.harness import NEVER_MS
+from sketchd.ink.drawing import Stroke
+from sketchd.service.lessons import PATIENCE_MS, Lessons
+
+LINE, TAP = Stroke.from_points([[0, 0], [20, 0]]), Stroke.from_points([[0, 0]])
+
+
+class Notebook(list):
+    """Stands in for the teacher."""
+
+    def check(self, label):
+        pass
+
+    def teach(self, label, strokes):
+        self.append(strokes)
+        return len(self)
+
+
+@pytest.fixture
+def taught():
+    return Notebook()
+
+
+@pytest.fixture
+def lessons(taught):
+    return Lessons(taught, lambda: None)
+
+
+def draw(lessons, *strokes, at_ms):
+    for stroke in strokes:
+        lessons.pen_down(at_ms, min_size=2)
+        lessons.add(stroke, at_ms)
+
+
+def test_taps_and_drawings_that_lost_ink_are_passed_over(lessons, taught):
+    lessons.begin("equals", 1, 700, 0)
+    for second, strokes in enumerate([[TAP], [LINE, None, LINE], [LINE, LINE]]):
+        draw(lessons, *strokes, at_ms=1000 * second)
+        lessons.wake(1000 * second + 700)
+    assert (taught, lessons.latest.state) == ([[LINE, LINE]], "done")
+
+
+@pytest.mark.parametrize("pause_ms", [700, NEVER_MS])
+def test_an_abandoned_lesson_stores_nothing_that_is_written_later(lessons, taught, pause_ms):
+    lessons.begin("dash", 3, pause_ms, 0)
+    draw(lessons, LINE, at_ms=0)
+    for minutes in 1, 2:
+        lessons.wake(minutes * PATIENCE_MS)
+    draw(lessons, LINE, at_ms=3 * PATIENCE_MS)
+    lessons.wake(2 * NEVER_MS)
+    assert (taught, lessons.latest.state) == ([[LINE]], "stopped")
