@@ -193,3 +193,26 @@ def test_a_pen_shows_while_it_is_down(stack, tab, tmp_path):
     play(lines[lift : lift + 3])
     expect_found(tab, "rectangle")
     assert len(json.loads(download(tab, "Ink").read_text())["drawing"]) == 1
+
+
+def test_undo_brings_a_correction_back_with_its_ink(tab, daemon):
+    client, listener = daemon.client(page="view"), daemon.listener("stroke.", "symbol.settled")
+    (box,) = ink("rectangle", (300, 300), 150)
+    draw(tab, [box])
+    until(listener, "stroke.added")
+    client.correct("hexagon", strokes=[0])
+    click(tab, "Erase")
+    for remove in lambda: draw(tab, [box[:3]]), lambda: click(tab, "Clear"):
+        expect(tab.locator("#found .name").first).to_have_text("hexagon")
+        remove()
+        await_paint(tab, is_painted=False)
+        click(tab, "Undo")
+        until(listener, "stroke.added")
+        settled = until(listener, "symbol.settled", lambda message: message.event.corrected)[-1]
+        assert settled.event.label == "hexagon"
+
+
+def test_teaching_none_asks_for_no_drawing_of_it(tab, daemon):
+    teach(tab, "none", "bolt")
+    expect(tab.get_by_label("Name it", exact=True)).to_have_value("")
+    assert "none" not in tab.locator("#teach-outcome").text_content()

@@ -9,7 +9,8 @@ import { drawingPage } from "./pages.js";
 const MAX_STROKE_POINTS = 20_000; // the daemon's limit
 
 const unsent = new Map(); // {points, reply} by ref, until the stroke is on the page
-// Of the drawing page: {drawn: ref} or {erased: strokes}. Refs outlast a restart, and ids do not.
+// Of the drawing page: {drawn: ref} or {erased: strokes, corrections}.
+// Refs outlast a restart, and ids do not.
 const history = [];
 let isOnline = true;
 
@@ -23,16 +24,18 @@ export function draw(points) {
 
 /** Returns a function that erases strokes by id. One undo brings back all that it erased. */
 export function beginErasing(page) {
-  const step = { erased: [] };
+  const step = { erased: [], corrections: [] };
   const seen = new Set();
   return async (ids) => {
     const fresh = ids.filter((id) => !seen.has(id));
     if (!fresh.length) return;
     fresh.forEach((id) => seen.add(id));
     const strokes = fresh.map((id) => page.strokes.get(id));
+    const corrections = correctionsOf(page, fresh);
     await erase(page, fresh);
     if (page === drawingPage && !step.erased.length) history.push(step);
     step.erased.push(...strokes);
+    step.corrections.push(...corrections);
     sendUnsent(); // a full page may have room now
   };
 }
@@ -43,9 +46,10 @@ export async function clear(page) {
     return;
   }
   const erased = [...page.strokes.values(), ...[...unsent].map(([ref, { points }]) => ({ ref, points }))];
+  const corrections = correctionsOf(page, [...page.strokes.keys()]);
   await request("clear", { page: page.name });
   erased.forEach(({ ref }) => release(ref));
-  if (erased.length) history.push({ erased });
+  if (erased.length) history.push({ erased, corrections });
 }
 
 export async function undo(page) {
@@ -54,6 +58,7 @@ export async function undo(page) {
     if (step?.erased) {
       step.erased.sort((a, b) => a.id - b.id).forEach(keep);
       sendUnsent();
+      step.corrections.forEach(correctAgain);
     } else if (step) {
       await undraw(step.drawn);
     } else {
@@ -66,10 +71,27 @@ export async function undo(page) {
 }
 
 async function undraw(ref) {
-  const sent = await unsent.get(ref)?.reply;
-  const id = sent?.stroke ?? [...drawingPage.strokes.values()].findLast((stroke) => stroke.ref === ref)?.id;
+  const id = await idOf(ref);
   if (id !== undefined) await erase(drawingPage, [id]);
   release(ref);
+}
+
+async function idOf(ref) {
+  const sent = await unsent.get(ref)?.reply;
+  return sent?.stroke ?? [...drawingPage.strokes.values()].findLast((stroke) => stroke.ref === ref)?.id;
+}
+
+/** The labels that the user gave to these strokes, which erasing them takes away. */
+function correctionsOf(page, ids) {
+  return [...new Set(ids.map((id) => page.symbolOf(id)))]
+    .filter((symbol) => symbol?.corrected)
+    .map(({ label, strokes }) => ({ label, refs: strokes.map((id) => page.strokes.get(id)?.ref) }))
+    .filter(({ refs }) => !refs.includes(undefined));
+}
+
+async function correctAgain({ label, refs }) {
+  const strokes = await Promise.all(refs.map(idOf));
+  if (!strokes.includes(undefined)) await request("correct", { label, strokes });
 }
 
 const erase = (page, strokes) => request("erase", { page: page.name, strokes });

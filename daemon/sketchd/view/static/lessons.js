@@ -17,7 +17,7 @@ function set(label, confidence) {
 export async function teach(label, example) {
   await request("teach", { label, ...example });
   taughtFrom = example;
-  set(label, null);
+  set(label === "none" ? null : label, null); // that one is never found
 }
 
 on("symbol.", ({ label, confidence, page, strokes }) => {
