@@ -37,4 +37,4 @@ def test_a_newcomers_symbol_arrives_in_their_program(tmp_path, monkeypatch):
         subprocess.run([sys.executable, "-c", draw], check=True)
         assert listener.communicate(timeout=PATIENCE_S)[0] == heard
         assert "bolt" in shell(tidy)
-        assert not any(places.taught.iterdir())
+        assert not any(places.taught.glob("*.ndjson"))

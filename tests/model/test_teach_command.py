@@ -10,6 +10,7 @@ import pytest
 from sketchd.ink.drawing import Drawing, TrueSymbol
 from sketchd.model.examples import ExampleFolder
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
+from sketchd.model.teaching import teach_folder
 from sketching import hand_drawn, house, pigtail, recognized, refusal, succeed, write_ink
 
 
@@ -58,12 +59,12 @@ def test_a_bad_example_is_named_and_nothing_is_written(tmp_path, bad, cause):
     assert not (tmp_path / "m").exists()
 
 
-def test_a_folder_needs_no_hard_links(houses, tmp_path, monkeypatch):
+def test_a_folder_needs_no_hard_links(tmp_path, monkeypatch):
     def as_fat_does(*_):
         raise PermissionError
 
     monkeypatch.setattr(os, "link", as_fat_does)
-    succeed("teach", houses, "--out", tmp_path / "m")
+    teach_folder([Drawing(house(), "house")], None, BUNDLED_MODEL, tmp_path / "m")
     assert labels_in(tmp_path / "m") == ["house"]
 
 
