@@ -1,12 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-vm test-aarch64
+.PHONY: demo view test lint test-vm test-aarch64
 
 demo: .venv/daemon-installed
 	$(BIN)/sketchd demo
 
-test: lint
+view: .venv/view-installed
+	$(BIN)/sketchd view
+
+test: lint examples/node_modules
 	$(BIN)/pytest
 
 lint: .venv/dev-installed
@@ -22,11 +25,19 @@ test-vm: .venv/daemon-installed
 test-aarch64: .venv/daemon-installed
 	bash tests/vm/aarch64.sh
 
+# Without npm, the test of the Node.js example is skipped.
+examples/node_modules: examples/package.json
+	-command -v npm && cd examples && npm install --silent --no-package-lock --ignore-scripts && touch node_modules
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/daemon-installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/view-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[view]'
 	touch $@
 
 .venv/dev-installed: pyproject.toml | $(BIN)/pip

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import peers
-from common import SKETCHD, data_file, ink, print_table, run, write_ink
+from common import SKETCHD, ink, model_in, print_table, run, write_ink
 
 
 def quickest(*command: object) -> float:
@@ -13,9 +13,9 @@ def quickest(*command: object) -> float:
 
 
 def main(folder: Path) -> None:
-    icons, model = (ink("nicicon/dev") * 7)[:20_000], folder / "model"
+    icons = (ink("nicicon/dev") * 7)[:20_000]
     many = write_ink(folder / "many.ndjson", icons)
-    run(*SKETCHD, "train", data_file("nicicon/train"), "--out", model)
+    model = model_in(folder, "nicicon")
     isolated = quickest(*SKETCHD, "recognize", "--json", "--isolated", "--model", model, many)
     _, zinnia = peers.zinnia(ink("nicicon/train"), icons)
     imports = quickest(sys.executable, "-c", "import numpy, onnxruntime, zmq")

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,9 +15,9 @@ import psutil
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line, read_lines
 from sketchd.model.scoring import Model
-from sketchd_export.export import as_model
+from sketchd_export.export import as_model, export
 from sketchd_training.held_out import HeldOut
-from sketchd_training.presets import Preset
+from sketchd_training.presets import Preset, default
 from sketchd_training.train import train
 
 SKETCHD = sys.executable, "-m", "sketchd"
@@ -58,6 +58,13 @@ def run(*command: object) -> tuple[float, np.ndarray]:
 def trained(drawings: Iterable[Drawing], preset: Preset) -> tuple[Model, HeldOut]:
     checkpoint, held_out = train(drawings, preset)
     return as_model(checkpoint), held_out
+
+
+def model_in(folder: Path, name: str, drawings: Callable[[], list[Drawing]] | None = None) -> Path:
+    """A default model, trained unless it is there already: on `drawings`, or else on that set."""
+    if not (folder / name).exists():
+        export(train(drawings() if drawings else ink(f"{name}/train"), default())[0], folder / name)
+    return folder / name
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

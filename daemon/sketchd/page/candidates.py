@@ -79,7 +79,7 @@ class Candidates:
         self._proposals = {}
         self.measurements.forget(slots)
         self._shapes.clear()
-        self._matches.likeness.clear()
+        self._matches.scores.clear()
         return [last for last in ends if last not in slots]
 
     def rescore(self, ends: Sequence[int], wanted: Filter, holder: Holder) -> None:
@@ -96,10 +96,8 @@ class Candidates:
             confidences = self._judge(proposals, wanted) if proposals else np.zeros(0)
             if self._model.taught:
                 judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
-                for match in self._matches.find(self._proposals, judged, wanted):
-                    self._file(
-                        match._replace(log_gain=match.log_gain + self._stake(match.units), era=self.era)
-                    )
+                for match in self._matches.find(self._proposals, judged, wanted, self._stake):
+                    self._file(match._replace(era=self.era))
 
     def _propose(self, last: int, holder: Holder) -> list[Proposal]:
         manifest = self._model.manifest
@@ -113,9 +111,8 @@ class Candidates:
         log_gain, confidence = self._model.judge(self._shapes.of([each.units for each in proposals]), placed)
         allowed, best, is_sure_enough = wanted.choose(confidence, labels)
         gain = log_gain[np.arange(len(best)), best]
-        for index in (
-            ((gain > 0) & is_sure_enough & (placed.diagonal >= wanted.min_size)).nonzero()[0].tolist()
-        ):
+        is_worthwhile = (gain > 0) & is_sure_enough & (placed.diagonal >= wanted.min_size)
+        for index in is_worthwhile.nonzero()[0].tolist():
             units, _, head = proposals[index]
             total = gain.item(index) + (self._head_start(units[:head]) if head else 0)
             self._file(Candidate(units, total, labels[best[index]], labels, allowed[index].copy(), self.era))

@@ -4,40 +4,50 @@ A line is like a taught swipe even when it is the side of a box, and two neighbo
 So on a page a match must be closer the more its ink holds on to other ink, and the less it holds together.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from math import log
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, diagonals
+from sketchd.features.arrays import Floats
 from sketchd.features.context import LOOKAHEAD
+from sketchd.features.groups import Groups
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
+from sketchd.model.taught import Taught
 from sketchd.page.candidate import Candidate, Filter
 from sketchd.page.remembered import Measurements, Members, Scores
 
 _MOST_UNITS = 48
 # Log odds lost, for each factor of e:
-_PER_TORN_LINK = np.array([0.8, 0.45])  # of a symbol, and of a word
-_PER_LOOSE_LINK = 0.5
-_PER_EXCESS = 3.0  # of units, over the label's longest example
-_FOR_LATE_STROKES = 3.0  # once
+_PER_TORN_SYMBOL = 0.45
+_PER_TORN_WORD = 0.25
+_PER_LOOSE_LINK = 0.28
+_PER_EXCESS = 1.7  # of units, over the label's longest example
 
-_GAIN_PER_PRIMITIVE = 0.25  # so that a whole outweighs its parts, which may be taught too
+_FOR_LATE_STROKES = 1.7  # log odds lost
+_PER_STAKE, _MOST_FOR_STAKE = 0.11, 1.7  # and for displacing symbols that the model is sure of
+
+_GAIN_PER_PRIMITIVE = 0.45  # so that a whole outweighs its parts, which may be taught too
 _DOUBT = 1e-4  # no link is surer than this allows
 
 
 class Matches:
     def __init__(self, model: Model, sheet: Sheet, measurements: Measurements) -> None:
-        self._model, self._sheet, self._measurements = model, sheet, measurements
+        self._model, self._sheet = model, sheet
         self._sizes = sorted(size for size in model.taught.sizes if size <= _MOST_UNITS)
         self.longest = max(self._sizes, default=0)
-        self.likeness = Scores(measurements, model.taught.likeness)
+        self.scores = Scores(measurements, partial(_score, model.taught))
 
     def find(
-        self, ends: Iterable[int], judged: Mapping[Members, Floats], wanted: Filter
+        self,
+        ends: Iterable[int],
+        judged: Mapping[Members, Floats],
+        wanted: Filter,
+        stake_of: Callable[[Members], float],
     ) -> Iterator[Candidate]:
-        """Each with its gain over the model's reading. `judged` has the model's confidence in some groups."""
+        """`judged` has the model's confidence in some groups, and `stake_of` its best gain from any units."""
         model, taught = self._model, self._model.taught
         # The links were never trained on these symbols, so every run is tried.
         longest = (tuple(self._sheet.around(last, self.longest - 1)) for last in ends)
@@ -46,31 +56,52 @@ class Matches:
             return
         unjudged = np.zeros(len(model.labels))
         rivals = np.array([judged.get(units, unjudged) for units in groups])
-        log_odds = taught.log_odds(self.likeness.of(groups), rivals.max(axis=1))
-        if not len(alike := (log_odds.max(axis=1) > 0).nonzero()[0]):
+        scores = self.scores.of(groups)
+        log_odds = taught.log_odds(scores[:, 2:], rivals.max(axis=1))
+        if not len(alike := ((log_odds.max(axis=1) > 0) & (scores[:, 0] >= wanted.min_size)).nonzero()[0]):
             return
-        choices = wanted.choose(model.with_taught(rivals[alike], log_odds[alike]), model.answers)
-        for index, confidence, best, is_sure_enough in zip(alike.tolist(), *choices, strict=True):
-            units, label = groups[index], model.answers[best]
-            if is_sure_enough and label in taught.labels:
-                gain = self._gain(units, label, log_odds.item(index, taught.labels.index(label)))
-                if gain > 0 and diagonals(self._sheet.boxes[list(units)].max(axis=0)) >= wanted.min_size:
-                    yield Candidate(units, gain, label, model.answers, confidence.copy(), basis="example")
+        allowed, best, is_sure_enough = wanted.choose(
+            model.with_taught(rivals[alike], log_odds[alike]), model.answers
+        )
+        for row in is_sure_enough.nonzero()[0].tolist():
+            index, label = alike.item(row), model.answers[best.item(row)]
+            if label not in taught.labels:
+                continue
+            units, odds = groups[index], log_odds.item(index, taught.labels.index(label))
+            is_alone = len(units) == len(self._sheet)  # it is then judged as an isolated drawing is
+            if not is_alone and (odds := odds - self._context_cost(units, label)) <= 0:
+                continue
+            stake = stake_of(units)
+            if is_alone or (odds := odds - min(_PER_STAKE * stake, _MOST_FOR_STAKE)) > 0:
+                gain = stake + odds * _GAIN_PER_PRIMITIVE * scores.item(index, 1)
+                yield Candidate(units, gain, label, model.answers, allowed[row].copy(), basis="example")
 
-    def _gain(self, units: Members, label: str, log_odds: float) -> float:
-        if len(units) < len(self._sheet):  # ink that is alone is judged as an isolated drawing is
-            log_odds -= self._link_cost(units) if self._model.manifest.recipe.validity.has_links else 0
-            log_odds -= _PER_EXCESS * max(log(len(units) / self._model.taught.most_units[label]), 0)
-            log_odds -= 0 if self._sheet.is_run(units) else _FOR_LATE_STROKES
-        primitives = int(np.count_nonzero(self._measurements.units(units).primitives[:, :, -1]))
-        return log_odds * _GAIN_PER_PRIMITIVE * primitives
+    def _context_cost(self, units: Members, label: str) -> float:
+        sheet = self._sheet
+        cost = _PER_EXCESS * max(log(len(units) / self._model.taught.most_units[label]), 0)
+        cost += 0 if sheet.is_run(units) else _FOR_LATE_STROKES
+        if not self._model.manifest.recipe.validity.has_links:
+            return cost
+        # The firmest links across the group's edge, and the unit that holds on to the rest least.
+        torn_symbol, torn_word = [0.0], [0.0]
+        holds: dict[int, float] = {}
+        for slot in *units, *sheet.around(units[-1], 0, LOOKAHEAD)[1:]:
+            is_member = slot in units
+            for partner, (symbol, word) in zip(
+                sheet.partners[slot].tolist(), sheet.links[slot].tolist(), strict=True
+            ):
+                if (partner in units) != is_member:
+                    torn_symbol.append(symbol)
+                    torn_word.append(word)
+                elif symbol + word > holds.get(slot, 0):
+                    holds[slot] = symbol + word
+        loosest = min([holds.get(slot, 0) for slot in units[1:]], default=1)
+        cost -= _PER_TORN_SYMBOL * log(1 + _DOUBT - max(torn_symbol))
+        cost -= _PER_TORN_WORD * log(1 + _DOUBT - max(torn_word))
+        return cost - _PER_LOOSE_LINK * log(loosest + _DOUBT)
 
-    def _link_cost(self, units: Members) -> float:
-        """For the firmest link across the group's edge, and for the unit that holds on to the rest least."""
-        sheet, count = self._sheet, len(units)
-        slots = [*units, *sheet.around(units[-1], 0, LOOKAHEAD)[1:]]
-        links = sheet.links[slots]
-        to_inside = (sheet.partners[slots][:, :, None] == np.array(units)).any(axis=2)
-        torn = links[to_inside != (np.arange(len(slots)) < count)[:, None]].max(axis=0, initial=0)
-        loosest = (links.sum(axis=2) * to_inside)[1:count].max(axis=1, initial=0).min(initial=1)
-        return -float(_PER_TORN_LINK @ np.log(1 + _DOUBT - torn)) - _PER_LOOSE_LINK * log(loosest + _DOUBT)
+
+def _score(taught: Taught, groups: Groups) -> Floats:
+    """Each group's diagonal, its number of primitives, and its likeness to each label."""
+    primitives = groups.total((groups.units.primitives[groups.members, :, -1] > 0).sum(axis=1))
+    return np.column_stack((groups.diagonal, primitives, taught.likeness(groups)))
