@@ -1,6 +1,7 @@
 """From labelled ink to a checkpoint, with a test on examples that were not fitted."""
 
 from collections.abc import Collection, Iterable
+from ctypes import CDLL
 from itertools import count
 
 import numpy as np
@@ -44,6 +45,7 @@ def train(
     checkpoint = Checkpoint(manifest, hmms={}, estimators={}, sample_rows={})
     by_writer, folds = examples.by_writer, len(examples.folds)
     del examples  # the ink is all measured, and can take much memory
+    _return_freed_memory()
 
     done, fits = count(), (len(preset.learners) + 2 * groups) * (folds + 1) + groups
     with Fitter(checkpoint, rng, lambda name: progress(name, next(done), fits)) as fitter:
@@ -56,6 +58,12 @@ def train(
     truths, guesses = corpus.targets, probabilities.argmax(axis=1)
     named = ([manifest.labels[index] for index in each[corpus.is_original]] for each in (truths, guesses))
     return checkpoint, HeldOut(by_writer, folds, corpus.writers, *named)
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep what the strokes' many small arrays took. Other C libraries have no such call."""
+    if trim := getattr(CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _fit_with_grouping(
