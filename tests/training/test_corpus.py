@@ -8,7 +8,6 @@ from sketchd.features.context import Proposal
 from sketchd.ink.drawing import Drawing, TrueSymbol
 from sketchd_training.corpus import WRONG, build_corpus
 from sketchd_training.examples import gather
-from sketchd_training.labels import symbols_in
 from sketchd_training.practice import practice_pages
 from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.shapes import synthetic_shapes
@@ -95,7 +94,7 @@ def test_symbols_that_share_a_stroke_are_each_learned_whole():
     symbols = [TrueSymbol("pair", (0, 2)), TrueSymbol("one", (2,)), TrueSymbol("other", (3,))]
     found = gathered([Drawing(strokes, symbols=symbols)] * 8)
     learned = {
-        (each.word, *each.strokes) for fold in found.folds for page in fold for each in symbols_in(page)
+        (each.word, *each.strokes) for fold in found.folds for page in fold for each in page.isolated()
     }
     assert learned == {("pair", strokes[0], strokes[2]), ("one", strokes[2]), ("other", strokes[3])}
 

@@ -7,7 +7,6 @@ import pytest
 
 from sketchd.ink.drawing import NO_SYMBOL, TEXT, Stroke
 from sketchd.ink.lines import format_line
-from sketchd_training.labels import symbols_in
 from sketchd_training.synthesis.curves import bounds, curve_of, evenly
 from sketchd_training.synthesis.diagrams import diagram, synthetic_pages
 from sketchd_training.synthesis.doodles import doodle, picture, tap, writing

@@ -15,7 +15,6 @@ from sketchd_training.labels import (
     check_several,
     check_spellings,
     count_labels,
-    symbols_in,
 )
 from sketchd_training.shapeless import has_no_shape
 
@@ -40,7 +39,7 @@ def gather(drawings: Iterable[Drawing], rng: Generator, shapeless: Collection[st
         raise TrainingError(f"--shapeless names {min(unknown)!r}, but no ink has that label")
     labels = tuple(sorted(counts.keys() - named))
     check_several(labels)
-    if any(symbol.word == TEXT for drawing in kept for symbol in symbols_in(drawing)):
+    if any(symbol.word == TEXT for drawing in kept for symbol in drawing.isolated()):
         named.add(TEXT)
     return Examples(labels, tuple(sorted(named)), *into_folds(kept, rng))
 
@@ -48,7 +47,7 @@ def gather(drawings: Iterable[Drawing], rng: Generator, shapeless: Collection[st
 def _find_shapeless(drawings: Sequence[Drawing]) -> set[str]:
     """A label that is ever drawn alone is taken to have a shape."""
     by_label: dict[str, list[Drawing]] = {}
-    for symbol in (symbol for page in drawings if page.symbols for symbol in symbols_in(page)):
+    for symbol in (symbol for page in drawings if page.symbols for symbol in page.isolated()):
         by_label.setdefault(str(symbol.word), []).append(symbol)
     only_on_pages = by_label.keys() - {drawing.word for drawing in drawings} - {*NOT_CLASSES}
     return {label for label in only_on_pages if has_no_shape(by_label[label])}
@@ -68,7 +67,7 @@ def _tidied(drawing: Drawing) -> Drawing:
             f'{drawing.origin}: it has no label; give it a "word" or "symbols", '
             "or use `sketchd convert --label`"
         )
-    for symbol in symbols_in(drawing):
+    for symbol in drawing.isolated():
         if symbol.word not in NOT_CLASSES:
             symbol.check_can_be_one_symbol()
     return drawing

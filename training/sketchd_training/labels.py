@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from sketchd.errors import TrainingError
 from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
@@ -12,26 +11,14 @@ NOT_CLASSES = (NO_SYMBOL, TEXT)
 _MIN_EXAMPLES = 3  # a class; each fold's models must see some of it
 
 
-def symbols_in(drawing: Drawing) -> list[Drawing]:
-    """The drawing's symbols, each as an isolated drawing."""
-    if drawing.symbols is None:
-        return [drawing]
-    return [
-        replace(
-            drawing, strokes=[drawing.strokes[i] for i in symbol.strokes], word=symbol.label, symbols=None
-        )
-        for symbol in drawing.symbols
-    ]
-
-
 def count_labels(drawings: Iterable[Drawing]) -> Counter[str]:
-    words = (str(symbol.word) for drawing in drawings for symbol in symbols_in(drawing))
+    words = (str(symbol.word) for drawing in drawings for symbol in drawing.isolated())
     return Counter(word for word in words if word not in NOT_CLASSES)
 
 
 def check_spellings(drawings: Iterable[Drawing]) -> None:
     first_seen = {reserved: (reserved, "a reserved label") for reserved in NOT_CLASSES}
-    for symbol in (symbol for drawing in drawings for symbol in symbols_in(drawing)):
+    for symbol in (symbol for drawing in drawings for symbol in drawing.isolated()):
         label = str(symbol.word)
         other, place = first_seen.setdefault(label.strip().casefold(), (label, f"as in {symbol.origin}"))
         if other != label:

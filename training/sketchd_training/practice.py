@@ -11,7 +11,6 @@ from numpy.random import Generator
 from sketchd.features.arrays import Floats
 from sketchd.ink.drawing import TEXT, Drawing
 from sketchd_training.examples import Examples
-from sketchd_training.labels import symbols_in
 from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.habits import (
     Mark,
@@ -50,7 +49,7 @@ class Page(NamedTuple):
 def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
     """The user's pages and their variations come first, and the rest in random order."""
     real = list(_labelled_pages(examples, rng, varied))
-    symbols = [symbol for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)]
+    symbols = [symbol for fold in examples.folds for drawing in fold for symbol in drawing.isolated()]
     counts = Counter(symbol.word for symbol in symbols)
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
     least = min(max(_ENOUGH_SYMBOLS / len(symbols) - 1, _LEAST_VARIED_SHARE), 1)
@@ -73,7 +72,7 @@ def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterato
     if not pages:
         return
     by_label: dict[str | None, list[Drawing]] = {label: [] for label in examples.labels}
-    for symbol in (symbol for held in examples.folds for drawing in held for symbol in symbols_in(drawing)):
+    for symbol in (symbol for held in examples.folds for drawing in held for symbol in drawing.isolated()):
         by_label.get(symbol.word, []).append(symbol)
     symmetry = Symmetry(list(by_label.values()))
     # Pages that show a rare label get more of the copies.
@@ -102,7 +101,7 @@ def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterato
 def _loose(drawings: Sequence[Drawing], variations: dict[str | None, float], rng: Generator) -> list[_Loose]:
     """The isolated drawings and variations on all symbols, each with its source."""
     loose: list[_Loose] = [(each, each) for each in drawings if each.symbols is None]
-    for symbol in (symbol for drawing in drawings for symbol in symbols_in(drawing)):
+    for symbol in (symbol for drawing in drawings for symbol in drawing.isolated()):
         copies = int(variations[symbol.word] + rng.random())
         loose += [(replace(symbol, strokes=vary(symbol.strokes, rng)), None) for _ in range(copies)]
     return loose
