@@ -78,7 +78,7 @@ def test_joined_up_writing_lifts_the_pen_less_than_print(rng):
 def test_the_arrows_of_diagrams_reach_other_shapes(rng):
     reaches = []
     for _ in range(15):
-        symbols = [each for each in symbols_in(diagram(rng)) if each.word != TEXT]
+        symbols = [each for each in diagram(rng).isolated() if each.word != TEXT]
         inks = [[curve_of(stroke) for stroke in symbol.strokes] for symbol in symbols]
         for symbol, ink in zip(symbols, inks, strict=True):
             if symbol.word == "arrow":
