@@ -1,0 +1,190 @@
+"""Requests to the daemon, as methods."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import msgspec
+import zmq
+from msgspec import UNSET, UnsetType
+
+from sketchd import protocol
+from sketchd.client.connection import Closing, CurveKeys, UnreachableError, connect
+from sketchd.places import find_places
+from sketchd.protocol import (
+    DEFAULT_PAGE,
+    Example,
+    Mode,
+    PageSettings,
+    PageStroke,
+    Ref,
+    RefusedError,
+    Snapshot,
+    Status,
+)
+
+
+class Client(Closing):
+    """Requests about one page. Each method raises `RefusedError` or `UnreachableError` if it fails."""
+
+    def __init__(
+        self,
+        control: str | None = None,
+        *,
+        page: str = DEFAULT_PAGE,
+        timeout: float = 10,
+        keys: CurveKeys | None = None,
+    ) -> None:
+        self.page = page
+        self.endpoint = control or find_places().control
+        options = {
+            zmq.REQ_RELAXED: 1,  # a timeout does not wedge the socket,
+            zmq.REQ_CORRELATE: 1,  # nor is its late reply taken for the next one,
+            zmq.IMMEDIATE: 1,  # nor is a request kept for a daemon that starts later
+            zmq.SNDTIMEO: int(timeout * 1000),
+            zmq.RCVTIMEO: int(timeout * 1000),
+        }
+        self._socket = connect(zmq.REQ, self.endpoint, options, keys)
+
+    def stroke(self, points: Sequence[Sequence[float]], *, ref: Ref | None = None) -> int:
+        """Add a stroke of [x, y] or [x, y, t] points, and return its id."""
+        return int(self.request("stroke", points=points, ref=ref)["stroke"])
+
+    def configure(
+        self,
+        *,
+        mode: Mode | UnsetType = UNSET,
+        settle_ms: float | UnsetType = UNSET,
+        labels: Collection[str] | UnsetType | None = UNSET,
+        min_confidence: float | UnsetType = UNSET,
+        snap: bool | UnsetType = UNSET,
+        clear_ms: float | UnsetType | None = UNSET,
+    ) -> PageSettings:
+        """Change the settings that are given, and return them all."""
+        reply = self.request(
+            "configure",
+            mode=mode,
+            settle_ms=settle_ms,
+            labels=labels,
+            min_confidence=min_confidence,
+            snap=snap,
+            clear_ms=clear_ms,
+        )
+        return msgspec.convert({key: reply[key] for key in PageSettings.__struct_fields__}, PageSettings)
+
+    def pen_down(self) -> None:
+        self.request("pen_down")
+
+    def flush(self) -> None:
+        self.request("flush")
+
+    def commit(self) -> None:
+        self.request("commit")
+
+    def erase(self, strokes: Collection[int]) -> None:
+        self.request("erase", strokes=list(strokes))
+
+    def undo(self) -> int | None:
+        """Erase the newest stroke, if there is one, and return its id."""
+        stroke: int | None = self.request("undo")["stroke"]
+        return stroke
+
+    def clear(self) -> None:
+        self.request("clear")
+
+    def snapshot(self, page: str | None = None) -> Snapshot:
+        return msgspec.convert(self.request("snapshot", page=page or self.page), Snapshot)
+
+    def load(self, saved: Snapshot) -> list[int]:
+        """Replace the page with a saved one, in as many requests as it takes. Returns the new stroke ids."""
+        stroke_ids: list[int] = []
+        unsent = {stroke.id for stroke in saved.strokes}
+        for batch in _batches(saved.strokes):
+            ids = {stroke.id for stroke in batch}
+            unsent -= ids
+            # A symbol goes with its last stroke, or its first part would be committed on its own.
+            symbols = [
+                symbol
+                for symbol in saved.symbols
+                if not ids.isdisjoint(symbol.strokes) and unsent.isdisjoint(symbol.strokes)
+            ]
+            reply = self.request("load", strokes=batch, symbols=symbols, append=bool(stroke_ids))
+            stroke_ids += reply["strokes"]
+        return stroke_ids
+
+    def teach(
+        self,
+        label: str,
+        *,
+        ink: Sequence[Sequence[Sequence[float]]] | None = None,
+        strokes: Collection[int] | None = None,
+    ) -> int:
+        """Store an example, from strokes of points or from the ids of strokes on the page. Returns its id."""
+        return int(self.request("teach", label=label, ink=ink, strokes=strokes)["example"])
+
+    def correct(
+        self,
+        label: str,
+        *,
+        symbol: int | None = None,
+        strokes: Collection[int] | None = None,
+        teach: bool = False,
+    ) -> int | None:
+        """Say what a symbol or some strokes are. Returns the new symbol's id, unless it is "none"."""
+        reply = self.request("correct", label=label, symbol=symbol, strokes=strokes, teach=teach)
+        symbol_id: int | None = reply["symbol"]
+        return symbol_id
+
+    def teach_from_pen(self, label: str, count: int = 3, *, pause_ms: float | None = None) -> None:
+        """Begin a lesson, or with a `count` of 0 stop it. `status` tells how it goes."""
+        self.request("teach_pen", label=label, count=count, pause_ms=pause_ms)
+
+    def examples(self, label: str | None = None) -> list[Example]:
+        """All of them, or one label's with their ink."""
+        return msgspec.convert(self.request("examples", label=label)["examples"], list[Example])
+
+    def forget(self, label: str | None = None, *, examples: Collection[int] | None = None) -> list[int]:
+        """Returns the ids of those that were forgotten."""
+        forgotten: list[int] = self.request("forget", label=label, examples=examples)["examples"]
+        return forgotten
+
+    def close_page(self) -> None:
+        self.request("close")
+
+    def status(self) -> Status:
+        return msgspec.convert(self.request("status"), Status)
+
+    def reload(self) -> Status:
+        return msgspec.convert(self.request("reload"), Status)
+
+    def request(self, op: str, **keys: object) -> dict[str, Any]:
+        """Any request, and its reply as it came."""
+        request = {"op": op, "page": self.page} | {
+            k: value for k, value in keys.items() if value is not UNSET
+        }
+        try:
+            self._socket.send(msgspec.json.encode(request))
+            reply: dict[str, Any] = msgspec.json.decode(self._socket.recv())
+        except zmq.Again:
+            raise UnreachableError(f"no daemon answers at {self.endpoint}") from None
+        if not reply["ok"]:
+            raise RefusedError(reply["code"], reply["error"])
+        return reply
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+def _batches(strokes: list[PageStroke]) -> Iterator[list[PageStroke]]:
+    """Lists that each fit in a request with room to spare, and at least one."""
+    batch: list[PageStroke] = []
+    size = 0
+    for stroke in strokes:
+        stroke_size = len(msgspec.json.encode(stroke))
+        if len(batch) == protocol.MAX_REQUEST_STROKES or (
+            batch and size + stroke_size > protocol.MAX_REQUEST_BYTES // 2
+        ):
+            yield batch
+            batch, size = [], 0
+        batch.append(stroke)
+        size += stroke_size
+    yield batch
