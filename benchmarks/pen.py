@@ -62,7 +62,8 @@ def as_evtest(event: InputEvent) -> str:
 
 
 def as_libinput(event: InputEvent) -> str:
-    return f"    - {[*timeval(event[0]), *event[1:]]}\n"
+    row = "    - [{:3}, {:6}, {:3}, {:3}, {:7}] # EV_ABS / ABS_X\n".format(*timeval(event[0]), *event[1:])
+    return row if event[1] else f"{row}  - evdev:\n"
 
 
 def read_file(path: Path, raw_bytes: int | None) -> int:

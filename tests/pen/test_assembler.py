@@ -83,7 +83,7 @@ def test_a_stroke_does_not_jump_to_a_second_finger():
 
 
 def test_a_pen_that_is_never_lifted_gives_strokes_of_bounded_length(monkeypatch):
-    monkeypatch.setattr("sketchd.pen.assembler.MAX_STROKE_POINTS", 4)
+    monkeypatch.setattr("sketchd.pen.assembler.MAX_REQUEST_POINTS", 4)
     events = assemble(*line(*[(10 * step, 0) for step in range(10)]))
     assert [[x for x, _ in stroke] for stroke in ink(events)] == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9]]
 
@@ -148,3 +148,9 @@ class TestLostEvents:
     def test_a_button_is_not_left_held(self):
         events = assemble({"stylus": 1}, DROP, {}, {"stylus": 1}, {"stylus": 0})
         assert [event.pressed for event in events if isinstance(event, ButtonChanged)] == [True, False] * 2
+
+
+def test_a_lift_in_a_frame_that_the_kernel_cut_short_is_no_unplugging():
+    *events, (seconds, *report, _) = frames({"touch": 1, "x": 10, "y": 10}, {"x": 20}, {"x": 30, "touch": 0})
+    assembler = StrokeAssembler(device(), PenOptions(), live=True)
+    assert ink(assembler.feed([*events, (seconds, *report, 1)])) == [[[1, 1], [2, 1]]]

@@ -217,3 +217,11 @@ assert list(read_drawings(pathlib.Path({str(path)!r})))
 assert not sys.modules.keys() & {{"evdev", "pyudev", "yaml"}}
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_libinputs_events_read_the_same_however_the_yaml_is_spaced(path):
+    rows = [f"    - [2, {x}, 3, 0, {x}]\n    - [2, {x}, 0, 0, 0] # SYN_REPORT\n" for x in range(0, 50, 10)]
+    plain = LIBINPUT + "".join(f"  - evdev:\n{frame}" for frame in rows)
+    for text in plain, plain.replace("20]", "20 ]"), plain.replace("]", " ]"):
+        path.write_text(text)
+        assert [x for x, _, _ in points_in(path)[0]] == [10, -3, 0, 1, 2, 3, 4]

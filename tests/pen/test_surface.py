@@ -9,7 +9,9 @@ from sketchd.pen.surface import Surface
 
 
 def in_mm(point, description, **options):
-    return Surface(description, PenOptions(**options)).to_mm(np.array(point, dtype=float)).tolist()
+    surface = Surface(description, PenOptions(**options))
+    assert surface.to_mm(np.array([point], dtype=float)).tolist() == [surface.point_mm(*point)]
+    return surface.point_mm(*point)
 
 
 def test_each_axis_has_its_own_origin_and_scale_and_is_not_clamped():

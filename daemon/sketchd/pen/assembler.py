@@ -1,7 +1,7 @@
 """Kernel events in, pen events out. It touches no device or clock, so a replay is exact.
 
 Everything is decided at SYN_REPORT, where a frame in contact adds one point. It does not matter how
-the events are cut into calls. No stroke spans lost events, or holds more than MAX_STROKE_POINTS.
+the events are cut into calls. No stroke spans lost events, or is too long for `load` to take back.
 """
 
 from array import array
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from sketchd.ink.drawing import MAX_STROKE_POINTS, Stroke
+from sketchd.ink.drawing import Stroke
 from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPORT, InputEvent
 from sketchd.pen.description import Description
 from sketchd.pen.events import (
@@ -28,6 +28,7 @@ from sketchd.pen.events import (
 from sketchd.pen.settings import PenOptions
 from sketchd.pen.state import End, PenState
 from sketchd.pen.surface import Surface
+from sketchd.protocol import MAX_REQUEST_POINTS
 
 _MESSAGES: dict[ProblemCode, str] = {
     "no_position": "contact but no position: the device sends no ABS_X and ABS_Y",
@@ -69,8 +70,9 @@ class StrokeAssembler:
             elif kind == EV_SYN:
                 self._t_ms = seconds * 1000
                 if code == SYN_REPORT:
-                    # At an unplug or a suspend the kernel itself lifts the tip, in a frame of value 1.
-                    yield from self._end_frame("detached" if value == 1 and self._live else None)
+                    yield from self._end_frame(
+                        "detached" if value == 1 and self._may_be_unplugged() else None
+                    )
                 elif code == SYN_DROPPED:
                     yield from self._lose_events()
 
@@ -78,6 +80,14 @@ class StrokeAssembler:
         """No more events will come. A stroke in progress is cancelled for `reason`, or else is whole."""
         yield from self._end_stroke(reason)
         yield from self._change_buttons(frozenset())
+
+    def _may_be_unplugged(self) -> bool:
+        """The kernel ends two kinds of frame with a value of 1.
+
+        One releases the keys at an unplug or a suspend, and moves nothing. The other is a pen's own, grown
+        too long for its buffer.
+        """
+        return self._live and self._state.position() == tuple(self._points[-3:-1])
 
     def _lose_events(self) -> Iterator[PenEvent]:
         yield from self._end_stroke("events_dropped")
@@ -101,14 +111,14 @@ class StrokeAssembler:
         if state.buttons != self._buttons:
             yield from self._change_buttons(state.buttons)
         if contact and (position := state.position()):
-            if len(self._points) == 3 * MAX_STROKE_POINTS:
+            if len(self._points) == 3 * MAX_REQUEST_POINTS:
                 yield from self._end_stroke()
             if not self._points:
                 yield from self._tell_of_guesses()
                 if contact == "tip":
-                    yield self._at(PenDown, position)
+                    yield PenDown(self._t_ms, *self.surface.point_mm(*position))
             elif contact == "tip" and self._moves_wanted():
-                yield self._at(PenMoved, position)
+                yield PenMoved(self._t_ms, *self.surface.point_mm(*position))
             self._points.extend((*position, self._t_ms))
 
     def _end_stroke(self, reason: CancelReason | None = None) -> Iterator[PenEvent]:
@@ -127,10 +137,6 @@ class StrokeAssembler:
         changed, self._buttons = buttons ^ self._buttons, buttons
         for button in sorted(changed):
             yield ButtonChanged(self._t_ms, button, button in buttons)
-
-    def _at(self, event: type[PenDown | PenMoved], position: tuple[int, int]) -> PenEvent:
-        x, y = self.surface.to_mm(np.array(position, dtype=np.float64)).tolist()
-        return event(self._t_ms, x, y)
 
     def _tell_of_guesses(self) -> Iterator[PenProblem]:
         if self.surface.size_is_guessed:

@@ -1,12 +1,13 @@
 """The YAML of `libinput record`.
 
 It is walked as the parser's stream of tokens: a loaded document would take kilobytes for each event,
-and would not know its line numbers.
+and would not know its line numbers. Even tokens are slow, so runs of events written just as libinput
+writes them go round the parser.
 """
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import yaml
@@ -20,6 +21,7 @@ from sketchd.pen.recordings.recording import INTEGER, Recording
 
 MAX_DEPTH = 16  # the format needs 7
 _FIVE_INTEGERS = re.compile(rf"{INTEGER}( {INTEGER}){{4}}")
+_PLAIN_EVENT = re.compile(r"( +)- \[" + ",".join([rf" *({INTEGER})"] * 5) + r"\](?: +#.*)?\n")
 
 _Place = tuple[str | int, ...]  # keys and list indices, from the top of the document
 _Leaf = tuple[int, _Place, list[str]]  # line number, place, values
@@ -38,7 +40,8 @@ class _Device:
 def read(lines: NumberedLines) -> Recording:
     """Of several devices, take the busiest pen, or else the busiest touch surface."""
     devices: dict[int, _Device] = {}
-    for number, place, values in _leaves(lines):
+    stream = _Stream(lines)
+    for number, place, values in _leaves(stream):
         try:
             match place:
                 case ("version",) if values != ["1"]:
@@ -46,7 +49,7 @@ def read(lines: NumberedLines) -> Recording:
                 case ("devices", int(index), *inner):
                     if index not in devices:
                         devices[index] = _Device()
-                    _store(devices[index], inner, values)
+                    _store(devices[index], inner, values, stream.withheld.pop(number, ()))
         except ValueError:
             raise BadLineError(
                 number, "expected a list of whole numbers, five for an event or an axis"
@@ -62,10 +65,11 @@ def read(lines: NumberedLines) -> Recording:
     return Recording(chosen.description, chosen.events())
 
 
-def _store(device: _Device, place: list[str | int], values: list[str]) -> None:
+def _store(device: _Device, place: list[str | int], values: list[str], next_rows: Iterable[int]) -> None:
     match place:
         case ["events", _, "evdev", *_]:
             device.rows.extend(_five_integers(values))
+            device.rows.extend(next_rows)
         case ["evdev", "name"]:
             device.description.name = values[0]
         case ["evdev", "codes", kind] if kind == str(EV_KEY):
@@ -80,8 +84,8 @@ def _five_integers(values: list[str]) -> Iterator[int]:
     return map(int, values)
 
 
-def _leaves(lines: NumberedLines) -> Iterator[_Leaf]:
-    tokens = yaml.parse(_Stream(lines), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+def _leaves(stream: "_Stream") -> Iterator[_Leaf]:
+    tokens = yaml.parse(stream, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
         for token in tokens:
             if isinstance(token, yaml.MappingStartEvent):
@@ -121,10 +125,33 @@ def _walk(first: yaml.Event, rest: Iterator[yaml.Event], place: _Place) -> Itera
 
 
 class _Stream:
-    """Lines, as the file that the YAML parser wants."""
+    """Lines, as the file that the YAML parser wants.
+
+    Of a run of plain events the parser gets the first, which shows where they belong, and then blank lines.
+    """
 
     def __init__(self, lines: NumberedLines) -> None:
         self._lines = lines
+        self._after_run: tuple[int, str] | None = None
+        self.withheld: dict[int, array[int]] = {}  # the rest of each run, by the line of its first
 
     def read(self, _size: int = -1, /) -> str:
-        return next(self._lines, (0, ""))[1]
+        number, text = self._after_run or next(self._lines, (0, ""))
+        self._after_run = None
+        if first := _PLAIN_EVENT.match(text):
+            return text + "\n" * self._withhold_run(number, indent=first[1])
+        return text
+
+    def _withhold_run(self, first_number: int, indent: str) -> int:
+        """Returns how many lines it took."""
+        rows = self.withheld[first_number] = array("q")
+        next_frame = f"{indent[2:]}- evdev:\n"
+        taken = 0
+        for number, line in self._lines:
+            if (event := _PLAIN_EVENT.match(line)) and event[1] == indent:
+                rows.extend(map(int, event.groups()[1:]))
+            elif line != next_frame:
+                self._after_run = number, line
+                break
+            taken += 1
+        return taken
