@@ -3,11 +3,18 @@
 A user's daemon follows the XDG variables. The system unit sets those variables to the system's folders.
 """
 
+import errno
+import ipaddress
 import os
 import socket
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
+
+SocketName = Literal["publish", "control"]
+
+_CONNECT_TIMEOUT_S = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +35,23 @@ class Places:
 
     @property
     def publish(self) -> str:
-        return f"ipc://{self.sockets}/publish"
+        return self._endpoint_for_clients("publish")
 
     @property
     def control(self) -> str:
-        return f"ipc://{self.sockets}/control"
+        return self._endpoint_for_clients("control")
+
+    def default_endpoint(self, name: SocketName) -> str:
+        return f"ipc://{self.sockets / name}"
+
+    def _endpoint_for_clients(self, name: SocketName) -> str:
+        """The config's, unless a daemon that was started before it or without it is at the default."""
+        default = self.default_endpoint(name)
+        try:
+            moved = tomllib.loads(self.config.read_text(encoding="utf-8-sig")).get(name)
+        except (OSError, ValueError):  # a bad config is for the daemon and `doctor` to explain
+            return default
+        return moved if moved and isinstance(moved, str) and is_vacant(default) else default
 
 
 SYSTEM = Places.under(Path("/run"), Path("/etc"), Path("/var/lib"))
@@ -51,30 +70,54 @@ def own_places() -> Places:
 def find_places() -> Places:
     """Those of the user's own daemon if it runs, or else of the system service if it is installed."""
     own = own_places()
-    if is_listening(own.sockets / "control"):
+    if not is_vacant(own.control):
         return own
     return SYSTEM if SYSTEM.sockets.exists() or SYSTEM_UNIT.exists() else own
 
 
-def is_listening(path: Path) -> bool:
-    """A socket's file outlives a killed daemon, so only connecting tells."""
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.setblocking(False)
-        try:
-            probe.connect(str(path))
-        except OSError as error:
-            return isinstance(error, BlockingIOError)  # there, but too busy to accept
-    return True
+def ipc_path(endpoint: str) -> Path | None:
+    return Path(endpoint.removeprefix("ipc://")) if endpoint.startswith("ipc://") else None
+
+
+def loopback_address(endpoint: str) -> tuple[str, str] | None:
+    """The host and port, if it is TCP that stays on this machine."""
+    scheme, _, address = endpoint.partition("://")
+    host, _, port = address.rpartition(":")
+    host = "127.0.0.1" if host == "localhost" else host.strip("[]")
+    try:
+        return (host, port) if scheme == "tcp" and ipaddress.ip_address(host).is_loopback else None
+    except ValueError:
+        return None
 
 
 def is_vacant(endpoint: str) -> bool:
-    """Whether it is an ipc path at which nobody listens. ZeroMQ would wait for someone to."""
-    path = ipc_path(endpoint)
-    return path is not None and not is_listening(path)
+    """Whether it is on this machine, and nobody listens at it. ZeroMQ would wait for someone to."""
+    if path := ipc_path(endpoint):
+        return not _is_bound(path)
+    if address := loopback_address(endpoint):
+        return not _accepts(*address)
+    return False
 
 
-def ipc_path(endpoint: str) -> Path | None:
-    return Path(endpoint.removeprefix("ipc://")) if endpoint.startswith("ipc://") else None
+def _is_bound(path: Path) -> bool:
+    """A socket's file outlives a killed daemon, so only connecting tells.
+
+    The kernel turns away a probe of the wrong type by itself, so an idle daemon is not woken.
+    """
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(str(path))
+        except OSError as error:
+            return error.errno == errno.EPROTOTYPE
+    return True
+
+
+def _accepts(host: str, port: str) -> bool:
+    try:
+        socket.create_connection((host, int(port)), _CONNECT_TIMEOUT_S).close()
+    except (OSError, ValueError, OverflowError) as error:
+        return isinstance(error, TimeoutError)  # there, but too busy to accept
+    return True
 
 
 def _xdg_folder(variable: str, under_home: str) -> Path:

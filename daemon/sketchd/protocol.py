@@ -19,6 +19,7 @@ MAX_PEN_PAGE_STROKES = 2_000  # lower, since a pen's page fills up by itself and
 MAX_PEN_PAGE_POINTS = 200_000
 MAX_PAGES = 64
 MAX_LABEL_CHARACTERS = 256  # of one that is taught
+MAX_UNREAD_BYTES = 16 << 20  # of replies to one client, past which it may not ask for another large one
 SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
 
 DEFAULT_PAGE = "default"
@@ -411,6 +412,7 @@ ErrorCode = Literal[
     "too_many_examples",
     "label_in_use",
     "busy",
+    "unread_replies",
     "storage_failed",
     "reload_failed",
 ]

@@ -1,5 +1,6 @@
 """A real daemon process on private endpoints, and synthetic ink to send it."""
 
+import socket
 import subprocess
 import sys
 import time
@@ -58,6 +59,11 @@ def catch_up(subscriber, client):
     return [message for message in messages if message.page != "marker"]
 
 
+def free_endpoints():
+    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
+        return [f"tcp://127.0.0.1:{server.getsockname()[1]}" for server in (first, second)]
+
+
 def topics(messages):
     return [message.topic for message in messages]
 
@@ -67,7 +73,7 @@ class Daemon:
 
     def __init__(self, stack, *arguments, **options):
         self._stack = stack
-        device = [] if "--replay" in arguments else ["--device", "none"]
+        device = [] if {"--replay", "--device"} & set(arguments) else ["--device", "none"]
         command = [*SKETCHD, "run", *device, *map(str, arguments)]
         self.process = stack.enter_context(
             subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)

@@ -1,14 +1,16 @@
 """Recovery from gaps and restarts, against a real daemon."""
 
 import os
+import select
 import signal
+import socket
 
 import pytest
 
-from service.harness import NEVER_MS, PATIENCE_S, catch_up, shape, topics, until
+from service.harness import NEVER_MS, PATIENCE_S, catch_up, free_endpoints, shape, topics, until
 from sketchd import places as places_module
 from sketchd.client import Client, Subscriber, UnreachableError
-from sketchd.places import Places, find_places
+from sketchd.places import Places, find_places, is_vacant
 from sketchd.protocol import SUBSCRIBER_BACKLOG
 
 [STAR], [RECTANGLE], [TRIANGLE] = shape("star"), shape("rectangle"), shape("triangle")
@@ -121,3 +123,30 @@ def test_clients_prefer_the_users_own_daemon_to_the_system_service(start, places
     daemon.process.kill()
     daemon.process.wait()
     assert find_places() == system
+
+
+def test_clients_follow_endpoints_that_the_config_moves(start, places, tmp_path, monkeypatch):
+    monkeypatch.setattr(places_module, "SYSTEM", Places.under(tmp_path, tmp_path, tmp_path))
+    places_module.SYSTEM.sockets.mkdir()
+    publish, control = f"ipc://{places.config.parent}/moved", free_endpoints()[0]
+    places.config.write_text(f'publish = "{publish}"\ncontrol = "{control}"')
+    assert find_places() == places_module.SYSTEM
+    daemon = start()
+    assert (daemon.listener().endpoint, daemon.client().endpoint) == (publish, control)
+    assert daemon.subscriber().receive().topic == "status"
+
+
+@pytest.mark.parametrize("config", ['control = "ipc:///elsewhere"', "control = 5", "control = "])
+def test_an_edited_config_does_not_hide_a_running_daemon(places, config):
+    places.sockets.mkdir(parents=True)
+    places.config.write_text(config)
+    with socket.create_server(str(places.sockets / "control"), family=socket.AF_UNIX):
+        assert places.control == f"ipc://{places.sockets}/control"
+
+
+def test_looking_for_a_daemon_does_not_wake_it(places):
+    path = places.config.with_name("socket")
+    with socket.create_server(str(path), family=socket.AF_UNIX) as server:
+        assert not is_vacant(f"ipc://{path}")
+        assert select.select([server], [], [], 0)[0] == []
+    assert is_vacant(f"ipc://{path}")

@@ -146,3 +146,9 @@ def test_onnx_runtime_keeps_no_telemetry(start, tmp_path):
 def test_help_loads_none_of_the_heavy_libraries():
     code = "import sys, sketchd.cli; print(*{'numpy', 'zmq', 'onnxruntime', 'evdev'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
+
+
+def test_the_daemon_reads_pens_without_loading_asyncio_or_openssl(start):
+    loaded = Path(f"/proc/{start('--device', '/dev/input/absent').process.pid}/maps").read_text()
+    assert "evdev" in loaded
+    assert [name for name in ("_asyncio", "_ssl", "_hashlib") if name in loaded] == []

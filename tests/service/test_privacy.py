@@ -2,13 +2,16 @@
 
 import socket
 import stat
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import zmq
 import zmq.auth
 
-from service.harness import PATIENCE_S, complaint, shape, until
+from service.harness import PATIENCE_S, complaint, free_endpoints, shape, until
 from sketchd.client import Client, CurveKeys, Listener, Subscriber, UnreachableError
+from sketchd.places import loopback_address
 from sketchd.protocol import RefusedError
 from sketchd.service.binding import bound_locally, bound_remotely
 from sketchd.service.config import Remote
@@ -19,11 +22,6 @@ from sketchd.service.errors import ServiceError
 def unbound():
     with zmq.Context() as context, context.socket(zmq.ROUTER) as router:
         yield router
-
-
-def free_endpoints():
-    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
-        return [f"tcp://127.0.0.1:{server.getsockname()[1]}" for server in (first, second)]
 
 
 def test_sockets_are_for_owner_and_group_whatever_the_umask(start, places):
@@ -80,6 +78,21 @@ def test_tcp_on_loopback_needs_no_keys(start):
     publish, control = free_endpoints()
     daemon = start("--publish", publish, "--control", control)
     assert daemon.subscriber(publish=publish, control=control).receive().topic == "status"
+
+
+def test_tcp_on_loopback_hangs_up_on_what_is_not_zeromq(start):
+    control = free_endpoints()[0]
+    start("--control", control)
+    with (
+        socket.create_connection(loopback_address(control), PATIENCE_S) as stranger,
+        suppress(ConnectionResetError),
+    ):
+        stranger.sendall(b"GET / HTTP/1.1\r\n\r\n")
+        stranger.makefile("rb").read()  # which times out unless the daemon closes the connection
+
+
+def test_a_core_dump_would_hold_none_of_the_daemons_memory(daemon):
+    assert int(Path(f"/proc/{daemon.process.pid}/coredump_filter").read_text(), 16) == 0
 
 
 def test_remote_endpoints_admit_listed_clients_only(start, places):

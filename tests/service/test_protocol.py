@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 from contextlib import suppress
 from itertools import islice
 
@@ -9,6 +10,7 @@ import msgspec
 import pytest
 import zmq
 
+from pen.pen_scripts import FRAME_MS, as_raw, frames, line
 from service.harness import NEVER_MS, PATIENCE_S, catch_up, shape, sketchd, topics, until
 from sketchd import protocol
 from sketchd.client import PageCopy
@@ -323,3 +325,32 @@ def test_the_messages_add_up_to_the_snapshot(daemon, seed):
                 copies[message.page].apply(message.event)
         assert list(copies[page].strokes.values()) == snapshot.strokes
         assert copies[page].symbols == {symbol.id: symbol for symbol in snapshot.symbols}
+
+
+def test_a_client_that_stops_reading_is_refused_large_replies_until_it_has_caught_up(daemon, places):
+    client, listener = daemon.client(), daemon.listener("stroke.")
+    client.stroke([[x / 7, x / 3] for x in range(protocol.MAX_REQUEST_POINTS)])
+    fitting = protocol.MAX_UNREAD_BYTES // len(msgspec.json.encode(client.snapshot()))
+    with zmq.Context.instance().socket(zmq.DEALER) as dealer:
+        dealer.rcvhwm, dealer.rcvtimeo, dealer.linger = 1, 1000 * PATIENCE_S, 0
+        dealer.connect(places.control)
+        for _ in range(2 * fitting):
+            dealer.send_json({"op": "snapshot"})
+        dealer.send_json({"op": "undo"})
+        until(listener, "stroke.erased")
+        assert client.snapshot().strokes == []  # others are not refused
+        *codes, undone = (msgspec.json.decode(dealer.recv()).get("code") for _ in range(2 * fitting + 1))
+        assert (set(codes[:fitting]), codes[-1], undone) == ({None}, "unread_replies", None)
+        dealer.send_json({"op": "snapshot"})
+        assert dealer.recv_json()["ok"]
+
+
+def test_a_pen_that_was_never_lifted_leaves_a_page_that_can_be_loaded(start):
+    daemon = start("--replay", "-", "--raw", "16", "--fast", stdin=subprocess.PIPE)
+    listener, client = daemon.listener("stroke."), daemon.client(page="pen:replay")
+    scribble = line(*((10_000 + step % 977, 10_000 + step % 991) for step in range(25_000)))
+    daemon.process.stdin.buffer.write(as_raw(frames(*scribble), "<IIHHi"))
+    daemon.process.stdin.flush()
+    until(listener, "stroke.added", lambda message: message.event.points[-1][2] == 24_999 * FRAME_MS)
+    client.load(client.snapshot())
+    assert sum(len(stroke.points) for stroke in client.snapshot().strokes) == 25_000

@@ -104,10 +104,9 @@ def install_service(
 def daemon_client(control: str | None) -> "Client":
     """It says at once if no daemon is there."""
     from sketchd.client import Client, UnreachableError
-    from sketchd.places import find_places, is_vacant
-    from sketchd.service.config import ConfigSource
+    from sketchd.places import is_vacant
 
-    client = Client(control or ConfigSource(find_places()).read().control, timeout=60)
+    client = Client(control, timeout=60)
     if is_vacant(client.endpoint):
         client.close()
         raise UnreachableError(

@@ -5,7 +5,6 @@ takes the socket's mode from the umask, and listens to anyone on TCP.
 """
 
 import fcntl
-import ipaddress
 import os
 import stat
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import zmq
 
-from sketchd.places import ipc_path, is_listening
+from sketchd.places import ipc_path, is_vacant, loopback_address
 from sketchd.service.config import Remote
 from sketchd.service.errors import ServiceError
 
@@ -29,7 +28,10 @@ def bound_locally(socket: zmq.Socket[bytes], endpoint: str) -> Iterator[None]:
         try:
             if path := ipc_path(endpoint):
                 stack.enter_context(_claimed(path))
-            elif not _is_loopback(endpoint):
+            elif loopback_address(endpoint):
+                # Without a domain, any bytes pass for ZeroMQ's first protocol, even a web page's request.
+                socket.zap_domain = _ZAP_DOMAIN.encode()
+            else:
                 raise ServiceError(
                     f"{endpoint!r} is not ipc://PATH or tcp://127.0.0.1:PORT; "
                     "to serve other machines, set CURVE keys under [remote] in the config"
@@ -115,7 +117,7 @@ def _claimed(path: Path) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise ServiceError(f"{path} is in use by a running sketchd") from None
-        if is_listening(path):
+        if not is_vacant(f"ipc://{path}"):
             raise ServiceError(f"{path} is in use by another program")
         try:
             yield
@@ -123,12 +125,3 @@ def _claimed(path: Path) -> Iterator[None]:
             path.unlink(missing_ok=True)
     finally:
         os.close(lock)
-
-
-def _is_loopback(endpoint: str) -> bool:
-    scheme, _, address = endpoint.partition("://")
-    host = address.rpartition(":")[0].strip("[]")
-    try:
-        return scheme == "tcp" and (host == "localhost" or ipaddress.ip_address(host).is_loopback)
-    except ValueError:
-        return False

@@ -1,8 +1,6 @@
 """The config file. systemd/config.toml explains each key to the user."""
 
 import dataclasses
-import difflib
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +17,7 @@ from sketchd.pen.settings import PenOptions, PenSettings
 from sketchd.pen.source import DeviceChoice
 from sketchd.places import Places
 from sketchd.protocol import PageSettings
+from sketchd.service.config_hints import explain
 from sketchd.service.errors import ConfigError
 
 Action = Literal["undo", "clear", "flush", "hold"]
@@ -86,8 +85,8 @@ class ConfigSource:
             config,
             model=config.model or str(default_model),
             taught=config.taught or str(self.places.taught),
-            publish=config.publish or self.places.publish,
-            control=config.control or self.places.control,
+            publish=config.publish or self.places.default_endpoint("publish"),
+            control=config.control or self.places.default_endpoint("control"),
         )
 
 
@@ -112,7 +111,7 @@ def _parse(path: Path) -> Config:
     try:
         config = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Config)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ConfigError(f"{path}: {_explain(str(error))}") from None
+        raise ConfigError(f"{path}: {explain(str(error), _TABLES)}") from None
 
     def beside_config(name: str) -> str:
         return name and str(path.absolute().parent / name)
@@ -131,26 +130,3 @@ _TABLES: dict[str, type[Struct]] = {
     "buttons": Buttons,
     "remote": Remote,
 }
-
-
-def _explain(complaint: str) -> str:
-    """To msgspec's complaint about an unknown key, add the nearest right one, from whichever table."""
-    unknown = re.fullmatch(
-        r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", complaint, re.DOTALL
-    )
-    if not unknown:
-        return complaint.replace("`$.", "`")
-    key, table = unknown[1], unknown[2] or ""
-    # Where two tables have the same key, this one's wins, and then the first.
-    homes = {known: name for name in (*reversed(_TABLES), table) for known in _TABLES[name].__struct_fields__}
-    nearest = difflib.get_close_matches(key.lower(), homes, n=1, cutoff=0)
-    nearest_here = difflib.get_close_matches(key.lower(), _TABLES[table].__struct_fields__, n=1)
-    guesses = " or ".join(
-        repr(guess) if homes[guess] == table else f"{guess!r} {_describe_table(homes[guess])}"
-        for guess in dict.fromkeys(nearest_here + nearest)
-    )
-    return f"unknown key {key!r} {_describe_table(table)}: did you mean {guesses}?"
-
-
-def _describe_table(name: str) -> str:
-    return f"in [{name.replace('[...]', '.ID')}]" if name else "at the top level"

@@ -16,6 +16,7 @@ from sketchd.service.requests import Reply, limit, parse, saved_ink, stroke_of
 from sketchd.service.teaching_control import TeachingControl
 
 _MAX_ERROR_CHARACTERS = 300  # an error may quote the request
+_WITH_LARGE_REPLIES = protocol.GetSnapshot, protocol.ListExamples, protocol.GetStatus, protocol.Reload
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class Control:
     teaching: TeachingControl
     status: Callable[[], Status]
     reload: Callable[[], None]
+    is_client_behind: Callable[[], bool]
 
     def answer(self, body: memoryview, now_ms: float) -> bytes:
         self.counters.requests += 1
@@ -37,6 +39,10 @@ class Control:
         return msgspec.json.encode(reply)
 
     def _carry_out(self, request: Request, now_ms: float) -> Reply:
+        if isinstance(request, _WITH_LARGE_REPLIES) and self.is_client_behind():
+            raise RefusedError(
+                "unread_replies", "this client has left too much unread: read it, and ask again"
+            )
         page = self.pages.get(request.page)  # an absent page is an empty one, until it has something to keep
         match request:
             case protocol.AddStroke():

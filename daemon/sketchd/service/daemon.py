@@ -8,7 +8,6 @@ import logging
 import math
 import os
 import signal
-import sys
 import time
 from contextlib import ExitStack, suppress
 
@@ -26,25 +25,20 @@ from sketchd.service.lessons import Lessons
 from sketchd.service.notify import Watchdog, notify
 from sketchd.service.pages import Pages
 from sketchd.service.pens import Pens
-from sketchd.service.publisher import LINGER_MS, Publisher
+from sketchd.service.publisher import Publisher
 from sketchd.service.replay import Replay
+from sketchd.service.request_socket import RequestSocket
 from sketchd.service.signals import signal_pipe
 from sketchd.service.teacher import Teacher
 from sketchd.service.teaching_control import TeachingControl
 
 log = logging.getLogger(__name__)
 
-SWITCH_INTERVAL_S = 0.0005  # how long busy Python keeps the pens' thread waiting; the default is 5 ms
-MAX_FRAME_BYTES = 64 << 20  # ZeroMQ hangs up on a larger request without reading it, so it gets no reply
-REQUEST_BACKLOG = 16  # from one client, after which it is made to wait
-PEN_EVENTS_PER_TURN = 64
-
 _NEED_RESTART = ("publish", "control", "remote", "device")
 
 
 def serve(source: ConfigSource, replay: Replay | None = None) -> None:
     """Run until SIGTERM or SIGINT."""
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
     with ExitStack() as stack:
         signals = stack.enter_context(signal_pipe(signal.SIGTERM, signal.SIGINT, signal.SIGHUP))
         Daemon(source, replay, stack).run(signals)
@@ -66,7 +60,13 @@ class Daemon:
         self._pens = Pens(self._pages, self._publisher, self._counters, self._config.buttons, self._lessons)
         teaching = TeachingControl(self._pages, self._teacher, self._lessons)
         self._control = Control(
-            self._pages, self._publisher, self._counters, teaching, self._status, self._reload
+            self._pages,
+            self._publisher,
+            self._counters,
+            teaching,
+            self._status,
+            self._reload,
+            self._requests.is_client_behind,
         )
         self._pen_source = stack.enter_context(PenSource(self._config.devices, self._config.pen))
         self._replay = replay
@@ -74,7 +74,8 @@ class Daemon:
     def run(self, signals: int) -> None:
         poller = zmq.Poller()
         pen_events = self._pen_source.fileno()
-        for pollable in (signals, pen_events, self._publisher.socket, self._requests):
+        subscriptions, requests = self._publisher.socket, self._requests.socket
+        for pollable in (signals, pen_events, subscriptions, requests):
             poller.register(pollable, zmq.POLLIN)
         gc.freeze()  # a full collection holds the GIL, so spare it all that start-up made
         log.info("ready: publishing on %s, control on %s", self._config.publish, self._config.control)
@@ -87,13 +88,13 @@ class Daemon:
                 woke_ms = _now_ms()
                 if signals in ready and not self._handle_signals(signals):
                     break
-                if self._publisher.socket in ready:
+                if subscriptions in ready:
                     self._handle_subscriptions()
                 if pen_events in ready:
                     self._handle_pens()
-                if self._requests in ready:
+                if requests in ready:
                     self._handle_request()
-                if self._replay and (self._requests in ready or self._publisher.socket in ready):
+                if self._replay and (requests in ready or subscriptions in ready):
                     self._replay.meet_client(woke_ms)
                 self._handle_deadlines(woke_ms)
                 self._publisher.flush()
@@ -109,14 +110,13 @@ class Daemon:
         context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         stack.callback(context.destroy)
         self._publisher = Publisher(context)
-        self._requests = context.socket(zmq.ROUTER)
-        self._requests.maxmsgsize = MAX_FRAME_BYTES
-        self._requests.rcvhwm = REQUEST_BACKLOG
-        self._requests.linger = LINGER_MS
+        self._requests = RequestSocket(context)
         stack.enter_context(bound_locally(self._publisher.socket, self._config.publish))
-        stack.enter_context(bound_locally(self._requests, self._config.control))
+        stack.enter_context(bound_locally(self._requests.socket, self._config.control))
         if self._config.remote:
-            stack.enter_context(bound_remotely(self._config.remote, self._publisher.socket, self._requests))
+            stack.enter_context(
+                bound_remotely(self._config.remote, self._publisher.socket, self._requests.socket)
+            )
 
     def _timeout_ms(self) -> int | None:
         replay_ms = self._replay.deadline_ms if self._replay else math.inf
@@ -141,7 +141,7 @@ class Daemon:
 
     def _handle_pens(self) -> bool:
         """Returns whether there was anything to handle."""
-        events = self._pen_source.take(PEN_EVENTS_PER_TURN)
+        events = self._pen_source.take()
         for pen_id, event in events:
             if self._pens.handle(pen_id, event, _now_ms()):
                 self._announce_status()
@@ -149,15 +149,9 @@ class Daemon:
         return bool(events)
 
     def _handle_request(self) -> None:
-        # Frame by frame, since pyzmq's multipart helpers take several times as long.
-        envelope = []
-        while (frame := self._requests.recv(copy=False)).more:
-            envelope.append(frame.bytes)
-        reply = self._control.answer(frame.buffer, _now_ms())
+        reply = self._control.answer(self._requests.receive(), _now_ms())
         self._publisher.flush()
-        for part in envelope:
-            self._requests.send(part, zmq.SNDMORE)
-        self._requests.send(reply)
+        self._requests.reply(reply)
 
     def _handle_deadlines(self, woke_ms: float) -> None:
         # By the time of the poll: a stroke that came while we were busy has not been seen yet.

@@ -1,6 +1,6 @@
 """The XPUB socket: numbers the messages, and knows what anyone listens to."""
 
-import uuid
+import os
 
 import msgspec
 import zmq
@@ -13,7 +13,7 @@ _MAX_SUBSCRIPTION_BYTES = 4096  # also bounds the handshake, which needs a few h
 
 class Publisher:
     def __init__(self, context: zmq.Context[zmq.Socket[bytes]]) -> None:
-        self.run = uuid.uuid4().hex
+        self.run = os.urandom(16).hex()
         self.seq = 0  # of the last numbered message
         self.socket = context.socket(zmq.XPUB)
         self.socket.set(zmq.XPUB_VERBOSE, 1)  # or a second subscriber to a topic goes unseen

@@ -65,6 +65,6 @@ def saved_ink(request: protocol.Load) -> list[SavedInk]:
     ]
 
 
-def limit(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise RefusedError("too_large", f"{count:,} is more than the {limit:,} {what}")
+def limit(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise RefusedError("too_large", f"{count:,} is more than the {most:,} {what}")

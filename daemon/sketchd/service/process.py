@@ -1,0 +1,29 @@
+"""Settings of the daemon's whole process, made before it imports anything large."""
+
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+SWITCH_INTERVAL_S = 0.0005  # how long busy Python keeps the pens' thread waiting; the default is 5 ms
+
+
+def prepare_process() -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    _keep_ink_out_of_core_dumps()
+    _do_without_optional_modules()
+
+
+def _keep_ink_out_of_core_dumps() -> None:
+    """A limit on their size would not do: the kernel ignores it when it pipes them to a program."""
+    with suppress(FileNotFoundError):  # a kernel that makes none
+        Path("/proc/self/coredump_filter").write_text("0")
+
+
+def _do_without_optional_modules() -> None:
+    """Libraries load these if they can, and work as well if not. Together they take 6 MB."""
+    unwanted = ["evdev.eventio_async", "bz2", "lzma"]  # the first brings asyncio and TLS
+    if find_spec("_sha2") or find_spec("_sha256"):  # Python's own, which some distributions leave out
+        unwanted.append("_hashlib")  # OpenSSL
+    for name in unwanted:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]  # None makes an import fail
