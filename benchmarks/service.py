@@ -1,0 +1,204 @@
+"""The daemon's start and its wake-ups when idle or, given a number of strokes, its memory over a long run.
+
+    python benchmarks/service.py
+    python benchmarks/service.py 200000
+
+Starts are timed in turns with their yardstick, since a machine's speed drifts. In the long run half the
+strokes come from a replayed pen, whose page trims itself, and the rest from apps.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+
+from common import ink, print_table
+from sketchd.client import NUMBERED_TOPICS, Client, Listener, Subscriber
+from sketchd.ink.drawing import Stroke
+from sketchd.pen import codes
+from sketchd.places import Places
+from sketchd.protocol import MAX_PEN_PAGE_STROKES, SUBSCRIBER_BACKLOG
+
+SKETCHD = sys.executable, "-m", "sketchd"
+YARDSTICK = sys.executable, "-c", "import numpy, onnxruntime, zmq"
+STARTS = 9
+TAUGHT_EXAMPLES = 200
+IDLE_S = 10
+WATCHDOG_S = 4  # so it is fed every 2 s
+ROUND_STROKES = 200  # half of them the pen's
+WARM_UP_STROKES = 3 * MAX_PEN_PAGE_STROKES  # by when the pen's page has been trimmed several times
+RAW_EVENT = np.dtype([("s", "<u4"), ("us", "<u4"), ("type", "<u2"), ("code", "<u2"), ("value", "<i4")])
+
+
+class Host:
+    """Private sockets, config and examples, and a stand-in for systemd."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        self.places = Places.under(folder, folder, folder)
+        self.systemd = stack.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+        self.systemd.bind(str(folder / "notify"))
+        self.systemd.settimeout(60)
+        self.environment = os.environ | {"NOTIFY_SOCKET": str(folder / "notify")}
+        self.environment |= {
+            f"XDG_{kind}": str(folder) for kind in ("RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME")
+        }
+
+    @contextmanager
+    def running(self, *arguments: str, **variables: str) -> Iterator[subprocess.Popen]:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen((*SKETCHD, *arguments), env=self.environment | variables, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    @contextmanager
+    def daemon(self, *options: str, **variables: str) -> Iterator[subprocess.Popen]:
+        with self.running("run", *options, **variables) as process:
+            while self.systemd.recv(64) != b"READY=1":
+                pass
+            yield process
+
+
+def seconds_to_end(*command: str) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def seconds_to_ready(host: Host) -> float:
+    start = time.perf_counter()
+    with host.daemon():
+        return time.perf_counter() - start
+
+
+def start_rows() -> Iterator[tuple[str, str]]:
+    with ExitStack() as stack:
+        plain, taught = Host(stack), Host(stack)
+        with taught.daemon("--device=none"), Client(taught.places.control) as client:
+            for drawing in ink("nicicon/dev")[:TAUGHT_EXAMPLES]:
+                client.teach(drawing.word, ink=[stroke.points() for stroke in drawing.strokes])
+        turns = [
+            (
+                seconds_to_end(*YARDSTICK),
+                seconds_to_end(*SKETCHD, "--help"),
+                seconds_to_ready(plain),
+                seconds_to_ready(taught),
+            )
+            for _ in range(STARTS)
+        ]
+    yardstick, *times = np.median(turns, axis=0)
+    yield "importing numpy, onnxruntime and zmq", f"{1000 * yardstick:.0f} ms"
+    names = "`sketchd --help`", "start to ready", f"the same with {TAUGHT_EXAMPLES} taught examples"
+    for name, seconds in zip(names, times, strict=True):
+        yield name, f"{seconds / yardstick:.1f} times that"
+
+
+def sleeps(pid: int) -> int:
+    """How often its threads have gone to sleep, which each does once after every wake-up."""
+    threads = psutil.Process(pid).threads()
+    return sum(psutil.Process(thread.id).num_ctx_switches().voluntary for thread in threads)
+
+
+def idle_wake_ups(daemon: subprocess.Popen) -> str:
+    time.sleep(2)  # for the page to settle, and clients to connect
+    before = sleeps(daemon.pid)
+    time.sleep(IDLE_S)
+    return str(sleeps(daemon.pid) - before)
+
+
+def idle_rows() -> Iterator[tuple[str, str]]:
+    with ExitStack() as stack:
+        host = Host(stack)
+        with host.daemon() as daemon:
+            yield "alone", idle_wake_ups(daemon)
+            with Subscriber(host.places.publish, host.places.control, live_pen=True):
+                with Client(host.places.control) as client:
+                    client.stroke([[0, 0], [80, 1]])
+                yield "with a subscriber, after a stroke", idle_wake_ups(daemon)
+            with host.running("view", "--no-browser") as view:
+                assert view.stdout.readline(), "`sketchd view` did not start"
+                yield "with `sketchd view`", idle_wake_ups(daemon)
+        with host.daemon(WATCHDOG_USEC=str(WATCHDOG_S * 10**6)) as daemon:
+            yield f"with a watchdog that it feeds {2 * IDLE_S // WATCHDOG_S} times", idle_wake_ups(daemon)
+
+
+def as_raw_events(stroke: Stroke, second: int) -> bytes:
+    touch, report = (second, 0, codes.EV_KEY, codes.BTN_TOUCH), (second, 0, codes.EV_SYN, codes.SYN_REPORT, 0)
+    events = [(*touch, 1)]
+    for x, y in (10 * stroke.xy).astype(int).tolist():
+        events += (second, 0, codes.EV_ABS, codes.ABS_X, x), (second, 0, codes.EV_ABS, codes.ABS_Y, y), report
+    return np.array([*events, (*touch, 0), report], RAW_EVENT).tobytes()
+
+
+def use_app_pages(client: Client, strokes: Iterator[Stroke], turn: int) -> None:
+    quarter = ROUND_STROKES // 8
+    client.page = "gestures"
+    client.configure(mode="gesture")
+    for stroke in islice(strokes, quarter):
+        client.stroke(stroke.points())
+        client.flush()
+    for client.page in "cleared", "committed", f"closed {turn}":
+        for stroke in islice(strokes, quarter):
+            client.stroke(stroke.points())
+    client.close_page()
+    client.request("undo", page="committed")
+    client.request("commit", page="committed")
+    if turn % 4 == 0:
+        client.request("clear", page="cleared")
+        client.request("clear", page="committed")
+
+
+def memory_rows(total_strokes: int) -> Iterator[tuple[str, str]]:
+    strokes = cycle([stroke for page in ink("nicicon-pages/dev") for stroke in page.strokes])
+    megabytes = []
+    with ExitStack() as stack:
+        host = Host(stack)
+        daemon = stack.enter_context(host.daemon("--replay=-", "--raw=16", "--fast"))
+        client = stack.enter_context(Client(host.places.control, timeout=60))
+        stalled: deque[Listener] = deque()
+        for turn in range(total_strokes // ROUND_STROKES):
+            stalled.append(stack.enter_context(Listener([*NUMBERED_TOPICS, "pen."], host.places.publish)))
+            if len(stalled) > SUBSCRIBER_BACKLOG // ROUND_STROKES // 4:
+                stalled.popleft().close()
+            with Subscriber(host.places.publish, host.places.control, timeout=60) as subscriber:
+                for stroke in islice(strokes, ROUND_STROKES // 2):
+                    daemon.stdin.write(as_raw_events(stroke, turn))
+                daemon.stdin.flush()
+                use_app_pages(client, strokes, turn)
+                while client.status().counters.strokes < (turn + 1) * ROUND_STROKES:
+                    time.sleep(0.05)
+                while subscriber.receive(0):
+                    pass
+            megabytes.append(psutil.Process(daemon.pid).memory_info().rss / 2**20)
+    warm = megabytes[WARM_UP_STROKES // ROUND_STROKES - 1 :]
+    for turn in np.linspace(len(megabytes) - len(warm), len(megabytes) - 1, 6).astype(int):
+        yield f"after {(turn + 1) * ROUND_STROKES:,} strokes", f"{megabytes[turn]:.1f} MB"
+    yield "highest less lowest, after warm-up", f"{np.ptp(warm):.1f} MB"
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as sketchd does, so for the yardstick too
+    match sys.argv[1:]:
+        case []:
+            print_table("Start", ("Work", "Time"), start_rows())
+            print_table(f"Idle for {IDLE_S} s", ("The daemon", "Wake-ups of all its threads"), idle_rows())
+        case [count] if count.isdecimal() and int(count) > WARM_UP_STROKES:
+            print_table("A long run", ("The daemon", "Resident memory"), memory_rows(int(count)))
+        case _:
+            sys.exit(f"Give no argument, or a number of strokes over the {WARM_UP_STROKES:,} of the warm-up.")
+
+
+if __name__ == "__main__":
+    main()
