@@ -12,7 +12,7 @@ from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
 
 PRIMITIVE_FIELDS = 6
-BATCH_STROKES = 128  # so that their fragmentation tables fit in the processor's cache
+BATCH_STROKES = 64  # so that their fragmentation tables fit in the processor's cache
 
 _PATH = slice(0, 2 * (SEGMENTS + 1))
 _BOX = slice(_PATH.stop, _PATH.stop + 4)
@@ -76,4 +76,4 @@ def _times_at(places: Floats, strokes: Sequence[Stroke]) -> Floats:
     counts = np.array([len(clock) for clock in clocks])[:, None]
     among_all = np.minimum(places, counts - 1) + (counts.cumsum(axis=0) - counts)
     ticks = np.concatenate(clocks)
-    return np.interp(among_all, np.arange(len(ticks)), ticks).astype(np.float64, copy=False)
+    return np.asarray(np.interp(among_all, np.arange(len(ticks)), ticks), np.float64)
