@@ -1,5 +1,6 @@
 """What a pen's events do to its page."""
 
+import gc
 from types import SimpleNamespace
 
 import pytest
@@ -137,3 +138,17 @@ def test_pens_that_have_gone_make_way_for_new_ones(model):
         rig.send(events.PenDetached())
     assert len(rig.pages.names()) == MAX_PAGES
     assert "pen:a" in rig.pages.names()
+
+
+def test_a_closed_page_is_freed_at_once_and_not_by_a_rare_full_collection(model):
+    rig = Rig(model)
+    gc.collect()
+    gc.disable()
+    try:
+        rig.draw(stroke("rectangle"))
+        rig.pages.get("pen:a").commit()
+        rig.draw(stroke("star"))
+        rig.pages.close("pen:a")
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

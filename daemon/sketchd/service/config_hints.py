@@ -2,12 +2,11 @@
 
 import difflib
 import re
-from collections.abc import Mapping
 
 from msgspec import Struct
 
 
-def explain(complaint: str, tables: Mapping[str, type[Struct]]) -> str:
+def explain(complaint: str, tables: dict[str, type[Struct]]) -> str:
     """To msgspec's complaint about an unknown key, add the nearest right one, from whichever table."""
     unknown = re.fullmatch(
         r"Object contains unknown field `(.*?)`(?: - at `\$\.(.*)`)?", complaint, re.DOTALL

@@ -16,7 +16,7 @@ def prepare_process() -> None:
 
 def _keep_ink_out_of_core_dumps() -> None:
     """A limit on their size would not do: the kernel ignores it when it pipes them to a program."""
-    with suppress(FileNotFoundError):  # a kernel that makes none
+    with suppress(OSError):  # as where the kernel, or this process, makes none
         Path("/proc/self/coredump_filter").write_text("0")
 
 
