@@ -1,6 +1,6 @@
 """Requests to replies. Everything is checked before a page is opened or touched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from sketchd import protocol
 from sketchd.errors import SketchdError
-from sketchd.protocol import Counters, PageSettings, RefusedError, Request, Status, flatten
+from sketchd.protocol import Counters, PageSettings, PageStroke, RefusedError, Request, Status, flatten
 from sketchd.service.config import label_complaint
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
@@ -78,10 +78,7 @@ class Control:
             case protocol.Close():
                 self.pages.close(request.page)
             case protocol.GetSnapshot():
-                # A stroke at a time: as Python lists, a full page would take 150 MB.
-                strokes = (
-                    [msgspec.Raw(msgspec.json.encode(stroke)) for stroke in page.strokes()] if page else []
-                )
+                strokes = _as_json_list(page.strokes() if page else ())
                 return self._position() | {"strokes": strokes, "symbols": page.symbols() if page else []}
             case protocol.Reload():
                 try:
@@ -106,3 +103,14 @@ class Control:
 
     def _position(self) -> Reply:
         return {"run": self.publisher.run, "seq": self.publisher.seq}
+
+
+def _as_json_list(strokes: Iterable[PageStroke]) -> msgspec.Raw:
+    """A stroke at a time, into one block: as Python lists, a full page would take 150 MB."""
+    text = bytearray(b"[")
+    for place, stroke in enumerate(strokes):
+        if place:
+            text += b","
+        text += msgspec.json.encode(stroke)
+    text += b"]"
+    return msgspec.Raw(text)

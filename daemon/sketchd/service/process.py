@@ -1,5 +1,6 @@
-"""Settings of the daemon's whole process, made before it imports anything large."""
+"""Settings of the daemon's whole process, most of them to keep it small."""
 
+import ctypes
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -7,11 +8,15 @@ from pathlib import Path
 
 SWITCH_INTERVAL_S = 0.0005  # how long busy Python keeps the pens' thread waiting; the default is 5 ms
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from <malloc.h>
+_LARGE_BLOCK_BYTES = 512 << 10  # more than a stroke needs at once, so that strokes cost no page faults
+
 
 def prepare_process() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     _keep_ink_out_of_core_dumps()
     _do_without_optional_modules()
+    _give_large_blocks_back()
 
 
 def _keep_ink_out_of_core_dumps() -> None:
@@ -27,3 +32,10 @@ def _do_without_optional_modules() -> None:
         unwanted.append("_hashlib")  # OpenSSL
     for name in unwanted:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]  # None makes an import fail
+
+
+def _give_large_blocks_back() -> None:
+    """Left alone, glibc raises its thresholds after one snapshot, and later ones leave holes in the heap."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
+        mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK_BYTES)
