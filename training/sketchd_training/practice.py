@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from sketchd.features.arrays import Floats
 from sketchd.ink.drawing import TEXT, Drawing
-from sketchd_training.examples import Examples, symbols_in
+from sketchd_training.examples import Examples
 from sketchd_training.symmetry import Symmetry
 from sketchd_training.synthesis.habits import (
     Mark,
@@ -25,6 +25,8 @@ from sketchd_training.synthesis.variation import turn_page, vary, vary_page
 
 _MIN_PER_CLASS = 200  # examples and their variations
 _MIN_SYMBOLS = 4000
+_ENOUGH_SYMBOLS = 50_000  # with their variations; beyond that, few are varied
+_LEAST_VARIED_SHARE = 0.1
 _MAX_SHAPELESS_STROKES = 5000  # of each label, among the loose symbols
 _PAGE_STROKES = 100_000  # labelled pages are varied until they have this many
 _MAX_COPIES = 16
@@ -47,10 +49,11 @@ class Page(NamedTuple):
 def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
     """The user's pages and their variations come first, and the rest in random order."""
     real = list(_labelled_pages(examples, rng, varied))
-    symbols = [symbol for fold in examples.folds for drawing in fold for symbol in symbols_in(drawing)]
+    symbols = [symbol for fold in examples.folds for drawing in fold for symbol in drawing.isolated()]
     counts = Counter(symbol.word for symbol in symbols)
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
-    variations = {label: max(wanted / count - 1, 1) * varied for label, count in counts.items()}
+    least = min(max(_ENOUGH_SYMBOLS / len(symbols) - 1, _LEAST_VARIED_SHARE), 1)
+    variations = {label: max(wanted / count - 1, least) * varied for label, count in counts.items()}
     for label in examples.shapeless:
         strokes = sum(len(symbol.strokes) for symbol in symbols if symbol.word == label)
         variations[label] = min(variations[label], _MAX_SHAPELESS_STROKES / strokes)
@@ -69,7 +72,7 @@ def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterato
     if not pages:
         return
     by_label: dict[str | None, list[Drawing]] = {label: [] for label in examples.labels}
-    for symbol in (symbol for held in examples.folds for drawing in held for symbol in symbols_in(drawing)):
+    for symbol in (symbol for held in examples.folds for drawing in held for symbol in drawing.isolated()):
         by_label.get(symbol.word, []).append(symbol)
     symmetry = Symmetry(list(by_label.values()))
     # Pages that show a rare label get more of the copies.
@@ -98,7 +101,7 @@ def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterato
 def _loose(drawings: Sequence[Drawing], variations: dict[str | None, float], rng: Generator) -> list[_Loose]:
     """The isolated drawings and variations on all symbols, each with its source."""
     loose: list[_Loose] = [(each, each) for each in drawings if each.symbols is None]
-    for symbol in (symbol for drawing in drawings for symbol in symbols_in(drawing)):
+    for symbol in (symbol for drawing in drawings for symbol in drawing.isolated()):
         copies = int(variations[symbol.word] + rng.random())
         loose += [(replace(symbol, strokes=vary(symbol.strokes, rng)), None) for _ in range(copies)]
     return loose
