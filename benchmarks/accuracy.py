@@ -16,7 +16,7 @@ from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
 from sketchd.model.scoring import Model
 from sketchd.page.page import Page
-from sketchd.page.reader import Reader
+from sketchd.page.reading.reader import Reader
 from sketchd.protocol import PageSettings, PageSymbol, SymbolWithdrawn
 from sketchd_training.evaluation.comparison import Mark, outcomes_of
 from sketchd_training.evaluation.scoring import evaluate

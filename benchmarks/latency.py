@@ -23,7 +23,7 @@ from sketchd.client import NUMBERED_TOPICS, Client, Listener
 from sketchd.features.arrays import slices
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.folder import BUNDLED_MODEL, load_model
-from sketchd.page.reader import Reader
+from sketchd.page.reading.reader import Reader
 from sketchd.protocol import MAX_PEN_PAGE_STROKES, PageUpdated
 from sketchd_training.synthesis.variation import Turn
 from stock import Stock

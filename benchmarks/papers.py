@@ -22,7 +22,7 @@ from sketchd.ink.drawing import Drawing
 from sketchd.model.fusion import Estimator
 from sketchd.model.scoring import Model
 from sketchd.model.validity import OneClass
-from sketchd.page.reader import Reader
+from sketchd.page.reading.reader import Reader
 from sketchd_training import presets
 from sketchd_training.evaluation.scoring import evaluate
 

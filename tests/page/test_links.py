@@ -10,9 +10,9 @@ from sketchd.ink.drawing import Stroke
 from sketchd.page import diagram as diagram_module
 from sketchd.page import page as page_module
 from sketchd.page.boxes import box_of
-from sketchd.page.ledger import Change
-from sketchd.page.nearness import Neighbours
+from sketchd.page.links.nearness import Neighbours
 from sketchd.page.page import Page, SavedInk
+from sketchd.page.reading.ledger import Change
 from sketchd.protocol import PageSettings, PageSymbol, Symbol
 from sketching import oval, polyline
 

@@ -5,10 +5,10 @@ from sketchd.features.pieces import cut, measure, times_ms
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.candidate import Filter
-from sketchd.page.candidates import Candidates
-from sketchd.page.reader import Reader
-from sketchd.page.segmentation import segment
+from sketchd.page.reading.candidate import Filter
+from sketchd.page.reading.candidates import Candidates
+from sketchd.page.reading.reader import Reader
+from sketchd.page.reading.segmentation import segment
 from sketchd.page.whole import read_page
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.pages import compose

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sketchd.page.segmentation import segment
+from sketchd.page.reading.segmentation import segment
 
 SPAN = [7, 3, 12, 0, 5, 9, 1, 4]  # slots are in no order of their own
 

@@ -9,7 +9,7 @@ import pytest
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
 from sketchd.model.taught import Taught
-from sketchd.page.reader import Reader
+from sketchd.page.reading.reader import Reader
 from sketchd.page.whole import read_isolated, read_page
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.doodles import doodle

@@ -14,7 +14,7 @@ from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
 from sketchd.page import page as page_module
 from sketchd.page.page import Page, SavedInk
-from sketchd.page.reader import Reader
+from sketchd.page.reading.reader import Reader
 from sketchd.protocol import PageSettings, RefusedError
 from sketchd.service.demo_recording import SHAPES
 

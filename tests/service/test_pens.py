@@ -20,7 +20,10 @@ class Rig:
         self.published = []
         publisher = SimpleNamespace(publish=lambda page, event: self.published.append(event))
         self.pages = Pages(model, PageSettings(mode=mode), publisher.publish)
-        self.pens = Pens(self.pages, publisher, Counters(), Buttons(**buttons), Lessons(None, None))
+        self.taught = []
+        teacher = SimpleNamespace(check=lambda label: None, teach=lambda label, ink: self.taught.append(ink))
+        self.lessons = Lessons(teacher, lambda: None)
+        self.pens = Pens(self.pages, publisher, Counters(), Buttons(**buttons), self.lessons)
         self.attach("a")
 
     def attach(self, pen_id):
@@ -152,3 +155,33 @@ def test_a_closed_page_is_freed_at_once_and_not_by_a_rare_full_collection(model)
         assert gc.collect() == 0
     finally:
         gc.enable()
+
+
+def test_a_lesson_belongs_to_the_first_pen_that_lands(model):
+    rig, star = Rig(model), stroke("star")
+    rig.lessons.begin("mine", 1, pause_ms=700, now_ms=0)
+    rig.draw(star)
+    rig.attach("b")
+    rig.draw(stroke("ellipse"))
+    rig.lessons.wake(700)
+    assert (rig.taught, rig.symbols()) == ([[star]], [("ellipse", "provisional")])
+
+
+def test_in_a_lesson_undo_drops_the_drawing_and_leaves_the_page(model):
+    rig, star = Rig(model, stylus="undo"), stroke("star")
+    rig.draw(stroke("ellipse"))
+    rig.lessons.begin("mine", 1, pause_ms=700, now_ms=0)
+    rig.draw(stroke("triangle"))
+    rig.send(PRESS, RELEASE)
+    rig.draw(star)
+    rig.lessons.wake(700)
+    assert (rig.taught, rig.symbols()) == ([[star]], [("ellipse", "provisional")])
+
+
+def test_an_abandoned_lesson_stores_nothing_that_is_drawn_later(model):
+    rig = Rig(model)
+    rig.lessons.begin("mine", 1, pause_ms=700, now_ms=0)
+    rig.lessons.wake(60_000)
+    rig.draw(stroke("ellipse"))
+    rig.lessons.wake(120_000)
+    assert (rig.taught, rig.symbols()) == ([], [("ellipse", "provisional")])

@@ -16,7 +16,7 @@ from sketchd.features.sheet import NO_UNIT, RECENT, Sheet
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts
 from sketchd.model.validity import Grouping
-from sketchd.page.proposals import likely_groups
+from sketchd.page.reading.proposals import likely_groups
 from sketchd_export.estimators.network import Network
 from sketchd_training.fitter import Fitter
 from sketchd_training.lessons import Lesson, Selection

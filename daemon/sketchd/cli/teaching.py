@@ -149,12 +149,10 @@ def _teach_from_pen(
     import signal
 
     from sketchd.client import Listener
-    from sketchd.places import find_places, is_vacant
-    from sketchd.service.config import ConfigSource
+    from sketchd.places import is_vacant
 
     for number in signal.SIGTERM, signal.SIGHUP:  # the latter when an SSH connection drops
         signal.signal(number, signal.default_int_handler)
-    publish = publish or ConfigSource(find_places()).read().publish
     with daemon_client(control) as client:
         client.teach_from_pen(label, count, pause_ms=pause_ms)
         try:

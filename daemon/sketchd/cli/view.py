@@ -38,13 +38,10 @@ def view(
 def _endpoints(publish: str | None, control: str | None) -> tuple[str, str]:
     """Those given, or a running daemon's, or else those where the other commands will look for ours."""
     from sketchd.places import find_places, is_vacant, own_places
-    from sketchd.service.config import ConfigSource
 
     if publish and control:
         return publish, control
     if publish or control:
         raise SketchdError("--publish and --control go together")
-    config = ConfigSource(find_places()).read()
-    if is_vacant(config.control):
-        config = ConfigSource(own_places()).read()
-    return config.publish, config.control
+    places = own_places() if is_vacant((found := find_places()).control) else found
+    return places.publish, places.control

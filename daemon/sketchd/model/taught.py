@@ -6,6 +6,7 @@ mean the same under any model.
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from sketchd.model.likeness import SHARPNESS, describe, unit
 _EVEN_LIKENESS = 0.25  # at which ink is as likely to be the taught symbol as not
 _RIVALRY = 0.27  # so much more is needed where the model is sure of a label of its own
 _KIN_LIKENESS = 0.3  # examples of a label that are less alike are different ways to draw it
+_BATCH = 16  # examples; more would raise the daemon's peak memory
 
 
 class Known(NamedTuple):
@@ -42,9 +44,13 @@ class Taught:
 
     def plus(self, examples: Iterable[Example], kind: UnitKind) -> "Taught":
         known = list(self.known)
-        for example in examples:
-            _, group = as_groups([example.drawing], kind)
-            known.append(Known(example.path, example.label, len(group.members), describe(group)[0, 1:]))
+        unread = iter(examples)
+        while batch := list(islice(unread, _BATCH)):
+            _, groups = as_groups([example.drawing for example in batch], kind)
+            for example, units, vector in zip(
+                batch, groups.sizes.tolist(), describe(groups)[:, 1:], strict=True
+            ):
+                known.append(Known(example.path, example.label, units, vector))
         return Taught(known)
 
     def minus(self, paths: Collection[Path]) -> "Taught":

@@ -1,1 +1,1 @@
-"""From a stream of strokes to the symbols on a page."""
+"""A page: its ink, the `reading` of that ink, the symbols' `geometry` and `links`, and when they settle."""

@@ -15,9 +15,9 @@ from msgspec.structs import asdict, replace
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
 from sketchd.page.boxes import gap_between, longer_side
-from sketchd.page.diagram import Diagram, Revision
 from sketchd.page.ink import PageInk, Room
-from sketchd.page.reader import Reader
+from sketchd.page.links.diagram import Diagram, Revision
+from sketchd.page.reading.reader import Reader
 from sketchd.protocol import (
     MAX_PAGE_POINTS,
     MAX_PAGE_STROKES,

@@ -8,8 +8,8 @@ from sketchd.errors import InkError
 from sketchd.features.groups import as_groups
 from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.scoring import Model
-from sketchd.page.diagram import Diagram
-from sketchd.page.reader import MIN_PEN_SYMBOL_MM, Reader
+from sketchd.page.links.diagram import Diagram
+from sketchd.page.reading.reader import MIN_PEN_SYMBOL_MM, Reader
 from sketchd.page.symbols import ink_of, make_symbol, with_geometry
 from sketchd.protocol import Symbol
 

@@ -21,34 +21,38 @@ class Lessons:
         self.pause_ms = 0.0
         self._strokes: list[Stroke] = []
         self._is_whole = True
+        self._pen_id: str | None = None
         self._min_size = 0.0
 
     @property
     def is_running(self) -> bool:
         return self.latest is not None and self.latest.state == "waiting"
 
+    def takes(self, pen_id: str) -> bool:
+        """A lesson belongs to the first pen that lands in it. The others draw as usual."""
+        return self.is_running and self._pen_id in (None, pen_id)
+
     def begin(self, label: str, count: int, pause_ms: float, now_ms: float) -> None:
         if self.is_running:
             raise RefusedError("busy", "the pen is already teaching: finish that lesson or stop it")
         self._teacher.check(label)
         self.latest, self.pause_ms = Lesson(label, count), min(pause_ms, PATIENCE_MS)
-        self._await_drawing(now_ms)
+        self._pen_id = None
+        self.start_again(now_ms)
         self._announce()
 
     def end(self, state: LessonState, error: str | None = None) -> None:
         if self.latest and self.is_running:
             self.latest = replace(self.latest, state=state, error=error)
-            self._await_drawing(math.inf)
+            self.start_again(math.inf)
             self._announce()
 
-    def pen_down(self, now_ms: float, min_size: float) -> None:
-        self._min_size = min_size
+    def pen_down(self, pen_id: str, min_size: float, now_ms: float) -> None:
+        self._pen_id, self._min_size = pen_id, min_size
         self.deadline_ms = now_ms + PATIENCE_MS
 
     def add(self, stroke: Stroke | None, now_ms: float) -> None:
         """None stands for ink that never arrived, without which the drawing is no example."""
-        if not self.is_running:
-            return
         if stroke:
             self._strokes.append(stroke)
         else:
@@ -67,8 +71,11 @@ class Lessons:
         lesson, strokes, is_whole = self.latest, self._strokes, self._is_whole
         if not (lesson and self.is_running):
             return
-        self._await_drawing(now_ms)
-        if not (strokes and is_whole and _diagonal(strokes) >= self._min_size):
+        self.start_again(now_ms)
+        if not (strokes and is_whole):
+            return
+        left, top, right, bottom = box_of(*strokes)
+        if math.hypot(right - left, bottom - top) < self._min_size:
             return
         try:
             example = self._teacher.teach(lesson.label, strokes)
@@ -81,11 +88,7 @@ class Lessons:
         else:
             self.end("done")
 
-    def _await_drawing(self, now_ms: float) -> None:
+    def start_again(self, now_ms: float) -> None:
+        """Drop what has been drawn of this example."""
         self._strokes, self._is_whole = [], True
         self.deadline_ms = now_ms + PATIENCE_MS
-
-
-def _diagonal(strokes: list[Stroke]) -> float:
-    left, top, right, bottom = zip(*map(box_of, strokes), strict=True)
-    return math.hypot(max(right) - min(left), max(bottom) - min(top))

@@ -6,7 +6,7 @@ from functools import partial
 
 from sketchd.model.scoring import Model
 from sketchd.page.page import Page
-from sketchd.page.reader import MIN_PEN_SYMBOL_MM, Reader
+from sketchd.page.reading.reader import MIN_PEN_SYMBOL_MM, Reader
 from sketchd.protocol import MAX_PAGES, PEN_PAGE_PREFIX, PageCleared, PageEvent, PageSettings, RefusedError
 
 

@@ -107,7 +107,8 @@ class Pens:
                 self._start_stroke(pen, now_ms)
             case events.PenUp() | events.StrokeCancelled() if pen.teaching:
                 self._end_stroke(pen, event.t_ms, cancelled=True)
-                self._lessons.add(event.stroke if isinstance(event, events.PenUp) else None, now_ms)
+                if self._lessons.takes(pen.info.id):
+                    self._lessons.add(event.stroke if isinstance(event, events.PenUp) else None, now_ms)
             case events.PenUp():
                 if self._end_stroke(pen, event.t_ms, cancelled=False):
                     page = self._page(pen)
@@ -119,6 +120,8 @@ class Pens:
                 if self._end_stroke(pen, event.t_ms, cancelled=True):
                     self._page(pen).pen_up(now_ms)
                     self._page(pen).lose_ink(now_ms)
+            case events.Erased() if self._lessons.takes(pen.info.id):
+                self._lessons.start_again(now_ms)
             case events.Erased():
                 self._page(pen).rub_out(event.path, now_ms)
             case events.ButtonChanged(pressed=True):
@@ -126,8 +129,9 @@ class Pens:
                 self._press(pen, event.button, now_ms)
             case events.ButtonChanged():
                 pen.pressed.discard(event.button)
-            case events.DrawingEnded():
+            case events.DrawingEnded() if self._lessons.takes(pen.info.id):
                 self._lessons.pause(now_ms)
+            case events.DrawingEnded():
                 self._page(pen).pause()
                 pen.starts_afresh = True  # but the last drawing stays, for `snapshot`
 
@@ -137,11 +141,11 @@ class Pens:
             return
         # By the pen's clock, since a busy daemon gets both sides of a pause at once.
         rest_ms = -math.inf if pen.lifted_ms is None else down.t_ms - pen.lifted_ms
-        if rest_ms >= self._lessons.pause_ms:
+        if self._lessons.takes(pen.info.id) and rest_ms >= self._lessons.pause_ms:
             self._lessons.pause(now_ms)
-        pen.drawing, pen.teaching = True, self._lessons.is_running
+        pen.drawing, pen.teaching = True, self._lessons.takes(pen.info.id)
         if pen.teaching:
-            self._lessons.pen_down(now_ms, self._pages.min_size(pen.page_name))
+            self._lessons.pen_down(pen.info.id, self._pages.min_size(pen.page_name), now_ms)
         else:
             self._resume_page(pen, rest_ms)
         self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))
@@ -173,6 +177,10 @@ class Pens:
                 self._start_stroke(pen, now_ms)  # a thumb is often a moment later than the tip
             case _ if pen.touching:
                 pass  # a grip that tightens while drawing is no command
+            case "undo" | "clear" if self._lessons.takes(pen.info.id):
+                self._lessons.start_again(now_ms)
+            case "flush" if self._lessons.takes(pen.info.id):
+                self._lessons.pause(now_ms)
             case "undo":
                 self._page(pen).undo(now_ms)
             case "clear":
@@ -186,7 +194,8 @@ class Pens:
             pen = self._pens[pen_id]
             pen.lifted_ms = problem.t_ms  # for all we know, it was drawing until now
             self._page(pen).lose_ink(now_ms)
-            self._lessons.add(None, now_ms)
+            if self._lessons.takes(pen_id):
+                self._lessons.add(None, now_ms)
         known = self._problems.setdefault(pen_id, {})
         is_new = problem.code not in known
         known[problem.code] = problem.message

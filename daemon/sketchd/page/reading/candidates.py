@@ -10,11 +10,11 @@ from sketchd.features.context import LOOKAHEAD, PlacedGroups, Proposal
 from sketchd.features.pieces import Piece
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
-from sketchd.page.candidate import Candidate, Filter
-from sketchd.page.matches import Matches
-from sketchd.page.proposals import Holder, every_run, likely_groups
-from sketchd.page.remembered import Measurements, Members, Scores
-from sketchd.page.segmentation import segment
+from sketchd.page.reading.candidate import Candidate, Filter
+from sketchd.page.reading.matches import Matches
+from sketchd.page.reading.proposals import Holder, every_run, likely_groups
+from sketchd.page.reading.remembered import Measurements, Members, Scores
+from sketchd.page.reading.segmentation import segment
 
 _BATCH_UNITS = 32
 

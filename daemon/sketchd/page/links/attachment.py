@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from sketchd.page.boxes import Box
-from sketchd.page.placed import End, Placed
+from sketchd.page.links.placed import End, Placed
 
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in
 _LOOSE_END = 0.25  # of the way from tail to head: leading this far from a shape makes a stub, not a loop

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL
-from sketchd.page.candidate import Candidate, Key
+from sketchd.page.reading.candidate import Candidate, Key
 from sketchd.page.symbols import make_symbol
 from sketchd.protocol import Symbol
 

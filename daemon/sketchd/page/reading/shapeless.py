@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sketchd.features.arrays import diagonals
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import TEXT
-from sketchd.page.candidate import Candidate, Filter
+from sketchd.page.reading.candidate import Candidate, Filter
 
 MAX_BLOCK_STROKES = 100  # a block is announced again for each stroke, so longer writing is divided
 

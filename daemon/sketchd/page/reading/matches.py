@@ -16,8 +16,8 @@ from sketchd.features.groups import Groups
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
 from sketchd.model.taught import Taught
-from sketchd.page.candidate import Candidate, Filter
-from sketchd.page.remembered import Measurements, Members, Scores
+from sketchd.page.reading.candidate import Candidate, Filter
+from sketchd.page.reading.remembered import Measurements, Members, Scores
 
 _MOST_UNITS = 48
 # Log odds lost, for each factor of e:

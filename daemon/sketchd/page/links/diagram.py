@@ -10,11 +10,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sketchd.ink.drawing import Stroke
-from sketchd.page.attachment import ends_of, parent_of
-from sketchd.page.ledger import Change
-from sketchd.page.nearness import Neighbours
-from sketchd.page.placed import Placed
-from sketchd.page.reader import Reader
+from sketchd.page.links.attachment import ends_of, parent_of
+from sketchd.page.links.nearness import Neighbours
+from sketchd.page.links.placed import Placed
+from sketchd.page.reading.ledger import Change
+from sketchd.page.reading.reader import Reader
 from sketchd.page.symbols import ink_of, with_geometry
 from sketchd.protocol import Symbol
 

@@ -13,11 +13,11 @@ from sketchd.features.pieces import Piece, cut, measure, times_ms
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.candidate import Candidate, Filter
-from sketchd.page.candidates import Candidates
-from sketchd.page.ledger import Change, Ledger, Revisions
-from sketchd.page.segmentation import segment
-from sketchd.page.shapeless import shapeless_items
+from sketchd.page.reading.candidate import Candidate, Filter
+from sketchd.page.reading.candidates import Candidates
+from sketchd.page.reading.ledger import Change, Ledger, Revisions
+from sketchd.page.reading.segmentation import segment
+from sketchd.page.reading.shapeless import shapeless_items
 from sketchd.protocol import Symbol
 
 MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
