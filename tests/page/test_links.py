@@ -7,9 +7,9 @@ import pytest
 
 from sketchd.client import PageCopy
 from sketchd.ink.drawing import Stroke
-from sketchd.page import diagram as diagram_module
 from sketchd.page import page as page_module
 from sketchd.page.boxes import box_of
+from sketchd.page.links import diagram as diagram_module
 from sketchd.page.links.nearness import Neighbours
 from sketchd.page.page import Page, SavedInk
 from sketchd.page.reading.ledger import Change

@@ -1,5 +1,6 @@
 """`sketchd recognize`"""
 
+import sys
 from itertools import tee
 from pathlib import Path
 from typing import Annotated
@@ -31,6 +32,7 @@ def recognize(
 
     import msgspec
 
+    from sketchd.cli.overlap import overlapped
     from sketchd.model.folder import BUNDLED_MODEL, load_model
     from sketchd.page.whole import read_isolated, read_page
     from sketchd.pen.files import read_all
@@ -40,12 +42,14 @@ def recognize(
     recogniser = load_model(model or BUNDLED_MODEL)
     drawings, originals = tee(read_all(files, labels=False))
     if isolated:
-        results = read_isolated(recogniser, drawings, reject=not no_reject, snap=not no_snap)
+        results = read_isolated(
+            recogniser, drawings, reject=not no_reject, snap=not no_snap, mapper=overlapped
+        )
     else:
         results = (read_page(recogniser, drawing, snap=not no_snap) for drawing in drawings)
     for symbols, drawing in zip(results, originals, strict=True):
         if as_json:
-            print(msgspec.json.encode({"symbols": symbols}).decode())
+            sys.stdout.write(msgspec.json.encode({"symbols": symbols}).decode() + "\n")
         elif as_svg:
             print(to_svg(symbols, (PageStroke(i, ink.points()) for i, ink in enumerate(drawing.strokes))))
         elif as_dot:

@@ -1,5 +1,8 @@
 """Bounding boxes, in the page's coordinates."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 import numpy as np
 
 from sketchd.ink.drawing import Stroke
@@ -7,12 +10,15 @@ from sketchd.ink.drawing import Stroke
 Box = tuple[float, float, float, float]  # xmin, ymin, xmax, ymax
 
 
+def boxes_of(inks: Sequence[Sequence[Stroke]]) -> list[Box]:
+    xy = np.concatenate([stroke.xy for ink in inks for stroke in ink])
+    starts = list(accumulate((sum([len(stroke.xy) for stroke in ink]) for ink in inks[:-1]), initial=0))
+    lows, highs = np.minimum.reduceat(xy, starts).tolist(), np.maximum.reduceat(xy, starts).tolist()
+    return [(left, top, right, bottom) for (left, top), (right, bottom) in zip(lows, highs, strict=True)]
+
+
 def box_of(*strokes: Stroke) -> Box:
-    xy = np.concatenate(
-        [stroke.xy for stroke in strokes]
-    ).T.copy()  # rows are several times quicker to reduce
-    (left, top), (right, bottom) = xy.min(axis=1).tolist(), xy.max(axis=1).tolist()
-    return left, top, right, bottom
+    return boxes_of([strokes])[0]
 
 
 def gap_between(a: Box, b: Box) -> float:

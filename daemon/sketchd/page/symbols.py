@@ -1,41 +1,51 @@
 """From scored ink to the symbols that users see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
 from msgspec.structs import replace
 
 from sketchd.features.arrays import Floats
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
-from sketchd.page.boxes import box_of
-from sketchd.page.geometry.fitting import fit_geometry
+from sketchd.page.boxes import boxes_of
+from sketchd.page.geometry.fitting import FITS, fit_geometry
 from sketchd.protocol import Alternative, Symbol
 
 _ALTERNATIVES = 3
 _DIGITS = 4
 
 
-def make_symbol(symbol_id: int, pieces: Sequence[Piece], labels: Sequence[str], confidence: Floats) -> Symbol:
-    """`pieces` are in drawing order. `confidence` is for each label, and negative if that is ruled out."""
-    values = confidence.tolist()
-    ranked = sorted(range(len(labels)), key=values.__getitem__, reverse=True)[: 1 + _ALTERNATIVES]
-    label, surest = labels[ranked[0]], round(values[ranked[0]], _DIGITS)
-    others = [
-        Alternative(labels[i], round(values[i], _DIGITS))
-        for i in ranked[1:]
-        if values[i] >= 0 and labels[i] != NO_SYMBOL
-    ]
+def make_symbols(
+    ids: Iterable[int], groups: Sequence[Sequence[Piece]], labels: Sequence[str], confidence: Floats
+) -> Iterator[Symbol]:
+    """Pieces are in drawing order. `confidence` is (groups, labels), and negative where ruled out."""
+    ranked = (-confidence).argsort(axis=1, stable=True)[:, : 1 + _ALTERNATIVES]
+    shares = confidence[np.arange(len(ranked))[:, None], ranked].astype(np.float64).round(_DIGITS)
+    boxes = boxes_of([[piece.ink() for piece in pieces] for pieces in groups])
+    for pieces, box, order, values, symbol_id in zip(
+        groups, boxes, ranked.tolist(), shares.tolist(), ids, strict=False
+    ):
+        others = [
+            Alternative(labels[index], value)
+            for index, value in zip(order[1:], values[1:], strict=True)
+            if value >= 0 and labels[index] != NO_SYMBOL
+        ]
+        strokes = tuple({piece.stroke_id: None for piece in pieces})
+        yield Symbol(symbol_id, labels[order[0]], values[0], strokes, box, tuple(others), _parts(pieces))
+
+
+def _parts(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None:
+    """None if they add up to whole strokes."""
     held: list[Piece] = []
     for piece in pieces:
         if held and held[-1].stroke_id == piece.stroke_id and held[-1].last == piece.first:
             held[-1] = held[-1]._replace(last=piece.last)
         else:
             held.append(piece)
-    is_whole = all(piece.is_whole for piece in held)
-    parts = None if is_whole else tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
-    strokes = tuple({piece.stroke_id: None for piece in held})
-    bbox = box_of(*[piece.ink() for piece in held])
-    return Symbol(symbol_id, label, surest, strokes, bbox, tuple(others), parts)
+    if all(piece.is_whole for piece in held):
+        return None
+    return tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
 
 
 def ink_of(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke]) -> list[Floats]:
@@ -45,6 +55,6 @@ def ink_of(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke]) -> 
     return [strokes[stroke_id].xy for stroke_id in symbol.strokes]
 
 
-def with_geometry(symbol: Symbol, ink: Sequence[Floats], *, snap: bool) -> Symbol:
-    geometry = fit_geometry(symbol.label, ink, snap=snap)
+def with_geometry(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke], *, snap: bool) -> Symbol:
+    geometry = symbol.label in FITS and fit_geometry(symbol.label, ink_of(symbol, strokes), snap=snap)
     return replace(symbol, geometry=geometry) if geometry else symbol

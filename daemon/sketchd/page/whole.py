@@ -1,6 +1,7 @@
 """Read finished drawings: as pages, by the daemon's own stroke-by-stroke reader, or as one symbol each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.links.diagram import Diagram
 from sketchd.page.reading.reader import MIN_PEN_SYMBOL_MM, Reader
-from sketchd.page.symbols import ink_of, make_symbol, with_geometry
+from sketchd.page.symbols import make_symbols, with_geometry
 from sketchd.protocol import Symbol
 
 _BATCH_STROKES = 1024
+
+_Map = Callable[..., Iterable[list[list[Symbol]]]]
 
 
 def read_page(model: Model, drawing: Drawing, *, snap: bool = True) -> list[Symbol]:
@@ -24,18 +27,23 @@ def read_page(model: Model, drawing: Drawing, *, snap: bool = True) -> list[Symb
 
 
 def read_isolated(
-    model: Model, drawings: Iterable[Drawing], *, reject: bool = True, snap: bool = True
+    model: Model, drawings: Iterable[Drawing], *, reject: bool = True, snap: bool = True, mapper: _Map = map
 ) -> Iterator[list[Symbol]]:
-    """For each drawing, its symbol, or none if it is empty or rejected."""
-    for batch in _batches(drawings):
-        inked = [drawing for drawing in batch if drawing.strokes]
-        results = _read_batch(model, inked, reject)
-        for drawing in batch:
-            symbols = next(results) if drawing.strokes else []
-            yield [with_geometry(symbol, ink_of(symbol, drawing.strokes), snap=snap) for symbol in symbols]
+    """For each drawing, its symbol, or none if it is empty or rejected. `mapper` runs the batches."""
+
+    def read(batch: Sequence[Drawing]) -> list[list[Symbol]]:
+        found = _symbols(model, [drawing for drawing in batch if drawing.strokes], reject)
+        return [
+            [with_geometry(symbol, drawing.strokes, snap=snap)]
+            if drawing.strokes and (symbol := next(found))
+            else []
+            for drawing in batch
+        ]
+
+    return chain.from_iterable(mapper(read, _batches(drawings)))
 
 
-def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[list[Symbol]]:
+def _symbols(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[Symbol | None]:
     pieces, groups = as_groups(drawings, model.manifest.recipe.units)
     log_gain, confidence = model.judge(model.shapes(groups))
     is_symbol = log_gain.max(axis=1) > 0
@@ -45,9 +53,10 @@ def _read_batch(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iter
             log_odds[:, model.taught.labels.index(NO_SYMBOL)] = -np.inf
         is_symbol |= log_odds.max(axis=1) > 0
         confidence = model.with_taught(confidence, log_odds)
-    for start, end, accepted, shares in zip(groups.starts, groups.ends, is_symbol, confidence, strict=True):
-        symbol = make_symbol(0, pieces[start:end], model.answers, shares) if accepted or not reject else None
-        yield [symbol] if symbol and symbol.label != NO_SYMBOL else []
+    held = [pieces[start:end] for start, end in pairwise([0, *groups.ends.tolist()])]
+    symbols = make_symbols(repeat(0), held, model.answers, confidence)
+    for symbol, accepted in zip(symbols, is_symbol.tolist(), strict=True):
+        yield symbol if (accepted or not reject) and symbol.label != NO_SYMBOL else None
 
 
 def _batches(drawings: Iterable[Drawing]) -> Iterator[list[Drawing]]:

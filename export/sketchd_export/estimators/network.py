@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.random import RandomState
 from sklearn import config_context
-from sklearn.neural_network import MLPClassifier, _base
+from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
 from sketchd.features.arrays import Floats, Indices, slices
@@ -16,14 +16,6 @@ MAX_LOG_ODDS = 20.0
 _SCALER_ROWS = 10_000  # plenty for a mean and a deviation, which are worked out on copies in float64
 _BATCH = 256
 _CHUNK = 32 * _BATCH
-
-
-def _relu_derivative(activations: Floats, gradients: Floats) -> None:
-    gradients *= activations != 0
-
-
-# The same result. scikit-learn's own assigns through a mask, which takes an eighth of a whole fit.
-_base.DERIVATIVES["relu"] = _relu_derivative
 
 
 class Network(Scorer):

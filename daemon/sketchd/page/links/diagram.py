@@ -100,8 +100,8 @@ class Diagram:
                 yield symbol_id
 
     def _place(self, symbol: Symbol) -> Placed:
-        ink = ink_of(symbol, self._strokes)
-        placed = self._placed[symbol.id] = Placed(with_geometry(symbol, ink, snap=self.snap), ink)
+        fitted = with_geometry(symbol, self._strokes, snap=self.snap)
+        placed = self._placed[symbol.id] = Placed(fitted, ink_of(symbol, self._strokes))
         if not placed.is_text:
             self._nameable.add(symbol.id, placed.surroundings)
         return placed

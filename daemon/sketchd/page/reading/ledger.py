@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL
 from sketchd.page.reading.candidate import Candidate, Key
-from sketchd.page.symbols import make_symbol
+from sketchd.page.symbols import make_symbols
 from sketchd.protocol import Symbol
 
 Revisions = dict[Key, Candidate | None]  # None where a candidate has left the reading
@@ -59,7 +59,7 @@ class Ledger:
         return dropped
 
     def _add(self, candidate: Candidate, pieces: list[Piece]) -> Symbol:
-        symbol = make_symbol(next(self._ids), pieces, candidate.labels, candidate.confidence)
+        (symbol,) = make_symbols(self._ids, [pieces], candidate.labels, candidate.confidence[None])
         if candidate.basis == "correction":
             symbol = replace(symbol, corrected=True)
         self._revisable[candidate.key], self.symbols[symbol.id] = symbol.id, symbol
