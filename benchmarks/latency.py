@@ -31,6 +31,7 @@ from stock import Stock
 STROKES_PER_TURN = 50
 SHORT_PAGE, LONG_PAGE = 100, 5000
 COMPARED = 400  # strokes, timed on a short page and again on a long one
+EDITS = 50
 TAUGHT = 200
 
 
@@ -133,6 +134,11 @@ def main(folder: Path) -> None:
                 if page in ("new", "dense") and index % SHORT_PAGE == 0:
                     daemon.client.clear()
                 times[page].append(daemon.round_trip(request))
+        for page in ("default", "new") * EDITS:
+            daemon.client.page = page
+            stroke_id = daemon.client.stroke(icons[0])
+            times[f"correct {page}"].append(seconds(daemon.client.correct, "none", strokes=[stroke_id]))
+            times[f"undo {page}"].append(seconds(daemon.client.undo))
 
     median = {name: np.median(each) for name, each in times.items()}
     median["slowest"] = np.quantile(times["icons"], 0.99)
@@ -146,6 +152,8 @@ def main(folder: Path) -> None:
     }
     against = {
         "a stroke after 5,000 others, against one after about 50": ("default", "new"),
+        "the same for `undo`": ("undo default", "undo new"),
+        "the same for `correct`": ("correct default", "correct new"),
         "ten times the points a stroke": ("dense", "new"),
         "ten times the classes": ("classes", "icons"),
         "pages piled on each other": ("piled", "new"),

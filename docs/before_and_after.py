@@ -1,4 +1,4 @@
-"""Draw the README's picture: a synthetic page, and what the bundled model makes of it.
+"""Draw the picture in shapes.md: a synthetic page, and what the bundled model makes of it.
 
 python docs/before_and_after.py [SEED]
 """

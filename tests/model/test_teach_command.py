@@ -45,6 +45,16 @@ def test_examples_add_up_without_doubling_and_stay_when_the_model_is_replaced(ho
     assert labels_in(first) == ["house", "pigtail"]
 
 
+def test_an_example_as_it_was_first_released_still_opens(tmp_path):
+    copy_model(BUNDLED_MODEL, tmp_path)
+    (tmp_path / "taught").mkdir()
+    (tmp_path / "taught/0007.ndjson").write_text(
+        '{"drawing":[[[0,4,12],[5,9,0],[0,80,210]]],"word":"tick"}\n'
+    )
+    assert [example.id for example in examples_in(tmp_path)] == [7]
+    assert load_model(tmp_path).taught.labels == ("tick",)
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
