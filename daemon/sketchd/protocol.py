@@ -165,6 +165,7 @@ class ModelStatus(Struct, frozen=True):
     id: str
     path: str
     labels: tuple[str, ...]
+    shapeless: tuple[str, ...] = ()  # those of the labels that are read stroke by stroke
 
 
 class DeviceStatus(Struct, frozen=True):

@@ -186,8 +186,7 @@ def test_teaching_a_page_passes_over_its_wires_and_can_be_repeated(start, altere
     daemon = start("--model", altered_model(shapeless=("wire",)))
     page = Drawing(pigtail() + house(), symbols=[TrueSymbol("wire", (0,)), TrueSymbol("house", (1, 2, 3))])
     for _ in range(2):
-        result = sketchd("teach", write_ink(tmp_path / "page.ndjson", [page]), check=True)
-    assert "Passed over 'wire'" in result.stderr
+        sketchd("teach", write_ink(tmp_path / "page.ndjson", [page]), check=True)
     assert daemon.client().status().taught == {"house": 1}
 
 

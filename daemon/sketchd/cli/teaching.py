@@ -117,29 +117,20 @@ def _teach_folder(files: list[Path], label: str | None, model: Path | None, out:
 
 def _teach_daemon(files: list[Path], label: str | None, control: str | None) -> None:
     """What the daemon has is not taught twice, so after a failure the same command carries on."""
-    from sketchd.ink.drawing import TEXT, Drawing
+    from sketchd.ink.drawing import Drawing
     from sketchd.ink.lines import format_line
     from sketchd.model.teaching import examples_from
     from sketchd.pen.files import read_all
-    from sketchd.protocol import RefusedError
 
     with daemon_client(control) as client:
-        offered = {
-            format_line(Drawing(each.strokes, each.word)): each
-            for each in examples_from(read_all(files), label, ())
-        }
+        found = examples_from(read_all(files), label, client.status().model.shapeless)
+        offered = {format_line(Drawing(each.strokes, each.word)): each for each in found}
         had = {format_line(drawing) for _, drawing in _stored_by(client)}
-        known, shapeless = set(client.status().model.labels) - {TEXT}, set()
         for example in (each for line, each in offered.items() if line not in had):
             try:
                 client.teach(str(example.word), ink=[stroke.points() for stroke in example.strokes])
-            except RefusedError as error:
-                # The one thing that can be wrong with a label of the model's own is that it has no shape.
-                if label or error.code != "bad_request" or example.word not in known:
-                    raise SketchdError(f"{example.origin}: {error}; any before it are taught") from None
-                shapeless.add(str(example.word))
-        for name in sorted(shapeless):
-            typer.echo(f"Passed over {name!r}, which has no one shape.", err=True)
+            except SketchdError as error:
+                raise SketchdError(f"{example.origin}: {error}; any before it are taught") from None
         _show_counts("The daemon has", Counter(client.status().taught))
 
 

@@ -12,7 +12,8 @@ from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
 
 PRIMITIVE_FIELDS = 6
-BATCH_STROKES = 64  # so that their fragmentation tables fit in the processor's cache
+BATCH_STROKES = 32  # resampled along one axis, so rounding grows with their number
+_FRAGMENTED_AT_ONCE = 64  # so that their tables fit in the processor's cache
 
 _PATH = slice(0, 2 * (SEGMENTS + 1))
 _BOX = slice(_PATH.stop, _PATH.stop + 4)
@@ -31,7 +32,9 @@ class Units:
     def measure(cls, strokes: Sequence[Stroke], most_primitives: int = MAX_PRIMITIVES) -> Self:
         rows = np.zeros((len(strokes), _DURATIONS.stop))
         for batch in slices(len(strokes), BATCH_STROKES):
-            cls(rows[batch])._fill(strokes[batch], most_primitives)
+            cls(rows[batch])._resample(strokes[batch])
+        for batch in slices(len(strokes), _FRAGMENTED_AT_ONCE):
+            cls(rows[batch])._fragment(most_primitives)
         return cls(rows)
 
     @property
@@ -54,13 +57,15 @@ class Units:
         """(units, SEGMENTS). Ink with no times, or only one, is taken to be sampled at a steady rate."""
         return self.rows[:, _DURATIONS]
 
-    def _fill(self, strokes: Sequence[Stroke], most_primitives: int) -> None:
+    def _resample(self, strokes: Sequence[Stroke]) -> None:
         paths, places = resample(strokes)
         times = _times_at(places, strokes)
         np.abs(times[:, 1:] - times[:, :-1], out=self.durations_ms)
         self.paths[:] = paths
         np.array((-paths.real, -paths.imag, paths.real, paths.imag)).max(axis=2, out=self.boxes.T)
-        found = fragment(paths, most_primitives)
+
+    def _fragment(self, most_primitives: int) -> None:
+        found = fragment(self.paths, most_primitives)
         place = np.arange(len(found.stroke)) - found.stroke.searchsorted(found.stroke)
         fields = (found.centre.real, found.centre.imag, found.length, found.axis_ratio, found.turns)
         self.primitives[found.stroke, place] = np.array((*fields, found.kind + 1)).T

@@ -188,7 +188,7 @@ class Daemon:
         model = self._pages.model
         return Status(
             version=__version__,
-            model=ModelStatus(model.id, self._config.model, model.all_labels),
+            model=ModelStatus(model.id, self._config.model, model.all_labels, model.manifest.shapeless),
             devices=self._pens.devices(),
             problems=self._pens.problems(),
             pages=self._pages.names(),
