@@ -13,6 +13,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -134,11 +135,12 @@ def main(folder: Path) -> None:
                 if page in ("new", "dense") and index % SHORT_PAGE == 0:
                     daemon.client.clear()
                 times[page].append(daemon.round_trip(request))
-        for page in ("default", "new") * EDITS:
+        for points, page in product(icons[LONG_PAGE + COMPARED :][:EDITS], ("default", "new")):
             daemon.client.page = page
-            stroke_id = daemon.client.stroke(icons[0])
+            stroke_id = daemon.client.stroke(points)
             times[f"correct {page}"].append(seconds(daemon.client.correct, "none", strokes=[stroke_id]))
             times[f"undo {page}"].append(seconds(daemon.client.undo))
+            daemon.client.stroke(points)
 
     median = {name: np.median(each) for name, each in times.items()}
     median["slowest"] = np.quantile(times["icons"], 0.99)

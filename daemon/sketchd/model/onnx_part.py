@@ -17,6 +17,8 @@ class OnnxPart:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.inter_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = False  # an arena would keep the largest batch's memory for good
+        # There is nothing to fuse in a few matrix products, and the optimiser's code would stay in memory.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4  # errors reach us as exceptions
         self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
 

@@ -74,8 +74,8 @@ class Model:
 
     def with_taught(self, confidence: Floats, log_odds: Floats) -> Floats:
         """The confidence in each of `answers`. What the taught labels leave is shared as `judge` said."""
-        odds = np.exp(log_odds)
-        blended = np.zeros((len(odds), len(self.answers)))
+        odds = np.exp(log_odds, dtype=np.float32)
+        blended = np.zeros((len(odds), len(self.answers)), np.float32)
         blended[:, : len(self.labels)] = confidence
         blended[:, self._taught_columns] += odds
         shares: Floats = blended / (1 + odds.sum(axis=1, keepdims=True))

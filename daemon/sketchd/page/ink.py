@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sketchd.ink.drawing import Stroke
-from sketchd.page.boxes import Box, box_of
+from sketchd.page.boxes import Box, boxes_of
 from sketchd.page.eraser import touched_strokes
 from sketchd.protocol import PageStroke, Ref, RefusedError
 
@@ -20,53 +20,51 @@ class Room(NamedTuple):
         )
 
 
-class _Kept(NamedTuple):
-    stroke: Stroke
-    ref: Ref | None
-    box: Box
-
-
 class PageInk:
     """Iterates over the strokes' ids, oldest first."""
 
     def __init__(self) -> None:
-        self._kept: dict[int, _Kept] = {}
+        self._strokes: dict[int, Stroke] = {}
+        self._refs: dict[int, Ref] = {}
+        self._boxes: dict[int, Box] = {}  # of those that an eraser has been compared with
         self.points = 0
         self.next_id = 0
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._kept)
+        return iter(self._strokes)
 
     def __len__(self) -> int:
-        return len(self._kept)
+        return len(self._strokes)
 
     def __contains__(self, stroke_id: int) -> bool:
-        return stroke_id in self._kept
+        return stroke_id in self._strokes
 
     def newest(self) -> int | None:
-        return next(reversed(self._kept), None)
+        return next(reversed(self._strokes), None)
 
     def add(self, stroke: Stroke, ref: Ref | None) -> int:
-        self._kept[self.next_id] = _Kept(stroke, ref, box_of(stroke))
+        self._strokes[self.next_id] = stroke
+        if ref is not None:
+            self._refs[self.next_id] = ref
         self.points += len(stroke.xy)
         self.next_id += 1
         return self.next_id - 1
 
     def remove(self, stroke_id: int) -> None:
-        self.points -= len(self._kept.pop(stroke_id).stroke.xy)
+        self.points -= len(self._strokes.pop(stroke_id).xy)
+        self._refs.pop(stroke_id, None)
+        self._boxes.pop(stroke_id, None)
 
     def strokes(self, stroke_ids: Collection[int]) -> list[Stroke]:
-        if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self._kept]:
+        if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self._strokes]:
             raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
-        return [self._kept[stroke_id].stroke for stroke_id in stroke_ids]
-
-    def box(self, stroke_id: int) -> Box:
-        return self._kept[stroke_id].box
+        return [self._strokes[stroke_id] for stroke_id in stroke_ids]
 
     def describe(self, stroke_id: int) -> PageStroke:
-        stroke, ref, _ = self._kept[stroke_id]
-        return PageStroke(stroke_id, stroke.points(), ref)
+        return PageStroke(stroke_id, self._strokes[stroke_id].points(), self._refs.get(stroke_id))
 
     def under(self, eraser_path: Stroke) -> list[int]:
-        kept = ((stroke_id, stroke, box) for stroke_id, (stroke, _, box) in self._kept.items())
-        return touched_strokes(eraser_path, kept)
+        if new := list(self._strokes.keys() - self._boxes.keys()):
+            self._boxes.update(zip(new, boxes_of([[self._strokes[each]] for each in new]), strict=True))
+        boxed = ((stroke_id, stroke, self._boxes[stroke_id]) for stroke_id, stroke in self._strokes.items())
+        return touched_strokes(eraser_path, boxed)

@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.boxes import gap_between, longer_side
+from sketchd.page.boxes import Box, box_of, gap_between, longer_side
 from sketchd.page.ink import PageInk, Room
 from sketchd.page.links.diagram import Diagram, Revision
 from sketchd.page.reading.reader import Reader
@@ -109,7 +109,7 @@ class Page:
         self._emit(self._ink.describe(stroke_id))
         self._announce(self._diagram.add(stroke_id, stroke))
         if self.settings.mode == "diagram":  # a commit is too final to rest on a guess
-            self._advance(self._left_behind_by(stroke_id), "settled")
+            self._advance(self._left_behind_by(stroke_id, box_of(stroke)), "settled")
             self._first_gesture_id = self._ink.next_id
         self._emit(PageUpdated(stroke_id))
         self.pen_up(now_ms)
@@ -269,8 +269,7 @@ class Page:
         self._pen_is_down = self._ink_was_lost = False
         self._pause_at_ms = math.inf
 
-    def _left_behind_by(self, stroke_id: int) -> list[int]:
-        box = self._ink.box(stroke_id)
+    def _left_behind_by(self, stroke_id: int, box: Box) -> list[int]:
         return [
             symbol.id
             for symbol in map(self._symbols.__getitem__, self._provisional)

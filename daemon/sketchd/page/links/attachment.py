@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from sketchd.page.boxes import Box
-from sketchd.page.links.placed import End, Placed
+from sketchd.page.links.placed import LOOSE_ENDS, End, Placed
 
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in
 _LOOSE_END = 0.25  # of the way from tail to head: leading this far from a shape makes a stub, not a loop
@@ -17,7 +17,7 @@ _JUNCTION_GAP = 0.75  # an end is on an arrow within this share of the way to an
 def ends_of(connector: Placed, nearby: Sequence[Placed]) -> tuple[End, End]:
     """What is at its tail and at its head."""
     if not (tips := connector.tips):
-        return End(), End()
+        return LOOSE_ENDS
     others = [other for other in nearby if other is not connector and connector.may_touch(other)]
     gaps = _gaps_to_shapes(connector, [other for other in others if not other.is_connector])
     source, target = _likeliest_pair(gaps, _LOOSE_END * abs(tips[1] - tips[0]))

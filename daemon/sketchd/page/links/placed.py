@@ -33,6 +33,9 @@ class End(NamedTuple):
     arrow: int | None = None  # that it branches from or merges into
 
 
+LOOSE_ENDS = End(), End()
+
+
 class Placed:
     def __init__(self, symbol: Symbol, ink: Sequence[Floats]) -> None:
         self.symbol = symbol
@@ -48,7 +51,7 @@ class Placed:
         self.surroundings: Box = left - self.reach, top - self.reach, right + self.reach, bottom + self.reach
         geometry = symbol.geometry
         self.tips = [complex(*tip) for tip in (geometry.tail, geometry.head) if tip] if geometry else []
-        self.ends = End(), End()  # as last found
+        self.ends = LOOSE_ENDS  # as last found
         self._gaps: dict[int, list[float]] = {}  # by the other symbol's id
         self._insides: dict[int, list[bool]] = {}
 
@@ -97,12 +100,14 @@ class Placed:
         return int(is_met.any(axis=1).sum()) >= _LEAST_RAYS
 
     @cached_property
-    def _segments(self) -> tuple[Points, Points]:
+    def _segments(self) -> Points:
+        """(2, segments): their starts and their ends."""
         if not (ink := sample(self._ink)):
-            return np.array([self._centre]), np.array([self._centre])
+            return np.full((2, 1), self._centre)
         starts = np.concatenate([stroke[:-1] for stroke in ink.strokes])
         ends = np.concatenate([stroke[1:] for stroke in ink.strokes])
-        return ink.origin + ink.size * starts, ink.origin + ink.size * ends
+        segments: Points = ink.origin + ink.size * np.array((starts, ends))
+        return segments
 
 
 def _gap(box: Box, point: complex) -> float:

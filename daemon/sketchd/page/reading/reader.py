@@ -45,7 +45,7 @@ class Reader:
         """Make the present reading final: later strokes neither join nor revise it."""
         self._sheet = Sheet()  # the ink that may still be revised
         self._pieces: dict[int, Piece] = {}  # of each of its units
-        self._slots: dict[int, list[int]] = {}  # the units of each stroke
+        self._slots: dict[int, tuple[int, ...]] = {}  # the units of each stroke
         self._candidates = Candidates(self._model, self._sheet, self._pieces)
         self._shapes: dict[int, Candidate] = {}  # the chosen candidate that holds each unit
         self._shapeless: dict[int, Candidate] = {}  # likewise, for handwriting and wires
@@ -69,7 +69,7 @@ class Reader:
         kind = self._model.manifest.recipe.units
         pieces = cut([stroke], [stroke_id], kind)
         units = measure(pieces, kind)
-        slots = self._slots[stroke_id] = self._sheet.add(units, times_ms(pieces))
+        slots = self._slots[stroke_id] = tuple(self._sheet.add(units, times_ms(pieces)))
         self._pieces.update(zip(slots, pieces, strict=True))
         self._candidates.measurements.remember(slots, units)
         recast = self._candidates.survey(slots)
