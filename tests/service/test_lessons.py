@@ -32,7 +32,7 @@ def lessons(taught):
 
 def draw(lessons, *strokes, at_ms):
     for stroke in strokes:
-        lessons.pen_down(at_ms, min_size=2)
+        lessons.pen_down("pen", min_size=2, now_ms=at_ms)
         lessons.add(stroke, at_ms)
 
 

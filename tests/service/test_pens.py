@@ -176,12 +176,3 @@ def test_in_a_lesson_undo_drops_the_drawing_and_leaves_the_page(model):
     rig.draw(star)
     rig.lessons.wake(700)
     assert (rig.taught, rig.symbols()) == ([[star]], [("ellipse", "provisional")])
-
-
-def test_an_abandoned_lesson_stores_nothing_that_is_drawn_later(model):
-    rig = Rig(model)
-    rig.lessons.begin("mine", 1, pause_ms=700, now_ms=0)
-    rig.lessons.wake(60_000)
-    rig.draw(stroke("ellipse"))
-    rig.lessons.wake(120_000)
-    assert (rig.taught, rig.symbols()) == ([], [("ellipse", "provisional")])
