@@ -101,7 +101,7 @@ def with_ten_times_the_classes(icons: Sequence[Drawing]) -> list[Drawing]:
 
 def main(folder: Path) -> None:
     icon_pages = ink("nicicon-pages/dev")
-    icons = [stroke.points() for stroke in side_by_side(icon_pages * 2)]
+    icons = [stroke.points() for stroke in side_by_side(icon_pages * 3)]
     charts = [stroke.points() for stroke in side_by_side(ink("flowcharts/dev"))]
     icon_model = model_in(folder, "nicicon")
     many = model_in(folder, "140-classes", lambda: with_ten_times_the_classes(ink("nicicon/train")[::2]))
