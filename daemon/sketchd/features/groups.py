@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,12 +38,6 @@ class Groups:
         self.boxes = np.maximum.reduceat(self.member_boxes, self.starts)
         self.extent = self.boxes[:, :2] + self.boxes[:, 2:]
         self.diagonal = diagonals(self.boxes)
-
-    @classmethod
-    def of_runs(cls, units: Units, starts: Indices, sizes: Indices) -> Self:
-        """Groups of consecutive units."""
-        ends = sizes.cumsum()
-        return cls(units, np.arange(ends[-1]) + (starts + sizes - ends).repeat(sizes), sizes)
 
     def __len__(self) -> int:
         return len(self.sizes)
