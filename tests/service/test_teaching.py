@@ -194,11 +194,13 @@ def test_a_label_that_is_no_text_is_refused():
     assert "UTF-8" in complaint("forget", "\udcff")
 
 
-def test_a_taught_model_brings_its_examples_when_it_is_installed(daemon, tmp_path):
+def test_a_taught_model_brings_its_examples_when_installed_and_the_next_keeps_them(
+    daemon, other_model, tmp_path
+):
     ink = write_ink(tmp_path / "ink.ndjson", [Drawing(house(), "house")])
     sketchd("teach", ink, "--out", tmp_path / "model", check=True)
-    for _ in range(2):
-        sketchd("model", "install", tmp_path / "model", check=True)
+    for model in tmp_path / "model", tmp_path / "model", other_model:
+        sketchd("model", "install", model, check=True)
     assert daemon.client().status().taught == {"house": 1}
     assert "model's folder" in complaint("forget", "house")
 

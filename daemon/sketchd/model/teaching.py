@@ -38,15 +38,19 @@ def teach_folder(drawings: Iterable[Drawing], label: str | None, source: Path, d
     for example in new:
         if complaint := model.teaching_complaint(str(example.word)):
             raise InkError(f"{example.origin}: {complaint}")
-    folder = examples_in(destination)
-    had = {format_line(example.drawing) for example in folder}
-    offered = {format_line(each): each for each in (*(e.drawing for e in examples_in(source)), *new)}
+    new = examples_lacking(destination, source, new)
+    copy_model(source, destination)
+    for drawing in new:
+        examples_in(destination).add(drawing)
+
+
+def examples_lacking(destination: Path, source: Path, more: Iterable[Drawing] = ()) -> list[Drawing]:
+    """Of one model folder's examples and `more`, those that the other does not have."""
+    had = {format_line(example.drawing) for example in examples_in(destination)}
+    offered = {format_line(each): each for each in (*(e.drawing for e in examples_in(source)), *more)}
     if len(had | offered.keys()) > MAX_EXAMPLES:
         raise ModelError(f"{destination} would hold more than {MAX_EXAMPLES:,} examples: use `sketchd train`")
-    copy_model(source, destination)
-    for line, drawing in offered.items():
-        if line not in had:
-            folder.add(drawing)
+    return [drawing for line, drawing in offered.items() if line not in had]
 
 
 def forget_in_folder(model: Path, label: str | None, ids: Collection[int]) -> list[int]:

@@ -6,7 +6,9 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from sketchd.client import Client, UnreachableError
+from sketchd.ink.drawing import Drawing
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
+from sketchd.model.teaching import examples_lacking
 from sketchd.places import SYSTEM, Places, is_vacant
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.errors import ServiceError
@@ -37,16 +39,15 @@ def describe_daemons_model(places: Places) -> dict[str, object]:
         return facts | {"running": None}
 
 
-def _copy_examples(source: Path, places: Places) -> None:
+def _add_examples(drawings: list[Drawing], places: Places) -> None:
     """They are ink, so unlike the rest of the model they are only for its owner and the daemon."""
-    copies = examples_in(places.model)
-    stale = copies.files()
-    files = [copies.add(example.drawing).path for example in examples_in(source)]
-    if files and places == SYSTEM:
-        for path, mode in (copies.path, 0o750), *((file, 0o640) for file in files):
+    folder = examples_in(places.model)
+    for drawing in drawings:
+        folder.add(drawing)
+    if places == SYSTEM and (files := folder.files()):
+        for path, mode in (folder.path, 0o750), *((file, 0o640) for file in files):
             shutil.chown(path, group=ACCOUNT)
             path.chmod(mode)
-    copies.remove(stale)
 
 
 def install_model(source: Path, places: Places) -> str:
@@ -57,13 +58,14 @@ def install_model(source: Path, places: Places) -> str:
         raise ServiceError(f"{places.config} names the model {named}, which would win: remove that line")
     # Checked against the config first, or the daemon might fail at its next start.
     config, model = read_setup(ConfigSource(places, overrides={"model": str(source)}))
+    new_examples = examples_lacking(places.model, source)
     with readable_by_all() if places == SYSTEM else nullcontext():
         try:
             places.model.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise ServiceError(f"{error.filename}: {error.strerror}") from None
         copy_model(source, places.model)
-    _copy_examples(source, places)
+    _add_examples(new_examples, places)
 
     installed = f"model {model.id} is installed in {places.model}"
     if is_vacant(config.control):
