@@ -51,6 +51,21 @@ def test_labels_may_differ_only_in_direction_and_win_over_the_bundled_shape(bund
     assert [on_page(model, ink) for ink in inks] == [[(label, (0,))]] * 20
 
 
+@pytest.mark.parametrize("taught_tremor", [0, 0.002, 0.01])
+@pytest.mark.parametrize("tremor", [0, 0.002, 0.01])
+def test_a_swipe_may_be_ruled_shaky_or_slanted(bundled, taught_tremor, tremor):
+    rng, headings = np.random.default_rng(0), {"right": 1, "left": -1, "down": 1j, "up": -1j}
+
+    def swipe(heading, shake):
+        return [Stroke(polyline(0, heading, points=40).xy + rng.normal(0, shake, (40, 2)))]
+
+    model = teach(bundled, {label: swipe(heading, taught_tremor) for label, heading in headings.items()})
+    for label, heading in headings.items():
+        inks = [swipe(heading * np.exp(1j * np.radians(slant)), tremor) for slant in (-15, -7, 0, 2, 15)]
+        assert alone(model, *inks) == [[label]] * 5
+    assert alone(model, swipe(1 + 1j, tremor)) == [["line"]]
+
+
 @pytest.mark.parametrize("start", range(8))
 def test_a_circle_may_begin_anywhere(bundled, start):
     model, angles = teach(bundled, GESTURES), np.linspace(0, 2 * np.pi, 80)
@@ -70,6 +85,12 @@ def test_taught_symbols_are_cut_out_from_among_shapes(bundled):
     expected = [("house", (0, 1, 2)), ("rectangle", (3, 4, 5, 6)), ("pigtail", (7,)), ("house", (8, 9, 10))]
     assert on_page(model, page) == expected
     assert on_page(model, moved(page, 5000, scale=300)) == expected
+
+
+def test_swipes_that_stand_apart_are_found_on_a_page(bundled):
+    labels = "right", "up", "left", "down"
+    page = [moved(hand_drawn(GESTURES[label], seed=at), 3 * at)[0] for at, label in enumerate(labels)]
+    assert on_page(teach(bundled, GESTURES), page) == [(label, (at,)) for at, label in enumerate(labels)]
 
 
 def test_other_ink_is_rejected(bundled):

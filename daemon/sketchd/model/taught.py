@@ -17,9 +17,12 @@ from sketchd.features.groups import Groups, as_groups
 from sketchd.features.pieces import UnitKind
 from sketchd.model.examples import Example
 from sketchd.model.likeness import SHARPNESS, describe, unit
+from sketchd.model.swipes import like_swipes
 
 _EVEN_LIKENESS = 0.25  # at which ink is as likely to be the taught symbol as not
 _RIVALRY = 0.27  # so much more is needed where the model is sure of a label of its own
+_SWIPE_RIVALRY = 0.32
+_LEAST_BIAS = -0.25  # an example with less has its vector lengthened, or it might not even match itself
 _KIN_LIKENESS = 0.3  # examples of a label that are less alike are different ways to draw it
 _BATCH = 16  # examples; more would raise the daemon's peak memory
 
@@ -30,7 +33,7 @@ class Known(NamedTuple):
     path: Path
     label: str
     units: int
-    vector: Floats
+    described: Floats  # a row for the example, and then for any others that it stands for
 
 
 class Taught:
@@ -47,10 +50,10 @@ class Taught:
         unread = iter(examples)
         while batch := list(islice(unread, _BATCH)):
             _, groups = as_groups([example.drawing for example in batch], kind)
-            for example, units, vector in zip(
-                batch, groups.sizes.tolist(), describe(groups)[:, 1:], strict=True
-            ):
-                known.append(Known(example.path, example.label, units, vector))
+            for example, units, row in zip(batch, groups.sizes.tolist(), describe(groups), strict=True):
+                swipes = like_swipes(example.drawing)
+                rows = np.vstack((row, describe(as_groups(swipes, kind)[1]))) if swipes else row[None]
+                known.append(Known(example.path, example.label, units, rows))
         return Taught(known)
 
     def minus(self, paths: Collection[Path]) -> "Taught":
@@ -67,28 +70,45 @@ class Taught:
         """In any example of each label."""
         return {each.label: each.units for each in sorted(self.known, key=lambda each: each.units)}
 
+    @cached_property
+    def swipes(self) -> frozenset[str]:
+        """The labels that have a straight stroke for an example."""
+        return frozenset(each.label for each in self.known if len(each.described) > 1)
+
     def likeness(self, groups: Groups) -> Floats:
         """(groups, labels): to the nearest example of each."""
         prototypes, starts = self._prototypes
         described = describe(groups)
-        nearest: Floats = (
-            np.maximum.reduceat(described[:, 1:] @ prototypes.T, starts, axis=1) + described[:, :1]
-        )
+        each = described[:, 1:] @ prototypes.T
+        nearest: Floats = np.maximum.reduceat(each, starts, axis=1) + described[:, :1]
         return nearest
 
-    @staticmethod
-    def log_odds(likeness: Floats, rival: Floats) -> Floats:
+    def log_odds(self, likeness: Floats, rival: Floats) -> Floats:
         """Of each label against none of them. `rival` is the model's own best confidence in each group."""
-        return SHARPNESS * (likeness - _EVEN_LIKENESS - _RIVALRY * rival[:, None])
+        rivalry = np.maximum(_RIVALRY * rival[:, None], self._least_rivalry)
+        return SHARPNESS * (likeness - _EVEN_LIKENESS - rivalry)
+
+    @cached_property
+    def _least_rivalry(self) -> Floats:
+        """For each label. Straight strokes are everywhere, whether or not the model calls them lines."""
+        return np.array([_SWIPE_RIVALRY * (label in self.swipes) for label in self.labels], np.float32)
 
     @cached_property
     def _prototypes(self) -> tuple[Floats, Indices]:
-        """Each example drawn towards its kin, which evens out its accidents; and where each label's begin."""
+        """A row for each thing to compare with, by label; and where each label's begin."""
         by_label: dict[str, list[Floats]] = {label: [] for label in self.labels}
         for each in self.known:
-            by_label[each.label].append(each.vector)
-        blends = [
-            np.maximum(own @ own.T - _KIN_LIKENESS, 0) @ own for own in map(np.array, by_label.values())
-        ]
-        counts = np.array([len(blend) for blend in blends])
-        return unit(np.concatenate(blends)), counts.cumsum() - counts
+            by_label[each.label].append(each.described)
+        blocks = [_prototypes_of(examples) for examples in by_label.values()]
+        counts = np.array([len(block) for block in blocks])
+        return np.concatenate(blocks), counts.cumsum() - counts
+
+
+def _prototypes_of(examples: Sequence[Floats]) -> Floats:
+    """One label's."""
+    own = np.array([rows[0] for rows in examples])
+    # Drawing each example towards its kin evens out its accidents.
+    own[:, 1:] = unit(np.maximum(own[:, 1:] @ own[:, 1:].T - _KIN_LIKENESS, 0) @ own[:, 1:])
+    described = np.concatenate((own, *(rows[1:] for rows in examples)))
+    prototypes: Floats = described[:, 1:] * (1 + np.maximum(_LEAST_BIAS - described[:, :1], 0))
+    return prototypes

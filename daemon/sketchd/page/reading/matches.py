@@ -28,6 +28,7 @@ _PER_EXCESS = 1.7  # of units, over the label's longest example
 
 _FOR_LATE_STROKES = 1.7  # log odds lost
 _PER_STAKE, _MOST_FOR_STAKE = 0.11, 1.7  # and for displacing symbols that the model is sure of
+_SWIPE_FACTOR = 3  # a straight stroke has nothing but its context to speak for it
 
 _GAIN_PER_PRIMITIVE = 0.45  # so that a whole outweighs its parts, which may be taught too
 _DOUBT = 1e-4  # no link is surer than this allows
@@ -98,7 +99,8 @@ class Matches:
         loosest = min([holds.get(slot, 0) for slot in units[1:]], default=1)
         cost -= _PER_TORN_SYMBOL * log(1 + _DOUBT - max(torn_symbol))
         cost -= _PER_TORN_WORD * log(1 + _DOUBT - max(torn_word))
-        return cost - _PER_LOOSE_LINK * log(loosest + _DOUBT)
+        cost -= _PER_LOOSE_LINK * log(loosest + _DOUBT)
+        return cost * _SWIPE_FACTOR if label in self._model.taught.swipes else cost
 
 
 def _score(taught: Taught, groups: Groups) -> Floats:
