@@ -85,7 +85,7 @@ class Taught:
 
     def log_odds(self, likeness: Floats, rival: Floats) -> Floats:
         """Of each label against none of them. `rival` is the model's own best confidence in each group."""
-        rivalry = np.maximum(_RIVALRY * rival[:, None], self._least_rivalry)
+        rivalry: Floats = np.maximum(_RIVALRY * rival[:, None], self._least_rivalry)
         return SHARPNESS * (likeness - _EVEN_LIKENESS - rivalry)
 
     @cached_property
