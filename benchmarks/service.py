@@ -22,14 +22,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
-from common import ink, print_table
+from common import SKETCHD, ink, print_table
 from sketchd.client import NUMBERED_TOPICS, Client, Listener, Subscriber
 from sketchd.ink.drawing import Stroke
 from sketchd.pen import codes
 from sketchd.places import Places
 from sketchd.protocol import MAX_PEN_PAGE_STROKES, SUBSCRIBER_BACKLOG
 
-SKETCHD = sys.executable, "-m", "sketchd"
 YARDSTICK = sys.executable, "-c", "import numpy, onnxruntime, zmq"
 STARTS = 9
 TAUGHT_EXAMPLES = 200

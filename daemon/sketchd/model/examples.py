@@ -25,6 +25,7 @@ MAX_EXAMPLE_STROKES = 32
 _NAME = re.compile(r"[0-9]{1,9}\.ndjson")
 _UNFINISHED = ".unfinished"
 _FORGOTTEN = re.compile(r"\.[0-9]{1,9}\.forgotten")  # an empty file, which keeps the highest id in use
+_NAME_OR_FORGOTTEN = re.compile(f"{_NAME.pattern}|{_FORGOTTEN.pattern}")
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Example(NamedTuple):
 
 
 def id_of(path: Path) -> int:
-    return int(path.stem)
+    return _number(path.name)
 
 
 def read_example(path: Path) -> Example:
@@ -118,7 +119,7 @@ class ExampleFolder:
             os.close(descriptor)
 
     def _last_id(self) -> int:
-        return max(map(_number, self._names(_NAME) | self._names(_FORGOTTEN)), default=-1)
+        return max(map(_number, self._names(_NAME_OR_FORGOTTEN)), default=-1)
 
     def _names(self, pattern: re.Pattern[str]) -> set[str]:
         names = os.listdir(self.path) if self.path.exists() else ()  # noqa: PTH208 (ten times as quick)

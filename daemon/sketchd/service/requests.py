@@ -40,27 +40,22 @@ def saved_ink(request: protocol.Load) -> list[SavedInk]:
     limit(
         len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one load (send the rest with append)"
     )
-    places = {place if saved.id is None else saved.id: place for place, saved in enumerate(request.strokes)}
+    saved_ids = [place if saved.id is None else saved.id for place, saved in enumerate(request.strokes)]
+    places = {saved_id: place for place, saved_id in enumerate(saved_ids)}
     ends: set[int] = set()
     midway: set[int] = set()  # of a symbol that was finished after another, which therefore ends no commit
+    corrections: dict[int, tuple[str, tuple[int, ...]]] = {}
     for symbol in request.symbols:
-        if symbol.state == "committed" and (held := [places[i] for i in symbol.strokes if i in places]):
+        if not (held := [places[i] for i in symbol.strokes if i in places]):
+            continue
+        if symbol.state == "committed":
             ends.add(max(held))
             midway.update(range(min(held), max(held)))
+        if symbol.corrected and symbol.label:
+            corrections[max(held)] = symbol.label, symbol.strokes
     ends -= midway
-    corrections = {
-        max(held): (symbol.label, symbol.strokes)
-        for symbol in request.symbols
-        if symbol.corrected and symbol.label and (held := [places[i] for i in symbol.strokes if i in places])
-    }
     return [
-        SavedInk(
-            stroke_of(saved.points),
-            saved.ref,
-            place in ends,
-            place if saved.id is None else saved.id,
-            corrections.get(place),
-        )
+        SavedInk(stroke_of(saved.points), saved.ref, place in ends, saved_ids[place], corrections.get(place))
         for place, saved in enumerate(request.strokes)
     ]
 
