@@ -16,7 +16,7 @@ from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line, read_lines
 from sketchd.model.scoring import Model
 from sketchd_export.export import as_model, export
-from sketchd_training.held_out import HeldOut
+from sketchd_training.fitting.held_out import HeldOut
 from sketchd_training.presets import Preset, default
 from sketchd_training.train import train
 

@@ -8,7 +8,7 @@ from scipy.stats import norm
 
 from sketchd.features.observations import Observations
 from sketchd.model.hmm import LOG_EMISSION_FLOOR, Hmms
-from sketchd_training.hmm_fitting import best_paths, expect, fit_by_em, fit_by_viterbi, join
+from sketchd_training.fitting.hmms import best_paths, expect, fit_by_em, fit_by_viterbi, join
 
 END = -1
 

@@ -6,13 +6,13 @@ import pytest
 from sketchd.errors import TrainingError
 from sketchd.features.context import Proposal
 from sketchd.ink.drawing import Drawing, TrueSymbol
-from sketchd_training.corpus import WRONG, build_corpus
-from sketchd_training.examples import gather
-from sketchd_training.practice import practice_pages
-from sketchd_training.symmetry import Symmetry
+from sketchd_training.examples.gathering import gather
+from sketchd_training.fitting.corpus import WRONG, build_corpus
+from sketchd_training.practice.pages import practice_pages
+from sketchd_training.practice.symmetry import Symmetry
+from sketchd_training.practice.truth import gather_truth
 from sketchd_training.synthesis.shapes import synthetic_shapes
 from sketchd_training.synthesis.variation import Turn, vary
-from sketchd_training.truth import gather_truth
 from sketching import box, oval, polyline
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from sketchd.features.course import course
-from sketchd_training.likeness import fit, invented_views, stray_inputs
+from sketchd_training.bundled.likeness import fit, invented_views, stray_inputs
 from sketching import groups_of, house, polyline
 
 

@@ -9,8 +9,9 @@ from sketchd.features.pieces import cut, measure
 from sketchd.features.sheet import Sheet
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Stroke
-from sketchd_training import measuring, sheets
-from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.context import sheets
+from sketchd_training.fitting.training_set import Selection, TrainingSet
+from sketchd_training.practice import measuring
 
 
 def pieces(count):
@@ -45,7 +46,7 @@ def test_sheets_laid_apart_and_joined_are_the_sheet_laid_in_order(monkeypatch):
 
 def test_thinning_a_lesson_spares_rare_targets_and_keeps_rows_with_their_targets():
     targets = np.array([0, 0, 1, 0, 0, 1, 1, 2])
-    lesson = Lesson(Selection.all_of(np.arange(8.0)[:, None], targets[:, None]), targets)
-    assert lesson.thinned(5).inputs[:].tolist() == [[0, 0], [1, 0], [2, 1], [5, 1], [7, 2]]
-    assert lesson.thinned(5).targets.tolist() == [0, 0, 1, 1, 2]
-    assert lesson.thinned(8).targets.tolist() == targets.tolist()
+    training_set = TrainingSet(Selection.all_of(np.arange(8.0)[:, None], targets[:, None]), targets)
+    assert training_set.thinned(5).inputs[:].tolist() == [[0, 0], [1, 0], [2, 1], [5, 1], [7, 2]]
+    assert training_set.thinned(5).targets.tolist() == [0, 0, 1, 1, 2]
+    assert training_set.thinned(8).targets.tolist() == targets.tolist()

@@ -15,7 +15,7 @@ from sketchd_export.estimators.base import Scorer
 from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, PlattScaling, Softmax
 from sketchd_export.estimators.network import OddsNetwork
 from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
-from sketchd_training.learners import (
+from sketchd_training.fitting.learners import (
     CalibrationLearner,
     Learner,
     PrimitiveHmmLearner,

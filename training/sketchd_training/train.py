@@ -14,16 +14,16 @@ from sketchd.model.manifest import new_manifest
 from sketchd.model.step import side_by_side
 from sketchd.model.validity import Grouping, OneClass
 from sketchd_export.checkpoint import Checkpoint
-from sketchd_training.corpus import Corpus, build_corpus, longest_symbol
-from sketchd_training.examples import gather
-from sketchd_training.fitter import Fitter
-from sketchd_training.grouping import GROUPING, context_rows, grouping_lesson
-from sketchd_training.held_out import HeldOut
-from sketchd_training.practice import practice_pages
+from sketchd_training.context.networks import Survey
+from sketchd_training.examples.gathering import gather
+from sketchd_training.fitting.corpus import Corpus, build_corpus, longest_symbol
+from sketchd_training.fitting.fitter import Fitter
+from sketchd_training.fitting.grouping import GROUPING, context_rows, grouping_training_set
+from sketchd_training.fitting.held_out import HeldOut
+from sketchd_training.fitting.stacking import stack
+from sketchd_training.practice.pages import practice_pages
+from sketchd_training.practice.truth import Truth, gather_truth
 from sketchd_training.presets import Preset
-from sketchd_training.stacking import stack
-from sketchd_training.survey import Survey
-from sketchd_training.truth import Truth, gather_truth
 from sketchd_training.workers import OnProgress, workers_importing
 
 
@@ -77,7 +77,7 @@ def _fit_with_grouping(
     tables = stack(preset.recipe, preset.learners, corpus, fitter)
     probabilities, evidence = tables[preset.recipe.probabilities], side_by_side(tables, rule.inputs)
     context = context_rows(survey.sheet, proposed, probabilities)
-    fitter.fit_last(rule.name, GROUPING, grouping_lesson(corpus, proposed, evidence, context, rng))
+    fitter.fit_last(rule.name, GROUPING, grouping_training_set(corpus, proposed, evidence, context, rng))
     return corpus, probabilities
 
 

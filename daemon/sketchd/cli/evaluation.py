@@ -48,7 +48,7 @@ def evaluate(
             from sketchd_training.evaluation.report.page import render_report
         if by_writer:
             from sketchd_training.evaluation.cross_validation import cross_validate
-            from sketchd_training.folds import FOLDS
+            from sketchd_training.examples.folds import FOLDS
             from sketchd_training.presets import choose_preset
 
     if report:

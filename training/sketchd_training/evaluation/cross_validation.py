@@ -9,7 +9,7 @@ from sketchd_training.evaluation.comparison import Renaming
 from sketchd_training.evaluation.errors import EvaluationError
 from sketchd_training.evaluation.results import Evaluation
 from sketchd_training.evaluation.scoring import evaluate, gather_labelled
-from sketchd_training.folds import FOLDS, split_by_writer
+from sketchd_training.examples.folds import FOLDS, split_by_writer
 from sketchd_training.presets import Preset
 from sketchd_training.train import train
 from sketchd_training.workers import OnProgress

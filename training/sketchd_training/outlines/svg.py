@@ -11,7 +11,7 @@ from sketchd.errors import InkError
 from sketchd.features.arrays import Points
 from sketchd.ink.drawing import MAX_COORDINATE
 from sketchd.page.geometry.plane import area
-from sketchd_training.corpus import MAX_STROKES
+from sketchd_training.fitting.corpus import MAX_STROKES
 from sketchd_training.outlines.centre_lines import centre_lines
 from sketchd_training.outlines.document import parse
 from sketchd_training.outlines.paths import joined, simplified

@@ -7,8 +7,8 @@ from sketchd.features.arrays import Floats, slices
 from sketchd.features.context import GROUP_VALUES, PlacedGroups
 from sketchd.features.sheet import Sheet
 from sketchd_export.estimators.network import OddsNetwork
-from sketchd_training.corpus import WRONG, Corpus, Proposed
-from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.fitting.corpus import WRONG, Corpus, Proposed
+from sketchd_training.fitting.training_set import Selection, TrainingSet
 
 GROUPING = OddsNetwork(hidden=(96, 48), passes=12)
 
@@ -27,9 +27,9 @@ def context_rows(sheet: Sheet, proposed: Proposed, probabilities: Floats) -> Flo
     )
 
 
-def grouping_lesson(
+def grouping_training_set(
     corpus: Corpus, proposed: Proposed, evidence: Floats, context: Floats, rng: Generator
-) -> Lesson:
+) -> TrainingSet:
     """Each proposal in its context, and then some rows again with none."""
     is_symbol = corpus.targets != WRONG
     alone = rng.random(len(is_symbol)) < np.where(is_symbol | corpus.is_stray, 0.5, _PART_ALONE_SHARE)
@@ -37,4 +37,4 @@ def grouping_lesson(
     rows = np.block([[evidence[proposed.rows], context], [evidence[alone], nothing]])
     targets = np.concatenate((is_symbol[proposed.rows], is_symbol[alone])).astype(np.intp)
     weights = np.pad(proposed.weights, (0, len(nothing)), constant_values=1)
-    return Lesson(Selection.all_of(rows), targets, weights)
+    return TrainingSet(Selection.all_of(rows), targets, weights)

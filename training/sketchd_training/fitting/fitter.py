@@ -12,7 +12,7 @@ from numpy.random import Generator
 from sklearn.base import clone
 
 from sketchd_export.estimators.base import Scorer
-from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.fitting.training_set import Selection, TrainingSet
 from sketchd_training.workers import Result, in_background
 
 if TYPE_CHECKING:  # workers load this module, and have no use for ONNX or skops
@@ -41,13 +41,13 @@ class Fitter(ExitStack):
         estimator: Scorer,
         inputs: Selection,
         folds: Sequence[int],
-        lesson_without: Callable[[int], Lesson],
+        set_without: Callable[[int], TrainingSet],
     ) -> Iterator[tuple[int, Scorer]]:
         """Each fold, with the estimator that never saw it."""
         self.on_fit(name)
         unfitted = self._prepare(name, estimator, inputs)
         fits = self.start(
-            Lesson.teach, [(lesson_without(fold), clone(unfitted)) for fold in (*folds, NO_FOLD)]
+            TrainingSet.fit, [(set_without(fold), clone(unfitted)) for fold in (*folds, NO_FOLD)]
         )
         for fold in folds:
             self.on_fit(name)
@@ -55,10 +55,10 @@ class Fitter(ExitStack):
         self.collect()
         self._unfinished[name] = fits
 
-    def fit_last(self, name: str, estimator: Scorer, lesson: Lesson) -> None:
+    def fit_last(self, name: str, estimator: Scorer, training_set: TrainingSet) -> None:
         """One that no later step reads, and so needs no folds."""
         self.on_fit(name)
-        fitted = lesson.teach(self._prepare(name, estimator, lesson.inputs))
+        fitted = training_set.fit(self._prepare(name, estimator, training_set.inputs))
         self.collect()
         self.checkpoint.estimators[name] = fitted
 

@@ -8,15 +8,15 @@ from numpy.random import Generator
 
 from sketchd.errors import TrainingError
 from sketchd.ink.drawing import TEXT, Drawing, TrueSymbol
-from sketchd_training.folds import into_folds
-from sketchd_training.labels import (
+from sketchd_training.examples.folds import into_folds
+from sketchd_training.examples.labels import (
     NOT_CLASSES,
     check_enough,
     check_several,
     check_spellings,
     count_labels,
 )
-from sketchd_training.shapeless import has_no_shape
+from sketchd_training.examples.shapeless import has_no_shape
 
 
 @dataclass(frozen=True, eq=False)

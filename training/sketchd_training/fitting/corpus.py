@@ -13,7 +13,7 @@ from sketchd.features.groups import Groups, batches
 from sketchd.features.pieces import UnitKind
 from sketchd.features.units import Units
 from sketchd.ink.drawing import MAX_SYMBOL_STROKES
-from sketchd_training.truth import Truth
+from sketchd_training.practice.truth import Truth
 
 WRONG = -1
 MAX_STROKES = 24  # in a symbol on a page

@@ -12,10 +12,10 @@ from sketchd.features.arrays import Floats, Indices
 from sketchd.model.hmm import Hmms
 from sketchd.model.recipe import Recipe, Step
 from sketchd.model.step import Parts, Tables
-from sketchd_training.corpus import WRONG, Corpus
-from sketchd_training.fitter import NO_FOLD, Fitter
-from sketchd_training.learners import HmmLearner, Learner, ScorerLearner, SymbolLearner
-from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.fitting.corpus import WRONG, Corpus
+from sketchd_training.fitting.fitter import NO_FOLD, Fitter
+from sketchd_training.fitting.learners import HmmLearner, Learner, ScorerLearner, SymbolLearner
+from sketchd_training.fitting.training_set import Selection, TrainingSet
 
 
 class _FittedHmms(NamedTuple):
@@ -83,14 +83,16 @@ class _Stack:
         def inputs_in(tables: Tables) -> Selection:
             return Selection.all_of(*(tables[name] for name in step.reads))
 
-        def lesson_without(fold: int) -> Lesson:
+        def set_without(fold: int) -> TrainingSet:
             # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn
             # on the scores of the very HMMs that it will be used with.
             own = self._hmm_tables[fold] if isinstance(learner, SymbolLearner) else {}
-            return learner.lesson(corpus, np.flatnonzero(corpus.folds != fold), inputs_in(self._tables | own))
+            return learner.training_set(
+                corpus, np.flatnonzero(corpus.folds != fold), inputs_in(self._tables | own)
+            )
 
         inputs = inputs_in(self._tables)
-        fits = self._fitter.fit_by_fold(step.name, learner.estimator, inputs, self._folds, lesson_without)
+        fits = self._fitter.fit_by_fold(step.name, learner.estimator, inputs, self._folds, set_without)
         for fold, fitted in fits:
             self._put(step.name, fold, fitted.decision_function(inputs.only(corpus.folds == fold)))
 

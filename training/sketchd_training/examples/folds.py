@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from sketchd.errors import TrainingError
 from sketchd.ink.drawing import Drawing
-from sketchd_training.labels import count_labels
+from sketchd_training.examples.labels import count_labels
 
 FOLDS = 4
 

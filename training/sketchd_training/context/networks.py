@@ -18,11 +18,11 @@ from sketchd.model.step import Parts
 from sketchd.model.validity import Grouping
 from sketchd.page.reading.proposals import likely_groups
 from sketchd_export.estimators.network import Network
-from sketchd_training.fitter import Fitter
-from sketchd_training.lessons import Lesson, Selection
-from sketchd_training.sheets import sheet_of_pages
+from sketchd_training.context.sheets import sheet_of_pages
+from sketchd_training.fitting.fitter import Fitter
+from sketchd_training.fitting.training_set import Selection, TrainingSet
+from sketchd_training.practice.truth import Truth
 from sketchd_training.synthesis.habits import NO_ITEM
-from sketchd_training.truth import Truth
 
 LINKS = Network(hidden=(96, 48), passes=10, outcomes=3)
 ROLES = Network(hidden=(128, 64), passes=10)
@@ -49,9 +49,9 @@ class Survey:
         )
 
     def fit(self, rule: Grouping, fitter: Fitter) -> None:
-        self._fit(fitter, rule.links, LINKS, *self._link_lesson(), rule.link)
+        self._fit(fitter, rule.links, LINKS, *self._link_training_set(), rule.link)
         roles = clone(ROLES).set_params(outcomes=1 + len(self._labels))
-        self._fit(fitter, rule.roles, roles, self._role_lesson(), self._folds, rule.cast)
+        self._fit(fitter, rule.roles, roles, self._role_training_set(), self._folds, rule.cast)
 
     def proposals(self) -> list[Proposal]:
         most = self._manifest.max_units
@@ -64,19 +64,19 @@ class Survey:
         fitter: Fitter,
         name: str,
         network: Network,
-        lesson: Lesson,
-        lesson_folds: Indices,
+        training_set: TrainingSet,
+        row_folds: Indices,
         apply: Callable[[Sheet, Indices, Parts], None],
     ) -> None:
         folds = np.unique(self._truth.folds).tolist()
         fits = fitter.fit_by_fold(
-            name, network, lesson.inputs, folds, lambda fold: lesson.only(lesson_folds != fold)
+            name, network, training_set.inputs, folds, lambda fold: training_set.only(row_folds != fold)
         )
         for fold, fitted in fits:
             for batch in _batches(self._slots[self._folds == fold]):
                 apply(self.sheet, batch, {name: fitted.decision_function})
 
-    def _link_lesson(self) -> tuple[Lesson, Indices]:
+    def _link_training_set(self) -> tuple[TrainingSet, Indices]:
         """Pairs are apart (0), in one symbol (1), or in one item of another kind (2); and their folds."""
         slots, partners = self._slots, self.sheet.partners[self._slots]
         item_of = np.insert(self._truth.item_of, 0, NO_ITEM)
@@ -91,11 +91,11 @@ class Survey:
         kept = self._rng.random(chance.shape) < chance
         rows = np.concatenate([link_rows(self.sheet, batch)[kept[batch - 1]] for batch in _batches(slots)])
         weights = np.where(targets == 1, 1, worth.clip(1) ** -0.5)[kept]
-        return Lesson(Selection.all_of(rows), targets[kept], weights), self._folds[kept.nonzero()[0]]
+        return TrainingSet(Selection.all_of(rows), targets[kept], weights), self._folds[kept.nonzero()[0]]
 
-    def _role_lesson(self) -> Lesson:
+    def _role_training_set(self) -> TrainingSet:
         rows = np.concatenate([role_rows(self.sheet, batch) for batch in _batches(self._slots)])
-        return Lesson(Selection.all_of(rows), self._roles[self._slots], np.ones(len(rows)))
+        return TrainingSet(Selection.all_of(rows), self._roles[self._slots], np.ones(len(rows)))
 
 
 def _batches(slots: Indices) -> Iterator[Indices]:

@@ -32,22 +32,22 @@ class Selection:
         return Selection(self.tables, self.rows[which])
 
 
-class Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     inputs: Selection
     targets: Indices
     weights: Floats | None = None  # only for networks
 
-    def only(self, which: Indices | Mask) -> "Lesson":
+    def only(self, which: Indices | Mask) -> "TrainingSet":
         weights = None if self.weights is None else self.weights[which]
-        return Lesson(self.inputs.only(which), self.targets[which], weights)
+        return TrainingSet(self.inputs.only(which), self.targets[which], weights)
 
-    def thinned(self, most: int) -> "Lesson":
+    def thinned(self, most: int) -> "TrainingSet":
         """With at most so many rows. The commonest targets lose their last ones."""
         by_target = self.targets.argsort(stable=True)
         in_order = self.targets[by_target]
         place = np.arange(len(in_order)) - in_order.searchsorted(in_order)  # among those with its target
         return self.only(np.sort(by_target[place.argsort(stable=True)[:most]]))
 
-    def teach(self, estimator: Scorer) -> Scorer:
+    def fit(self, estimator: Scorer) -> Scorer:
         weighted = {} if self.weights is None else {"weights": self.weights}
         return estimator.fit(self.inputs, self.targets, **weighted)

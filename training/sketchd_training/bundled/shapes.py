@@ -1,4 +1,4 @@
-"""Rebuild the bundled model from synthetic ink alone: python -m sketchd_training.bundled [FOLDER]"""
+"""Rebuild the bundled model from synthetic ink alone: python -m sketchd_training.bundled.shapes [FOLDER]"""
 
 import sys
 from collections.abc import Iterator

@@ -9,8 +9,8 @@ from sketchd.features.arrays import Floats, Indices
 from sketchd.features.pieces import UnitKind, cut
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Drawing
-from sketchd_training.measuring import measure_on_every_core
-from sketchd_training.practice import Page
+from sketchd_training.practice.measuring import measure_on_every_core
+from sketchd_training.practice.pages import Page
 from sketchd_training.synthesis.habits import NO_ITEM
 
 

@@ -12,7 +12,7 @@ from sklearn.metrics import pairwise_distances
 
 from sketchd.features.arrays import Floats
 from sketchd.ink.drawing import Drawing, Stroke
-from sketchd_training.shapeless import maps_of
+from sketchd_training.examples.shapeless import maps_of
 from sketchd_training.synthesis.variation import Turn, backwards
 
 _TURNS = [Turn(1j**quarters, mirrored) for mirrored in (False, True) for quarters in range(4)][1:]

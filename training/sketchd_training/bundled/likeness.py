@@ -1,4 +1,4 @@
-"""Rebuild the network that compares ink with taught examples: python -m sketchd_training.likeness
+"""Rebuild the network that compares ink with taught examples: python -m sketchd_training.bundled.likeness
 
 It sees synthetic ink alone. Each drawing must pick out another of its symbol from among hundreds, which
 include the symbol's near relation. With that other taken away it must answer "none", and so must doodles.

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from sketchd.features.arrays import Floats
 from sketchd.ink.drawing import TEXT, Drawing
-from sketchd_training.examples import Examples
-from sketchd_training.symmetry import Symmetry
+from sketchd_training.examples.gathering import Examples
+from sketchd_training.practice.symmetry import Symmetry
 from sketchd_training.synthesis.habits import (
     Mark,
     marks_of,

@@ -13,9 +13,9 @@ from sketchd.features.observations import primitive_observations
 from sketchd.features.stroke_observations import stroke_observations
 from sketchd.model.hmm import Hmms
 from sketchd_export.estimators.base import Scorer
-from sketchd_training.corpus import MAX_STROKES, WRONG, Corpus
-from sketchd_training.hmm_fitting import fit_by_em, fit_by_viterbi, join
-from sketchd_training.lessons import Lesson, Selection
+from sketchd_training.fitting.corpus import MAX_STROKES, WRONG, Corpus
+from sketchd_training.fitting.hmms import fit_by_em, fit_by_viterbi, join
+from sketchd_training.fitting.training_set import Selection, TrainingSet
 
 _MOST_SYMBOLS = 45_000  # for one SVM, whose solver takes 12 kB for each
 
@@ -31,7 +31,7 @@ class ScorerLearner(ABC):
     estimator: Scorer
 
     @abstractmethod
-    def lesson(self, corpus: Corpus, rows: Indices, inputs: Selection) -> Lesson:
+    def training_set(self, corpus: Corpus, rows: Indices, inputs: Selection) -> TrainingSet:
         """From some of `rows`. `inputs` are the tables that the step reads, for the whole corpus."""
 
 
@@ -68,23 +68,23 @@ class StrokeHmmLearner(HmmLearner):
 class SymbolLearner(ScorerLearner):
     """Fits on true symbols and their variations."""
 
-    def lesson(self, corpus: Corpus, rows: Indices, inputs: Selection) -> Lesson:
-        symbols = Lesson(inputs, corpus.targets).only(rows[corpus.targets[rows] != WRONG])
+    def training_set(self, corpus: Corpus, rows: Indices, inputs: Selection) -> TrainingSet:
+        symbols = TrainingSet(inputs, corpus.targets).only(rows[corpus.targets[rows] != WRONG])
         return symbols.thinned(_MOST_SYMBOLS)
 
 
 class CalibrationLearner(ScorerLearner):
     """Fits on the user's own examples alone: variations are harder than real ink, and would mislead it."""
 
-    def lesson(self, corpus: Corpus, rows: Indices, inputs: Selection) -> Lesson:
-        return Lesson(inputs, corpus.targets).only(rows[corpus.is_original[rows]])
+    def training_set(self, corpus: Corpus, rows: Indices, inputs: Selection) -> TrainingSet:
+        return TrainingSet(inputs, corpus.targets).only(rows[corpus.is_original[rows]])
 
 
 class WholenessLearner(ScorerLearner):
     """Tells each class from the wrong groupings."""
 
-    def lesson(self, corpus: Corpus, rows: Indices, inputs: Selection) -> Lesson:
-        return Lesson(inputs, corpus.targets - WRONG).only(rows)
+    def training_set(self, corpus: Corpus, rows: Indices, inputs: Selection) -> TrainingSet:
+        return TrainingSet(inputs, corpus.targets - WRONG).only(rows)
 
 
 def _by_class(corpus: Corpus, rows: Indices) -> Iterator[Groups]:

@@ -1,0 +1,1 @@
+"""The commands that rebuild the models which sketchd ships."""

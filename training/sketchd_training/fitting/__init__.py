@@ -1,0 +1,1 @@
+"""Stage 4: fit the steps that score a group, and the network that accepts it."""

@@ -1,0 +1,1 @@
+"""Stage 2: vary the examples, lay them out on pages and measure those."""
