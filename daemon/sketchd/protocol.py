@@ -24,7 +24,7 @@ SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
 
 DEFAULT_PAGE = "default"
 PEN_PAGE_PREFIX = "pen:"
-CONNECTORS = frozenset({"arrow", "line", "arc", "polyline"})  # the labels that have a source and a target
+CONNECTORS = frozenset({"arrow", "line", "arc", "curve", "polyline"})  # these have a source and a target
 
 Mode = Literal["diagram", "gesture"]
 State = Literal["provisional", "settled", "committed"]
@@ -57,6 +57,8 @@ class Geometry(msgspec.Struct, frozen=True, omit_defaults=True):
     tail: Point | None = None
     head: Point | None = None
     cap: float | None = None  # half the height of a cylinder's lid
+    heads: int | None = None  # of an arrow: 1, or 2 if there is one at its tail too
+    dashed: bool | None = None
 
 
 class Symbol(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -89,6 +91,8 @@ class PageSymbol(Symbol, frozen=True, kw_only=True):
     """A symbol on a page, in a snapshot and in the message that put it there."""
 
     state: State
+    gesture: bool | None = None  # true if a pause in gesture mode committed it
+    pen: bool | None = None  # true if it is committed, and a device drew all of it, uncorrected
 
     @property
     def topic(self) -> str:
