@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from sketchd.config_hints import explain
 from sketchd.model.examples import ExampleFolder
 from sketchd.model.folder import BUNDLED_MODEL, examples_in, load_model
 from sketchd.model.scoring import Model
@@ -17,7 +18,6 @@ from sketchd.pen.settings import PenOptions, PenSettings
 from sketchd.pen.source import DeviceChoice
 from sketchd.places import Places
 from sketchd.protocol import PageSettings
-from sketchd.service.config_hints import explain
 from sketchd.service.errors import ConfigError
 
 Action = Literal["undo", "clear", "flush", "hold"]
