@@ -6,9 +6,9 @@ from itertools import count
 import pytest
 
 from sketchd.client import PageCopy
+from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.page import page as page_module
-from sketchd.page.boxes import box_of
 from sketchd.page.links import diagram as diagram_module
 from sketchd.page.links.nearness import Neighbours
 from sketchd.page.page import Page, SavedInk

@@ -25,12 +25,6 @@ def squashed(lengths: Floats, fine: Floats | float) -> Floats:
     return np.minimum(np.maximum(values, -7, out=values), 7, out=values)
 
 
-def diagonals(boxes: Floats) -> Floats:
-    """A box is -xmin, -ymin, xmax, ymax, so that a union of boxes is their maximum."""
-    lengths: Floats = np.hypot(boxes[..., 0] + boxes[..., 2], boxes[..., 1] + boxes[..., 3]) + TINY
-    return lengths
-
-
 def to_segments(points: Points, starts: Points, ends: Points) -> Floats:
     """The distance from points to line segments, with broadcasting."""
     spans, offsets = ends - starts, points - starts

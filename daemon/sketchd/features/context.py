@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices, diagonals, squashed
+from sketchd.features.arrays import Floats, Indices, squashed
+from sketchd.features.boxes import diagonals
 from sketchd.features.pairs import OUTLINE_POINTS, pause
 from sketchd.features.sheet import NO_UNIT, PARTNERS, RECENT, Sheet
 from sketchd.features.traits import BRIEF_TRAITS

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices, Points, diagonals
+from sketchd.features.arrays import Floats, Indices, Points
+from sketchd.features.boxes import diagonals
 from sketchd.features.pieces import Piece, UnitKind, cut, measure
 from sketchd.features.resampling import SEGMENTS
 from sketchd.features.units import Units

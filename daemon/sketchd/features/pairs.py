@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Points, diagonals, squashed, to_segments
+from sketchd.features.arrays import Floats, Points, squashed, to_segments
+from sketchd.features.boxes import diagonals
 
 OUTLINE_POINTS = 17
 PAIR_VALUES = 24

@@ -10,8 +10,9 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, Indices, diagonals
+from sketchd.features.arrays import TINY, Floats, Indices
 from sketchd.features.box_index import BLOCK, BoxIndex
+from sketchd.features.boxes import diagonals
 from sketchd.features.pairs import OUTLINE_POINTS, PAIR_VALUES, pairs
 from sketchd.features.traits import TRAITS, traits
 from sketchd.features.units import Units

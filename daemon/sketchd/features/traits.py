@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, diagonals, squashed
+from sketchd.features.arrays import TINY, Floats, squashed
+from sketchd.features.boxes import diagonals
 from sketchd.features.units import Units
 
 TRAITS = 36

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from sketchd.features.boxes import Box, box_of, gap_between
 from sketchd.ink.drawing import Stroke
-from sketchd.page.boxes import Box, box_of, gap_between
 
 CELL_MM = 1.0  # the eraser takes its cell and those around: ink within 1 mm always, and beyond 3 mm never
 _MAX_SAMPLES = 100_000  # 50 m of path; only nonsense coordinates get there

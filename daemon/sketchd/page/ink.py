@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from sketchd.features.boxes import Box, boxes_of
 from sketchd.ink.drawing import Stroke
-from sketchd.page.boxes import Box, boxes_of
 from sketchd.page.eraser import touched_strokes
 from sketchd.protocol import PageStroke, Ref, RefusedError
 

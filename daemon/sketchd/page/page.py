@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from msgspec.structs import asdict, replace
 
+from sketchd.features.boxes import Box, box_of, gap_between, longer_side
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.boxes import Box, box_of, gap_between, longer_side
 from sketchd.page.ink import PageInk, Room
 from sketchd.page.links.diagram import Diagram, Revision
 from sketchd.page.reading.reader import Reader

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from sketchd.features.arrays import Floats
+from sketchd.features.boxes import boxes_of
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
-from sketchd.page.boxes import boxes_of
 from sketchd.page.geometry.fitting import FITS, fit_geometry
 from sketchd.protocol import Alternative, Symbol
 

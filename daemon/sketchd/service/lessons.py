@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
-from sketchd.page.boxes import box_of
 from sketchd.protocol import Lesson, LessonState, RefusedError
 from sketchd.service.teacher import Teacher
 

@@ -6,7 +6,7 @@ They look at a shape's ink and not at its geometry, so they hold for the labels 
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from sketchd.page.boxes import Box
+from sketchd.features.boxes import Box
 from sketchd.page.links.placed import LOOSE_ENDS, End, Placed
 
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchd.features.arrays import Floats, Points
+from sketchd.features.boxes import Box, gap_between
 from sketchd.ink.drawing import TEXT
-from sketchd.page.boxes import Box, gap_between
 from sketchd.page.geometry.plane import distances
 from sketchd.page.geometry.sampling import sample
 from sketchd.protocol import CONNECTORS, Symbol

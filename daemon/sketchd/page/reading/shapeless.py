@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sketchd.features.arrays import diagonals
+from sketchd.features.boxes import diagonals
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import TEXT
 from sketchd.page.reading.candidate import Candidate, Filter

@@ -1,10 +1,16 @@
-"""Bounding boxes, in the page's coordinates."""
+"""Bounding boxes, in the page's coordinates.
 
+A single box is a `Box`, as users see it. An array holds each box as a row of -xmin, -ymin, xmax, ymax, so
+that the union of boxes is the maximum of their rows. Stored models were fitted to that layout.
+"""
+
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 
+from sketchd.features.arrays import TINY, Floats
 from sketchd.ink.drawing import Stroke
 
 Box = tuple[float, float, float, float]  # xmin, ymin, xmax, ymax
@@ -28,3 +34,17 @@ def gap_between(a: Box, b: Box) -> float:
 
 def longer_side(box: Box) -> float:
     return max(box[2] - box[0], box[3] - box[1])
+
+
+def diagonal_of(box: Box) -> float:
+    return math.hypot(box[2] - box[0], box[3] - box[1])
+
+
+def as_row(box: Box) -> Floats:
+    return np.array((-box[0], -box[1], box[2], box[3]))
+
+
+def diagonals(rows: Floats) -> Floats:
+    """Of an array of boxes. They are never zero, so other lengths may be divided by them."""
+    lengths: Floats = np.hypot(rows[..., 0] + rows[..., 2], rows[..., 1] + rows[..., 3]) + TINY
+    return lengths
