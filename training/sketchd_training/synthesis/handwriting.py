@@ -1,143 +1,185 @@
-"""Synthetic handwriting, printed or joined up, from the Hershey stroke fonts.
-
-The Hershey Fonts were originally created by Dr. A. V. Hershey while working at the U. S. National Bureau of
-Standards. The format of the font data was originally created by James Hurt, Cognition, Inc., 900 Technology
-Park Drive, Billerica, MA 01821.
-"""
+"""Synthetic handwriting: one writer's way of forming letters and of running them into words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
 import numpy as np
-from HersheyFonts import HersheyFonts
 from numpy.random import Generator
 
 from sketchd.features.arrays import Points
+from sketchd_training.synthesis import glyphs
+from sketchd_training.synthesis.blocks import Block, column, row
 from sketchd_training.synthesis.curves import Outline, bounds, scatter, spread_between, stretched
-from sketchd_training.synthesis.hand import Hand
+from sketchd_training.synthesis.open_ink import OpenInk
+from sketchd_training.synthesis.penning import Penning
 
-_PRINTED, _SCRIPT = "futural", "cursive"
-_CAP_HEIGHT, _BASE_LINE = 21, 9  # in the fonts' units
-_DOT_SIZE = 0.15
-_BOWL_FIRST = "adgqij"  # the font draws their stem or dot first, as people seldom do
-# Common in handwriting, and not in the fonts. Most could pass for an arrow or a cross.
-_OTHER_FORMS: dict[str, list[list[complex]]] = {
-    "1": [[-0.6j, 0.35 - 1j, 0.35 + 0j]],
-    "7": [[-1j, 0.6 - 1j, 0.2 + 0j], [0.1 - 0.5j, 0.65 - 0.5j]],
-    "A": [[0j, 0.35 - 1j, 0.7 + 0j], [0.1 - 0.4j, 0.65 - 0.4j]],
-    "I": [[0.25 - 1j, 0.25 + 0j], [-1j, 0.5 - 1j], [0j, 0.5 + 0j]],
-    "N": [[0j, -1j, 0.6 + 0j, 0.65 - 1.1j]],
-    "T": [[-1j, 0.8 - 1j], [0.4 - 1j, 0.4 + 0j]],
-    "Y": [[-1j, 0.35 - 0.5j], [0.7 - 1j, 0.1 + 0.1j]],
-    "f": [[0.45 - 1.1j, 0.25 - 1.2j, 0.15 - 0.9j, 0.1 + 0.5j], [-0.1 - 0.4j, 0.45 - 0.45j]],
-    "i": [[-0.6j, -0.1j, 0.1 + 0j, 0.25 - 0.1j], [-0.95j, 0.04 - 0.97j]],
-    "r": [[-0.65j, 0.12 + 0j, 0.2 - 0.55j, 0.5 - 0.65j]],
-    "t": [[-0.1 - 0.6j, 0.5 - 0.65j], [0.2 - 1.1j, 0.17 - 0.1j, 0.3 + 0j, 0.45 - 0.1j]],
-    "y": [[-0.65j, 0.05 - 0.1j, 0.25 + 0j, 0.45 - 0.65j, 0.4 + 0.5j, 0.2 + 0.6j, 0.05 + 0.4j]],
-}
+_MARKED = "fijqtxz"  # their later strokes are dots and bars, which can wait
+_WRITERS = 44  # the most that a set of real glyphs has
+_QUIRKS = 101
 
 
 @dataclass(frozen=True)
 class Penmanship:
     """One writer's habits. Capitals are 1 high, and stand on y = 0."""
 
-    hand: Hand
-    script: float  # the share of small letters that have their joined-up form
+    penning: Penning
+    ink: OpenInk | None  # the source of real glyphs
+    writer: int  # whose real glyphs are mostly used
+    alphabet: str | None  # one of Omniglot's, used for letters
+    quirks: tuple[float, ...]  # from 0 to 1; they settle which form of each character is the usual one
+    script: float  # the share of the fonts' small letters that have their joined-up form
+    angular: float  # the share of letters and digits built from straight strokes
     joins: float  # the chance of not lifting between letters
     flows: float  # the chance of not lifting within one
+    scrawl: float  # the chance that a letter late in a word decays to humps
+    delays: float  # the chance that dots and bars wait for the end of the word
     slant: float
     width: float
-    spacing: float
-    small_height: float  # against the font's
+    spacing: float  # between letters
+    word_spacing: float
+    x_height: float
+    descent: float
+    initial_size: float  # of a capital that starts a word in small letters
     untidiness: float
 
     @classmethod
-    def random(cls, rng: Generator) -> Self:
-        is_joined = rng.random() < 0.3
+    def random(cls, rng: Generator, ink: OpenInk | None = None) -> Self:
+        ink = ink if rng.random() < 0.85 else None
+        alphabet = None
+        if ink and rng.random() < 0.12:
+            alphabet = "Latin" if rng.random() < 0.5 else str(rng.choice(glyphs.alphabets(ink)))
+        is_joined = not alphabet and rng.random() < 0.35
+        scrawl = rng.uniform(0.1, 0.9) if is_joined and rng.random() < 0.35 else 0
         return cls(
-            hand=Hand(rng.uniform(0.6, 2), rng.uniform(0.03, 0.07), rng.uniform(0, 0.5)),
-            script=rng.uniform(0.6, 1) if is_joined else rng.uniform(0, 0.5),
-            joins=rng.uniform(0.5, 1) if is_joined else rng.uniform(0, 0.5) ** 2,
+            penning=Penning.random(rng, haste=scrawl + 0.1 * is_joined),
+            ink=ink,
+            writer=int(rng.integers(_WRITERS)),
+            alphabet=alphabet,
+            quirks=tuple(rng.random(_QUIRKS).tolist()),
+            script=rng.uniform(0.5, 1) if is_joined else rng.uniform(0, 0.6) ** 2,
+            angular=rng.uniform(0, 0.4) if is_joined else rng.uniform(0.1, 0.8),
+            joins=min(rng.uniform(0.6, 1.25), 1) if is_joined else rng.uniform(0, 0.7) ** 2 * (not alphabet),
             flows=rng.uniform(0.4, 1),
-            slant=rng.normal(0.08, 0.15),
-            width=spread_between(rng, 0.6, 1.3),
-            spacing=spread_between(rng, 0.06, 0.5),
-            small_height=rng.uniform(0.6, 1.1),
-            untidiness=rng.uniform(0.6, 2),
+            scrawl=scrawl,
+            delays=rng.random() ** (0.5 if is_joined else 4),
+            slant=rng.normal(0.2, 0.25) if is_joined else rng.normal(0.03, 0.16),
+            width=spread_between(rng, 0.6, 1.35),
+            spacing=spread_between(rng, 0.04, 0.22 if is_joined else 0.45),
+            word_spacing=spread_between(rng, 0.4, 1.5),
+            x_height=rng.uniform(0.42, 0.75) * (1 - 0.45 * scrawl),
+            descent=spread_between(rng, 0.3, 0.9),
+            initial_size=1 + 0.8 * rng.random() ** 3,
+            untidiness=rng.uniform(0.5, 1.8),
         )
 
     def write(self, lines: Sequence[str], rng: Generator) -> Outline:
         """Strokes in writing order, centred on 0."""
-        pitch, strokes = rng.uniform(1.3, 1.9), []
-        for row, line in enumerate(lines):
-            start, slope = rng.normal(0, 0.4) + 1j * row * pitch, np.exp(1j * rng.normal(0, 0.03))
-            strokes += [start + slope * self.hand.trace(each, 1, rng) for each in self._line(line, rng)]
+        blocks = [self.line(line, rng).moved(rng.normal(0, 0.4)) for line in lines if line.strip()]
+        return self.traced(column(blocks, rng.uniform(1.3, 1.9)).strokes, rng)
+
+    def traced(self, strokes: Outline, rng: Generator) -> Outline:
+        """The ink of laid-out strokes, centred on 0. Its lines slope and wander a little."""
+        tilt = np.exp(1j * (rng.normal(0, 0.025) if rng.random() < 0.9 else rng.normal(-0.05, 0.12)))
+        depth, pace, phase = rng.uniform(0, 0.1) * self.untidiness, rng.uniform(0.2, 0.8), rng.uniform(0, 7)
+        strokes = [tilt * (each + 1j * depth * np.sin(pace * each.real + phase)) for each in strokes]
+        strokes = self.penning.trace(strokes, rng)
         centre = bounds(strokes)[0]
         return [stroke - centre for stroke in strokes]
 
-    def _line(self, line: str, rng: Generator) -> Outline:
-        strokes: Outline = []
-        left = 0.0
-        for word in line.split():
-            bodies: Outline = []
-            marks: Outline = []  # dots and bars, which wait until the pen next lifts
-            for before, letter in zip(" " + word, word, strict=False):
-                first, *rest = parts = self._letter(letter, rng)
-                centre, extent = bounds(parts)
-                shift = left + extent.real / 2 - centre.real + 1j * rng.normal(0, 0.05 * self.untidiness)
-                if before.islower() and letter.islower() and rng.random() < self.joins:
-                    bodies[-1] = np.append(bodies[-1], first + shift)
-                else:
-                    bodies += [*marks, first + shift]
-                    marks = []
-                (marks if letter in "fijtx" else bodies).extend(part + shift for part in rest)
-                left += extent.real + self.spacing * rng.uniform(0.3, 1.7) + 0.1 * (extent.real < 0.15)
-            strokes += bodies + marks
-            left += rng.uniform(0.2, 1)
-        return [stroke - self.slant * stroke.imag for stroke in strokes]
+    def line(self, text: str, rng: Generator) -> Block:
+        words = [self.word(word, rng) for word in text.split()]
+        return row(words, self.word_spacing * rng.uniform(0.6, 1.4, len(words)))
 
-    def _letter(self, letter: str, rng: Generator) -> Outline:
-        is_script = rng.random() < self.script * (1 if letter.islower() else 0.15 * letter.isupper())
-        first, *rest = _glyphs(_SCRIPT if is_script else _PRINTED)[letter]
-        if letter in _OTHER_FORMS and rng.random() < 0.5:
-            first, *rest = (np.array(part) for part in _OTHER_FORMS[letter])
-        parts = [first]
-        for part in rest:
+    def word(self, text: str, rng: Generator) -> Block:
+        strokes: Outline = []
+        marks: Outline = []
+        left, is_late = 0.0, rng.random() < self.delays
+        for place, (before, letter) in enumerate(zip(" " + text, text, strict=False)):
+            is_small = letter.isascii() and letter.islower()
+            is_decayed = is_small and rng.random() < self.scrawl * min(place / 3, 1)
+            form = glyphs.humps(letter) if is_decayed else self.form(letter, rng)
+            size = self.initial_size if letter.isupper() and text[place + 1 : place + 2].islower() else 1
+            parts = self._shaped(form, letter, size, rng)
+            first, *rest = (part + left for part in parts)
+            if is_small and before.isalpha() and rng.random() < self.joins * (1 if before.islower() else 0.3):
+                strokes[-1] = _joined(strokes[-1], first, sag=rng.uniform(0, 0.25))
+            else:
+                if not is_late:
+                    strokes, marks = strokes + marks, []
+                strokes.append(first)
+            if letter == "t" and rest and np.ptp(rest[-1].imag) < 0.25 and rng.random() < 0.3:
+                rest[-1] = rest[-1] + (rest[-1] - rest[-1].mean() + 0.1).real * rng.uniform(0.5, 2.5)
+            (marks if letter in _MARKED else strokes).extend(rest)
+            advance = max(part.real.max() for part in parts)
+            left += max(advance, 0.15) + self.spacing * rng.uniform(0.2, 1.8) - 0.04
+        return Block.of([stroke - self.slant * stroke.imag for stroke in strokes + marks])
+
+    def form(self, character: str, rng: Generator) -> Outline:
+        """The glyph that the writer has in mind, which is mostly the same one each time."""
+        source, choice = self._quirk(character, 1, rng), self._quirk(character, 2, rng)
+        is_letter = character.isascii() and character.isalpha()
+        forms = glyphs.polylines(character)
+        if self.ink and self.alphabet and is_letter and (character.islower() or self.alphabet != "Latin"):
+            forms = glyphs.omniglot(self.ink, self.alphabet, character)
+        elif self.ink and not (forms and source < self.angular) and not self._is_script(character, choice):
+            writer = self.writer if rng.random() < 0.8 else int(rng.integers(_WRITERS))
+            real = glyphs.real_digits if character.isdecimal() and self.writer % 4 else glyphs.real
+            forms = real(self.ink, character, writer) or forms
+        elif character.isalnum() and not (forms and source < self.angular * (1 - self.script)):
+            share = self.script * (1 if character.islower() else 0.3)
+            if is_letter and choice <= share:
+                return self._flowed(glyphs.script(character), character, rng)
+            forms = forms if self.ink else []
+        if not forms:
+            return self._flowed(glyphs.printed(character), character, rng)
+        return forms[int(self._quirk(character, 3, rng) * len(forms))]
+
+    def _is_script(self, character: str, choice: float) -> bool:
+        """Real glyphs were written one at a time, so joined-up writers take some from the script font."""
+        return character.isascii() and character.isalpha() and choice < 0.3 * self.script * (self.writer % 3)
+
+    def _quirk(self, character: str, which: int, rng: Generator) -> float:
+        return self.quirks[(ord(character) + 37 * which) % _QUIRKS] if rng.random() < 0.75 else rng.random()
+
+    def _flowed(self, glyph: Outline, letter: str, rng: Generator) -> Outline:
+        """A font's glyph, with the pen kept down between some of its strokes."""
+        parts = glyph[:1]
+        reach = (
+            0
+            if letter in "fijtxEFHITX" or not letter.isalnum()
+            else 1.1
+            if letter in "BDMNPRbhkmnpr"
+            else 0.6
+        )
+        for part in glyph[1:]:
             gap = abs(part[0] - parts[-1][-1])
-            may_flow = (
-                letter.isalnum()
-                and letter not in "fijtxEFHITX"
-                and gap < (1.1 if letter in "BDMNPRbhkmnpr" else 0.6)
-            )
-            if gap < 0.02 or (may_flow and rng.random() < self.flows):
-                parts[-1] = np.append(parts[-1], part)
+            if gap < 0.02 or (gap < reach and rng.random() < self.flows):
+                parts[-1] = _joined(parts[-1], part, sag=0)
             else:
                 parts.append(part)
-        scale = np.exp(scatter(rng, 0.1 * self.untidiness).real + 0.06j * rng.normal(0, self.untidiness))
-        if letter.islower():
-            scale *= 1.3 * self.small_height if is_script else self.small_height
-        elif not letter.isalnum():
-            parts = [(part + 0.4j) * rng.uniform(0.55, 0.9) - 0.4j for part in parts]
-        across, down = (scatter(rng, 0.06 * self.untidiness) for _ in range(2))
-        phase = rng.uniform(0, 7, 2)
+        return parts
 
-        def warped(part: Points) -> Points:
-            ripple = across * np.sin(4 * part.real + phase[0]) + down * np.sin(4 * part.imag + phase[1])
-            return stretched((part + ripple + scatter(rng, 0.02)) * scale, self.width)
+    def _shaped(self, glyph: Outline, character: str, size: float, rng: Generator) -> Outline:
+        """In the writer's proportions, and never quite the same twice."""
+        growth, turn, widening, drop, *ripples = rng.normal(0, self.untidiness, 8).tolist()
+        scale = size * np.exp(0.09 * growth + 0.05j * turn)
+        across, down = 0.03 * complex(*ripples[:2]), 0.03 * complex(*ripples[2:])
+        phase, width = rng.uniform(0, 7), self.width * np.exp(0.1 * widening)
+        if character.islower():
+            zones = (glyphs.X_HEIGHT, glyphs.DESCENT), (self.x_height, self.descent)
+            glyph = [glyphs.rezoned(part, *zones) for part in glyph]
+        parts = []
+        for part in glyph:
+            ripple = across * np.sin(4 * part.real + phase) + down * np.sin(4 * part.imag + 3 * phase)
+            slip = scatter(rng, 0.025 * self.untidiness) + 0.04j * drop
+            parts.append(stretched((part + ripple) * scale, width) + slip)
+        return parts
 
-        return [warped(part) for part in parts]
 
-
-@cache
-def _glyphs(font_name: str) -> dict[str, Outline]:
-    glyphs = {}
-    for letter, glyph in HersheyFonts(load_default_font=font_name).all_glyphs.items():
-        parts = [(np.array(part) @ (1, 1j) - _BASE_LINE * 1j) / _CAP_HEIGHT for part in glyph.strokes]
-        # The fonts draw a dot as a tiny ring.
-        parts = [part[:2] if abs(bounds([part])[1]) < _DOT_SIZE else part for part in parts]
-        is_reversed = letter in (_BOWL_FIRST if font_name == _PRINTED else "ij")
-        glyphs[letter] = parts[::-1] if is_reversed else parts
-    bracket = np.array([0.3 - 1.15j, -1.15j, 0.2j, 0.3 + 0.2j])  # the fonts' own has doubled lines
-    return glyphs | {"[": [bracket], "]": [-bracket.conj()]}
+def _joined(before: Points, after: Points, sag: float) -> Points:
+    """One stroke, through a ligature that hangs `sag` of its length below the straight way."""
+    step = after[0] - before[-1]
+    along = np.linspace(0, 1, int(abs(step) / glyphs.STEP / 1.5) + 2)[1:-1]
+    ligature = before[-1] + step * along + 4j * sag * abs(step) * along * (1 - along)
+    return np.concatenate((before, ligature, after))
