@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from sketchd.features.arrays import Points
 from sketchd_training.synthesis.curves import Outline, bounds, circular, closed, scatter, stretched
+from sketchd_training.synthesis.phrases import weighted
 from sketchd_training.synthesis.planning import plan, shuffled
 
 
@@ -26,7 +27,10 @@ def polygon(vertices: Points, rng: Generator, sloppiness: float = 0.05, lifts: f
 def _rectangle(aspect: float, rng: Generator) -> Outline:
     if rng.random() < 0.05:
         return plan([_rounded(aspect, rng.uniform(0.08, 0.2) * min(aspect, 1))], rng, 0.2)
-    return polygon(np.array([0, aspect, aspect + 1j, 1j]), rng)
+    vertices = np.array([0, aspect, aspect + 1j, 1j])
+    if rng.random() < 0.12:  # drawn in haste, it leans with the writing or has one side askew
+        vertices[rng.integers(2) : 2] += rng.normal(0.05, 0.08) * min(aspect, 1)
+    return polygon(vertices, rng)
 
 
 def _parallelogram(aspect: float, rng: Generator) -> Outline:
@@ -57,6 +61,51 @@ def _hexagon(aspect: float, rng: Generator) -> Outline:
     point = min(rng.uniform(0.25, 0.5), 0.3 * aspect)
     vertices = np.array([point, aspect - point, aspect + 0.5j, aspect - point + 1j, point + 1j, 0.5j])
     return polygon(vertices * (1j if aspect < 1.4 and rng.random() < 0.4 else 1), rng, 0.025, lifts=0.35)
+
+
+def _other_polygon(aspect: float, rng: Generator) -> Outline:
+    """Never near a rectangle, parallelogram or diamond, since sloppy ones of those are far commoner."""
+    vertices = weighted({_trapezoid: 5, _quadrilateral: 1.5, _many_corners: 2, _ell: 1.5}, rng)(aspect, rng)
+    vertices = vertices.conj() if rng.random() < 0.35 else vertices
+    return polygon(-vertices.conj() if rng.random() < 0.5 else vertices, rng, 0.02, lifts=0.35)
+
+
+def _trapezoid(aspect: float, rng: Generator) -> Points:
+    is_right = rng.random() < 0.4
+    left = 0 if is_right else rng.uniform(0.36, 0.85)
+    right = rng.uniform(0.52, 1.1) if is_right else left * rng.uniform(0.9, 1.2)
+    width = max(aspect, (left + right) / 0.65)  # or it would be nearly a triangle
+    width = min(width, (left + right) / 0.25)  # or nearly a rectangle
+    return np.array([left, width - right, width + 1j, 1j])
+
+
+def _quadrilateral(aspect: float, rng: Generator) -> Points:
+    """Convex, with four plain corners, and two opposite sides that are far from parallel."""
+    while True:
+        vertices = stretched(
+            np.array([0, 1, 1 + 1j, 1j]) + rng.normal(0, 0.25, (4, 2)) @ (1, 1j), aspect**0.5
+        )
+        sides = np.diff(closed(vertices))
+        bends, lengths = np.angle(np.roll(sides, -1) / sides), np.abs(sides)
+        splay = np.abs(np.angle(-sides[:2] / sides[2:])).max()
+        if splay > 0.75 and bends.min() > 0.75 and bends.max() < 2.4 and lengths.min() > 0.35 * lengths.max():
+            return vertices
+
+
+def _many_corners(aspect: float, rng: Generator) -> Points:
+    """Seven or eight: regular, or with one or two pushed in."""
+    count = rng.choice([7, 8, 8])
+    vertices: Points = 0.55j * np.exp(2j * np.pi * (np.arange(count) + 0.5) / count)
+    if rng.random() < 0.45:
+        vertices *= rng.uniform(0.85, 1.15, count)
+        vertices[rng.integers(count, size=rng.integers(1, 3))] *= rng.uniform(0.25, 0.5)
+    return stretched(vertices, aspect**0.3)
+
+
+def _ell(aspect: float, rng: Generator) -> Points:
+    width = aspect**0.6
+    across, down = width * rng.uniform(0.3, 0.6), 1j * rng.uniform(0.4, 0.7)
+    return np.array([0, across, across + down, width + down, width + 1j, 1j])
 
 
 def _ellipse(aspect: float, rng: Generator) -> Outline:
@@ -110,6 +159,7 @@ BOXES = {
     "hexagon": Box(_hexagon, (0.95, 2.6), 0.68),
     "parallelogram": Box(_parallelogram, (1.2, 7), 0.68),
     "pentagon": Box(_pentagon, (0.8, 1.35), 0.55),
+    "polygon": Box(_other_polygon, (1, 3.5), 0.55),
     "rectangle": Box(_rectangle, (0.3, 6.5), 0.8),
     "stadium": Box(_stadium, (1.8, 5), 0.72),
     "triangle": Box(_triangle, (0.55, 3), 0.35),

@@ -29,6 +29,22 @@ def bounds(curves: Sequence[Points]) -> tuple[complex, complex]:
     return (low + high) / 2, high - low
 
 
+def sized(curves: Outline, diagonal: float) -> Outline:
+    """Centred on 0, with a bounding box of this diagonal."""
+    centre, extent = bounds(curves)
+    scale = complex(diagonal / (abs(extent) or 1))
+    return [(curve - centre) * scale for curve in curves]
+
+
+def moved(curves: Outline, by: complex) -> Outline:
+    return [curve + by for curve in curves]
+
+
+def ink_per_diagonal(curves: Outline) -> float:
+    """The length of ink against the size: 1 for a line, 2.2 for a circle, and more for a scribble."""
+    return float(sum(distances(curve)[-1] for curve in curves) / abs(bounds(curves)[1]))
+
+
 def distances(curve: Points) -> Floats:
     """From the start to each point, along the curve."""
     return np.concatenate(([0], np.abs(np.diff(curve)).cumsum()))

@@ -1,24 +1,57 @@
 """Synthetic ink that is no symbol: scribbles, handwriting, little pictures and taps."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.random import Generator
 
 from sketchd.features.arrays import Points
+from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd_training.synthesis.curves import (
+    Outline,
     any_heading,
     bounds,
     bow,
     circular,
+    ink_per_diagonal,
     scatter,
     spread_between,
     stretched,
+    stroke_of,
     waves,
 )
 from sketchd_training.synthesis.hand import Hand
 from sketchd_training.synthesis.handwriting import Penmanship
-from sketchd_training.synthesis.phrases import phrase
+from sketchd_training.synthesis.marks import block_arrow, brace
+from sketchd_training.synthesis.open_ink import OpenInk
+from sketchd_training.synthesis.open_shapes import open_doodle
+from sketchd_training.synthesis.phrases import phrase, weighted
 
 _POINTS = 80
+_LEAST_SCRIBBLE = 3.3  # diagonals of ink; the zigzags and waves among the shapes have under 3
+
+
+def non_symbols(count: int, seed: int = 0, ink: OpenInk | None = None) -> Iterator[Drawing]:
+    """Drawings that the bundled model must reject."""
+    rng = np.random.default_rng(seed)
+    for _ in range(count):
+        yield Drawing([stroke_of(curve) for curve in non_symbol(rng, ink)], NO_SYMBOL)
+
+
+def non_symbol(rng: Generator, ink: OpenInk | None = None) -> Outline:
+    """A drawing that is none of the everyday shapes."""
+    if ink is not None and rng.random() < 0.5:
+        return open_doodle(ink, rng)
+    if rng.random() < 0.2:
+        return Hand.random(rng).draw(weighted({block_arrow: 1, brace: 1}, rng)(rng), rng)
+    return picture(rng) if rng.random() < 0.55 else _scribble(rng)
+
+
+def _scribble(rng: Generator) -> Outline:
+    """A doodle with too much ink for a zigzag or a wave."""
+    while ink_per_diagonal(curves := doodle(rng)) < _LEAST_SCRIBBLE:
+        pass
+    return curves
 
 
 def doodle(rng: Generator) -> list[Points]:

@@ -22,7 +22,6 @@ from sketchd_training.synthesis.curves import (
 )
 
 _RULER_SHARE = 0.07  # of hands are a program's or a ruler's
-_MAX_POINTS = 240
 _BLUR_STEPS = 1.5  # samples in one deviation of the smoothing
 
 
@@ -31,6 +30,7 @@ class Hand:
     unsteadiness: float  # about 1; 0 leaves strokes as they are
     haste: float  # how far corners are cut, as a share of the size
     hooks: float  # the chance of one at each end of a stroke
+    max_points: int = 240  # in a stroke; a long one is smoothed more, to keep to it
 
     @classmethod
     def random(cls, rng: Generator) -> Self:
@@ -42,10 +42,7 @@ class Hand:
         """One symbol, perhaps with a touch-up. Errors grow with `size`, which is by default its own."""
         if not self.unsteadiness:
             return strokes
-        if size is None:
-            extent = bounds(strokes)[1]
-            # People aim better across a thin shape than its length would suggest.
-            size = min(abs(extent), 0.5 * abs(extent) + 1.5 * min(extent.real, extent.imag))
+        size = error_size(strokes) if size is None else size
         curves = [self.trace(stroke, size, rng) for stroke in strokes]
         if len(curves) > 1 and rng.random() < 0.08:
             after = int(rng.integers(len(curves)))
@@ -77,7 +74,7 @@ class Hand:
         """Sampled in time. Sides bow, and a corner stays sharp only if the pen slows down for it."""
         along = distances(line)
         runs = np.diff(along[[0, *corners(line), -1]])
-        blur = max(min(self.haste, 0.3 * median(runs.tolist())), _BLUR_STEPS * along[-1] / _MAX_POINTS)
+        blur = max(min(self.haste, 0.3 * median(runs.tolist())), _BLUR_STEPS * along[-1] / self.max_points)
         waits = np.zeros(len(line))
         waits[1:-1] = blur * turns(line) * rng.exponential(0.8, len(line) - 2)
         leaves = along + waits.cumsum()
@@ -91,6 +88,12 @@ class Hand:
         for _ in range(round(2 * _BLUR_STEPS**2)):
             curve[1:-1] = (curve[:-2] + 2 * curve[1:-1] + curve[2:]) / 4
         return curve
+
+
+def error_size(strokes: Outline) -> float:
+    """The size that errors grow with. People aim better across a thin shape than its length would suggest."""
+    extent = bounds(strokes)[1]
+    return min(abs(extent), 0.5 * abs(extent) + 1.5 * min(extent.real, extent.imag))
 
 
 def _hooked(curve: Points, reach: float, rng: Generator) -> Points:
