@@ -8,16 +8,16 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchd_training.synthesis.blocks import Block, column, row, together
-from sketchd_training.synthesis.curves import bounds, bow, spread_between, stretched
+from sketchd_training.synthesis.curves import bounds, bow, scatter, spread_between, stretched
 from sketchd_training.synthesis.glyphs import sampled
 from sketchd_training.synthesis.handwriting import Penmanship
 from sketchd_training.synthesis.phrases import number, one_of, weighted
 
 _AXIS = -0.4  # the height of minus signs and fraction bars
-_VARIABLES = "xxxxyyyzzaaabbccnnmkijtrpqfuvedhlosABCDEFHILMNOPRSTVXYααβγδεηθθλμππρστφωΓΔΩΦ∂∇∞∅"
+_VARIABLES = "xxxxxyyyzzaaabbccnnmkijtrpqfuvedhlosABCDEFHILMNOPRSTVXYααβγδεηθθλμππρστφωΓΔΩΦ∂∇∞∅"
 _OPERATORS = "++++++++------···××*/,,±÷∘∪∩∧∨⊕|"
 _RELATIONS = "================<<>>≤≤≥≠≈≡~∈⊂→→⇒⇒⇔↦←⊢:"
-_FUNCTIONS = ("sin", "cos", "tan", "log", "ln", "exp", "lim", "max", "det", "f", "f", "g", "P", "O", "T")
+_FUNCTIONS = ("sin", "cos", "tan", "log", "ln", "exp", "max", "det", "f", "f", "g", "P", "O", "T")
 _BRACKETS = ("()", "()", "()", "()", "()", "[]", "[]", "{}", "||", "⟨⟩")
 
 
@@ -33,10 +33,10 @@ class Formulas:
 
     def __init__(self, penmanship: Penmanship, rng: Generator, gap: float | None = None) -> None:
         self._penmanship, self._rng = penmanship, rng
-        self._gap = gap or spread_between(rng, 0.15, 0.75)  # beside an operator
+        self._gap = gap or spread_between(rng, 0.15, 0.9)  # beside an operator
         self._script_size = rng.uniform(0.45, 0.8)
         self._bar_place = int(rng.choice([0, 1, 1, 1, 1, 2]))  # among a fraction's three parts
-        self._sign_size = spread_between(rng, 0.75, 1.5)
+        self._sign_size = spread_between(rng, 0.55, 1.45)
 
     def equation(self, strokes: int) -> Block:
         if strokes < 6 or self._rng.random() < 0.25:
@@ -63,8 +63,13 @@ class Formulas:
         bar = rule(
             0, max(upper.width, lower.width) * rng.uniform(0.9, 1.2) + rng.uniform(0.1, 0.9), _AXIS, rng
         )
-        parts = [upper.above(bar, rng.uniform(0, 0.45)), lower.below(bar, rng.uniform(0, 0.45))]
+        clearance = 0.3 + 0.8 * min(self._gap, 1)
+        parts = [upper.above(bar, rng.uniform(0, clearance)), lower.below(bar, rng.uniform(0, clearance))]
         parts = [part.moved(rng.normal(0, 0.05) * bar.width) for part in parts]
+        if bar.width > 3 and rng.random() < 0.12:  # the bar proved too short, and was made longer
+            first, second = np.array_split(bar.strokes[0], [int(len(bar.strokes[0]) * rng.uniform(0.4, 0.8))])
+            bar = Block.of([first])
+            parts.append(Block.of([second + scatter(rng, 0.06)]))
         parts.insert(self._bar_place, bar)
         return together(*parts)
 
@@ -85,6 +90,8 @@ class Formulas:
         if rng.random() < 0.15:
             return together(Block.of([tick]), inner, Block.of([bar]))
         sign = Block.of([tick, bar] if rng.random() < 0.15 else [np.append(tick, bar)])
+        if rng.random() < 0.12:
+            sign = together(sign, self._small(one_of("334n", rng)).centred_on(start - 0.5j))
         return together(sign, inner) if rng.random() < 0.85 else together(inner, sign)
 
     def matrix(self, strokes: int) -> Block:
@@ -144,15 +151,17 @@ class Formulas:
             (self._group, 1.2, 5),
             (self._function, 1.3, 4),
             (self._big_operator, 0.9, 5),
+            (self._limit, 0.25, 8),
             (self._underbraced, 0.2, 9),
         ]
         kind = weighted({kind: weight for kind, weight, least in kinds if strokes >= least}, self._rng)
-        return kind(min(strokes, int(self._rng.integers(5, 30))))
+        return kind(min(strokes, int(self._rng.integers(5, 40))))
 
     def _atom(self) -> Block:
         rng = self._rng
         digits = number(rng, int(rng.choice([1, 1, 1, 1, 2, 2, 3])))
-        return self._text(digits if rng.random() < 0.35 else one_of(_VARIABLES, rng))
+        atom = self._text(digits if rng.random() < 0.4 else one_of(_VARIABLES, rng))
+        return atom.scaled(spread_between(rng, 0.8, 1.35))
 
     def _cell(self, entries: str) -> Block:
         return self._text(one_of(entries, self._rng).replace("-", "-1"))
@@ -163,8 +172,12 @@ class Formulas:
         for side in one_of(("^", "^", "^", "_", "_", "_", "_^"), rng):
             is_long = strokes > 5 and rng.random() < 0.25
             script = self.expression(4) if is_long else self._text(one_of("2222001113nnijkxT'", rng))
-            script = script.scaled(self._script_size).after(base, rng.uniform(0, 0.2))
-            level = base.top - rng.uniform(-0.1, 0.4) if side == "^" else base.bottom + rng.uniform(-0.1, 0.3)
+            if is_long and rng.random() < 0.3:
+                script = self.fraction(strokes - 2)
+            script = script.scaled(self._script_size).after(base, rng.uniform(0, 0.1 + 0.5 * self._gap))
+            level = (
+                base.top - rng.uniform(-0.1, 0.6) if side == "^" else base.bottom + rng.uniform(-0.1, 0.45)
+            )
             parts.append(script.moved(0, level - script.centre.imag))
         return together(*parts)
 
@@ -174,7 +187,9 @@ class Formulas:
         if base.width > 1.2 or rng.random() < 0.4:
             accent = rule(0, base.width + 0.25, 0, rng)
         else:
-            accent = self._text(one_of("^^→→→~··", rng)).scaled(rng.uniform(0.6, 0.9))
+            accent = self._text(one_of(("^", "^", "→", "→", "→", "~", "·", "··", "="), rng)).scaled(
+                rng.uniform(0.6, 0.9)
+            )
         return together(base, accent.above(base, rng.uniform(0.1, 0.35)))
 
     def _group(self, strokes: int) -> Block:
@@ -193,13 +208,18 @@ class Formulas:
         sign = self._text(character).scaled(rng.uniform(1.1, 2.4)).centred_on(_AXIS * 1j)
         if rng.random() < 0.75:
             start = one_of("0a1", rng) if character == "∫" else one_of("ijkn", rng) + "=" + one_of("01", rng)
-            lower = self._text(start).scaled(self._script_size).below(sign, rng.uniform(0.05, 0.3))
-            upper = self._text(one_of("nnN∞b1π", rng)).scaled(self._script_size).above(sign, 0.15)
+            lower = self._small(start).below(sign, rng.uniform(0.05, 0.3))
+            upper = self._small(one_of("nnN∞b1π", rng)).above(sign, 0.15)
             if rng.random() < 0.35:
                 lower, upper = lower.after(sign, 0).moved(0, -0.5), upper.after(sign, 0).moved(0, 0.5)
             sign = together(sign, lower, upper)
         parts = [sign, self.expression(strokes - len(sign))]
         return self._row([*parts, self._text("d" + one_of("xxty", rng))] if character == "∫" else parts)
+
+    def _limit(self, strokes: int) -> Block:
+        name = self._text("lim")
+        approach = self._small(one_of("xnt", self._rng) + "→" + one_of("0∞", self._rng)).below(name, 0.2)
+        return self._row([together(name, approach), self.expression(strokes - 8)])
 
     def _underbraced(self, strokes: int) -> Block:
         inner = self.expression(strokes - 3)
@@ -222,7 +242,7 @@ class Formulas:
 
     def _sized(self, bracket: str, width: float, height: float) -> Block:
         rng = self._rng
-        glyph = self._penmanship.form(bracket if self._penmanship.ink else bracket.strip("⟨⟩") or "|", rng)
+        glyph = self._penmanship.form(bracket, rng)
         centre, extent = bounds(glyph)
         aspect = width / height * extent.imag / max(extent.real, 0.25)
         lean = np.exp(1j * rng.normal(0, 0.04))
@@ -233,6 +253,9 @@ class Formulas:
     def _sign(self, signs: str) -> Block:
         sign = self._text(one_of(signs, self._rng))
         return sign.scaled(self._sign_size).centred_on(sign.centre)
+
+    def _small(self, text: str) -> Block:
+        return self._text(text).scaled(self._script_size)
 
     def _text(self, text: str) -> Block:
         return self._penmanship.word(text, self._rng)

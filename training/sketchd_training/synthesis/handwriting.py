@@ -16,7 +16,8 @@ from sketchd_training.synthesis.penning import Penning
 
 _MARKED = "fijqtxz"  # their later strokes are dots and bars, which can wait
 _WRITERS = 44  # the most that a set of real glyphs has
-_QUIRKS = 101
+_QUIRKS = 101  # a prime, so that few characters share all their quirks
+_RETRACE_SHARE = 0.005  # of letters are gone over again
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Penmanship:
     flows: float  # the chance of not lifting within one
     scrawl: float  # the chance that a letter late in a word decays to humps
     delays: float  # the chance that dots and bars wait for the end of the word
+    accents: float  # the chance of one on a letter that can take it
     slant: float
     width: float
     spacing: float  # between letters
@@ -63,11 +65,12 @@ class Penmanship:
             flows=rng.uniform(0.4, 1),
             scrawl=scrawl,
             delays=rng.random() ** (0.5 if is_joined else 4),
+            accents=rng.uniform(0.05, 0.3) if rng.random() < 0.15 else 0,
             slant=rng.normal(0.2, 0.25) if is_joined else rng.normal(0.03, 0.16),
-            width=spread_between(rng, 0.6, 1.35),
-            spacing=spread_between(rng, 0.04, 0.22 if is_joined else 0.45),
+            width=spread_between(rng, 0.6, 1.7 if scrawl else 1.35),
+            spacing=spread_between(rng, 0.04, 0.3 if is_joined else 0.55),
             word_spacing=spread_between(rng, 0.4, 1.5),
-            x_height=rng.uniform(0.42, 0.75) * (1 - 0.45 * scrawl),
+            x_height=rng.uniform(0.38, 0.75) * (1 - 0.45 * scrawl),
             descent=spread_between(rng, 0.3, 0.9),
             initial_size=1 + 0.8 * rng.random() ** 3,
             untidiness=rng.uniform(0.5, 1.8),
@@ -108,9 +111,10 @@ class Penmanship:
                 if not is_late:
                     strokes, marks = strokes + marks, []
                 strokes.append(first)
-            if letter == "t" and rest and np.ptp(rest[-1].imag) < 0.25 and rng.random() < 0.3:
+            if letter == "t" and rest and np.ptp(rest[-1].imag) < 0.25 and rng.random() < 0.3:  # a long bar
                 rest[-1] = rest[-1] + (rest[-1] - rest[-1].mean() + 0.1).real * rng.uniform(0.5, 2.5)
             (marks if letter in _MARKED else strokes).extend(rest)
+            marks += [part + left for part in self._afterthoughts(letter, parts[0], rng)]
             advance = max(part.real.max() for part in parts)
             left += max(advance, 0.15) + self.spacing * rng.uniform(0.2, 1.8) - 0.04
         return Block.of([stroke - self.slant * stroke.imag for stroke in strokes + marks])
@@ -134,6 +138,14 @@ class Penmanship:
         if not forms:
             return self._flowed(glyphs.printed(character), character, rng)
         return forms[int(self._quirk(character, 3, rng) * len(forms))]
+
+    def _afterthoughts(self, letter: str, first: Points, rng: Generator) -> Outline:
+        """An accent, or the letter's first stroke again, or most often nothing."""
+        if letter in "aceouAEU" and rng.random() < self.accents:
+            forms = glyphs.polylines("accent")
+            accent = self._shaped(forms[rng.integers(len(forms))], letter, 1, rng)
+            return [part - 0.4j * letter.isupper() for part in accent]
+        return [first + scatter(rng, 0.04)] if rng.random() < _RETRACE_SHARE else []
 
     def _is_script(self, character: str, choice: float) -> bool:
         """Real glyphs were written one at a time, so joined-up writers take some from the script font."""

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from sketchd_training.synthesis import phrases
 from sketchd_training.synthesis.blocks import Block, column, row, together
-from sketchd_training.synthesis.curves import Outline, spread_between
+from sketchd_training.synthesis.curves import Outline, bow, spread_between
 from sketchd_training.synthesis.formulas import Formulas, rule
 from sketchd_training.synthesis.glyphs import sampled
 from sketchd_training.synthesis.handwriting import Penmanship
@@ -141,7 +141,10 @@ def _marked(text: Block, rng: Generator) -> Block:
             np.resize([left, right], turns) + rng.normal(0, 0.15, turns) - 1j * rng.uniform(0, 0.7, turns)
         )
         return together(text, Block.of([sampled(zigzag)]))
-    level = rng.uniform(-0.45, -0.25) if style < 0.3 else max(text.bottom - 0.3, 0) + rng.uniform(0.15, 0.45)
+    if style < 0.18:
+        slash = bow(complex(left, text.bottom), complex(right, text.top), rng.normal(0, 0.04))
+        return together(text, Block.of([sampled(slash)]))
+    level = rng.uniform(-0.45, -0.25) if style < 0.35 else max(text.bottom - 0.3, 0) + rng.uniform(0.15, 0.45)
     count = 2 if rng.random() < 0.15 else 1
     return together(text, *(rule(left, right, level + 0.2 * place, rng) for place in range(count)))
 
@@ -157,7 +160,7 @@ KINDS: dict[Kind, tuple[float, range]] = {
     _code: (6, range(10, _ANY)),
     _equations: (26, range(3, _ANY)),
     _spaced: (10, range(16)),
-    _formula(Formulas.fraction): (4, range(3, 30)),
+    _formula(Formulas.fraction): (5, range(3, 45)),
     _formula(Formulas.root): (3, range(2, 25)),
     _formula(Formulas.matrices): (6, range(6, _ANY)),
     _formula(Formulas.cases): (2, range(12, 70)),

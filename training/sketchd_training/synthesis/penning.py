@@ -16,6 +16,7 @@ class Penning:
 
     rounding: int  # passes of smoothing
     hooks: float  # the chance of one at each end of a stroke
+    hook_size: float  # between its points
     tremor: float
     stride: int  # one point in this many is kept
     grid: float  # points are rounded to this, unless it is 0
@@ -26,6 +27,7 @@ class Penning:
         return cls(
             rounding=int(rng.integers(1, 4) + haste * rng.uniform(2, 12)),
             hooks=rng.uniform(0, 0.8) ** 2,
+            hook_size=spread_between(rng, 0.01, 0.055),
             tremor=spread_between(rng, 0.005, 0.02) if rng.random() < 0.12 else rng.uniform(0, 0.003),
             stride=int(rng.choice([1, 1, 1, 1, 2, 2, 2, 3, 4])),
             grid=spread_between(rng, 0.012, 0.07) if rng.random() < 0.25 else 0,
@@ -50,7 +52,9 @@ class Penning:
     def _hooked(self, stroke: Points, rng: Generator) -> Points:
         """The pen flicks as it lands or leaves. A hook has three points, so that it outlasts rounding."""
         if len(stroke) > 5 and rng.random() < self.hooks:
-            stroke = np.append(stroke[0] + scatter(rng, 0.02) * np.arange(3, 0, -1), stroke)
+            stroke = np.append(stroke[0] + scatter(rng, self.hook_size) * np.arange(3, 0, -1), stroke)
         if len(stroke) > 5 and rng.random() < self.hooks:
-            stroke = np.append(stroke, stroke[-1] + (scatter(rng, 0.025) + 0.01 - 0.01j) * np.arange(1, 4))
+            stroke = np.append(
+                stroke, stroke[-1] + (scatter(rng, self.hook_size) + 0.01 - 0.01j) * np.arange(1, 4)
+            )
         return stroke
