@@ -1,8 +1,43 @@
-"""sketchd turns a pen into a stream of recognised symbols."""
+"""sketchd turns a pen into a stream of recognised symbols.
+
+These names recognise ink in your own process: see docs/library.md. `sketchd.client` talks to the daemon.
+"""
+
+# ruff: noqa: F403, F405 (the names are imported lazily)
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
+__all__ = [
+    "InkError",
+    "Model",
+    "ModelError",
+    "Page",
+    "RefusedError",
+    "SketchdError",
+    "Symbol",
+    "TeachingWarning",
+    "classify",
+    "load_model",
+    "read",
+    "recognize",
+    "teach",
+]
 
 # ONNX Runtime reports on its use over the network, unless this is set by the time anything imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+if TYPE_CHECKING:
+    from sketchd.library import *
+else:
+
+    def __getattr__(name: str) -> object:
+        """The library is imported on first use, since clients and `--help` need neither NumPy nor a model."""
+        if name not in __all__:
+            raise AttributeError(f"module 'sketchd' has no attribute {name!r}")
+        return getattr(import_module("sketchd.library"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -15,3 +15,7 @@ class ModelError(SketchdError):
 
 class TrainingError(SketchdError):
     """The examples cannot give a model."""
+
+
+class TeachingWarning(UserWarning):
+    """An example was taught, but it may be confused with another label."""

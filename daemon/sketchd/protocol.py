@@ -21,9 +21,11 @@ MAX_PAGES = 64
 MAX_LABEL_CHARACTERS = 256  # of one that is taught
 MAX_UNREAD_BYTES = 16 << 20  # of replies to one client, past which it may not ask for another large one
 SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
+MIN_PEN_SYMBOL_MM = 2.0  # the diagonal below which a pen's ink is a tap, and no symbol
 
 DEFAULT_PAGE = "default"
 PEN_PAGE_PREFIX = "pen:"
+UNNUMBERED_TOPICS = "pen.", "gesture."  # these have no `seq`, so a client need not subscribe to them
 CONNECTORS = frozenset({"arrow", "line", "arc", "curve", "polyline"})  # these have a source and a target
 
 Mode = Literal["diagram", "gesture"]
@@ -37,6 +39,7 @@ Labels = Annotated[tuple[str, ...], Meta(max_length=10_000)]
 Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_CHARACTERS)]
 SomeIds = Annotated[list[int], Meta(min_length=1)]
 LessonState = Literal["waiting", "done", "stopped"]
+Rejection = Literal["tap", "unrecognised", "text", "leftover_ink", "several_symbols", "ink_lost"]
 Point = tuple[float, float]
 
 
@@ -145,6 +148,14 @@ class PageLoaded(Struct, frozen=True):
     symbols: list[PageSymbol]
 
 
+class GestureRejected(Struct, frozen=True):
+    """A pause in gesture mode committed nothing."""
+
+    topic: ClassVar[str] = "gesture.rejected"
+    reason: str  # a `Rejection`, or one that a later version adds
+    strokes: list[int]
+
+
 class PenPosition(Struct, frozen=True):
     x: float
     y: float
@@ -232,6 +243,7 @@ PageEvent = (
     | PageCleared
     | PageTrimmed
     | PageLoaded
+    | GestureRejected
 )
 Event = LiveEvent | PageEvent | Status | UnknownEvent
 
@@ -243,7 +255,7 @@ class Message:
     event: Event
     run: str
     page: str | None  # None for `status`
-    seq: int | None  # None for `pen.*`
+    seq: int | None  # None for `UNNUMBERED_TOPICS`
 
     @property
     def topic(self) -> str:
@@ -269,6 +281,7 @@ class PageSettings(Struct, frozen=True, forbid_unknown_fields=True):
     min_confidence: Confidence = 0
     snap: bool = True
     clear_ms: ClearMs | None = None  # None leaves an idle page as it is
+    sequences: bool = False  # whether one drawing may be several gestures
 
 
 class Snapshot(Struct, frozen=True):
@@ -315,6 +328,11 @@ class Configure(_Request, frozen=True, tag="configure"):
     min_confidence: Confidence | UnsetType = UNSET
     snap: bool | UnsetType = UNSET
     clear_ms: ClearMs | UnsetType | None = UNSET
+    sequences: bool | UnsetType = UNSET
+
+
+class Classify(_Request, frozen=True, tag="classify"):
+    ink: list[list[list[float]]]
 
 
 class Erase(_Request, frozen=True, tag="erase"):
@@ -387,6 +405,7 @@ class Reload(_Request, frozen=True, tag="reload"): ...
 TeachingRequest = Teach | Correct | TeachFromPen | ListExamples | Forget
 Request = (
     AddStroke
+    | Classify
     | Configure
     | Erase
     | Load
@@ -424,8 +443,14 @@ ErrorCode = Literal[
 
 
 class RefusedError(SketchdError):
-    """The daemon said no to a request. Programs should test `code`, and show the message."""
+    """A request or an edit was refused. Programs should test `code`, and show the message."""
 
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def require_one(**keys: object) -> None:
+    """Of two ways to say the same thing."""
+    if sum(value is not None for value in keys.values()) != 1:
+        raise RefusedError("bad_request", f"give {' or '.join(keys)}, but not both")

@@ -9,10 +9,11 @@ from sketchd.client import PageCopy
 from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.page import page as page_module
-from sketchd.page.links import diagram as diagram_module
+from sketchd.page.links import linker as linker_module
 from sketchd.page.links.nearness import Neighbours
-from sketchd.page.page import Page, SavedInk
-from sketchd.page.reading.ledger import Change
+from sketchd.page.page import LivePage
+from sketchd.page.reading.reader import Change
+from sketchd.page.saving import SavedInk
 from sketchd.protocol import PageSettings, PageSymbol, Symbol
 from sketching import oval, polyline
 
@@ -32,10 +33,12 @@ class ScriptedReader:
         )
 
     def erase(self, stroke_ids):
-        return Change(self.forget(set(stroke_ids) - self._frozen), [])
+        revisable = self._held.keys() & set(stroke_ids) - self._frozen
+        return Change([self._held.pop(stroke_id) for stroke_id in revisable], [])
 
     def forget(self, stroke_ids):
-        return [self._held.pop(stroke_id) for stroke_id in stroke_ids if stroke_id in self._held]
+        for stroke_id in stroke_ids:
+            self._held.pop(stroke_id, None)
 
     def freeze(self):
         self._frozen = set(self._held)
@@ -49,7 +52,7 @@ class Board:
 
     def __init__(self):
         self.reader, self.events, self.copy = ScriptedReader(), [], PageCopy()
-        self.page = Page(self.reader, PageSettings(), self._receive)
+        self.page = LivePage(self.reader, PageSettings(), self._receive)
 
     def _receive(self, event):
         if isinstance(event, PageSymbol) and (old := self.copy.symbols.get(event.id)):
@@ -61,8 +64,8 @@ class Board:
     def draw(self, label, stroke):
         self.reader.labels[stroke] = label
         self.events.clear()
-        self.page.make_room(stroke)
-        return self.page.add(stroke, 0)
+        self.page.draw(stroke, 0)
+        return max(self.copy.strokes)
 
     def box(self, corner, width=4, height=2):
         across, down = width, 1j * height
@@ -238,7 +241,7 @@ def test_messages_add_up_and_no_open_link_dangles(board, monkeypatch, seed):
 
 def test_the_work_for_a_stroke_is_bounded_even_on_one_spot(board, monkeypatch):
     looked_at = []
-    monkeypatch.setattr(diagram_module, "parent_of", lambda text, nearby: looked_at.extend(nearby))
+    monkeypatch.setattr(linker_module, "parent_of", lambda text, nearby: looked_at.extend(nearby))
     work = []
     for _ in range(2):
         for _ in range(40):

@@ -148,7 +148,7 @@ def test_help_loads_none_of_the_heavy_libraries():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
 
 
-def test_the_daemon_reads_pens_without_loading_asyncio_or_openssl(start):
-    loaded = Path(f"/proc/{start('--device', '/dev/input/absent').process.pid}/maps").read_text()
-    assert "evdev" in loaded
-    assert [name for name in ("_asyncio", "_ssl", "_hashlib") if name in loaded] == []
+def test_a_daemon_that_reads_no_device_loads_neither_evdev_nor_its_asyncio(daemon):
+    loaded = Path(f"/proc/{daemon.process.pid}/maps").read_text()
+    assert "onnxruntime" in loaded
+    assert [name for name in ("evdev", "_asyncio", "_ssl") if name in loaded] == []

@@ -32,8 +32,9 @@ def lessons(taught):
 
 def draw(lessons, *strokes, at_ms):
     for stroke in strokes:
-        lessons.pen_down("pen", min_size=2, now_ms=at_ms)
-        lessons.add(stroke, at_ms)
+        lessons.claim("pen", min_size=2, now_ms=at_ms)
+        lessons.pen_down()
+        lessons.draw(stroke, at_ms) if stroke else lessons.cancel_stroke(at_ms)
 
 
 def test_taps_and_drawings_that_lost_ink_are_passed_over(lessons, taught):

@@ -13,8 +13,9 @@ from sketchd.client import PageCopy
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
 from sketchd.page import page as page_module
-from sketchd.page.page import Page, SavedInk
+from sketchd.page.page import LivePage
 from sketchd.page.reading.reader import Reader
+from sketchd.page.saving import SavedInk
 from sketchd.protocol import PageSettings, RefusedError
 from sketchd.service.demo_recording import SHAPES
 
@@ -28,7 +29,7 @@ def events():
 
 @pytest.fixture
 def page(model, events):
-    return Page(Reader(model), PageSettings(), events.append)
+    return LivePage(Reader(model), PageSettings(), events.append)
 
 
 def states(page):
@@ -117,7 +118,7 @@ def test_clearing_sooner_than_a_pause_acts_as_one(page, events, mode, committed)
 @pytest.mark.parametrize(
     "reprieve",
     [
-        Page.pen_down,
+        LivePage.pen_down,
         lambda page: page.undo(4000),
         lambda page: page.configure(PageSettings()),
         lambda page: page.load([SavedInk(stroke("star"))], append=True),
@@ -132,8 +133,8 @@ def test_a_page_in_use_is_not_cleared(page, events, reprieve):
     assert "page.cleared" not in topics(events)
 
 
-def test_gestures_are_committed_in_order_and_forgotten(page, events):
-    page.configure(GESTURE)
+def test_a_sequence_of_gestures_is_committed_in_order_and_forgotten(page, events):
+    page.configure(PageSettings(mode="gesture", sequences=True))
     page.add(stroke("star"), 0)
     page.add(stroke("rectangle"), 1)
     page.pause()
@@ -212,8 +213,7 @@ def test_a_full_page_refuses_an_app_and_makes_room_for_a_pen(page, events, monke
     with pytest.raises(RefusedError) as refusal:
         page.add(rectangles[2], 0)
     assert (refusal.value.code, events) == ("page_full", [])
-    page.make_room(rectangles[2])
-    page.add(rectangles[2], 0)
+    page.draw(rectangles[2], 0)
     assert (events[0].topic, events[0].strokes, events[0].symbols) == ("page.trimmed", [0], [0])
     assert [ink.id for ink in page.strokes()] == [1, 2]
 
@@ -221,8 +221,7 @@ def test_a_full_page_refuses_an_app_and_makes_room_for_a_pen(page, events, monke
 def test_committed_symbols_cannot_pile_up_behind_erased_ink(page, monkeypatch):
     monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 3)
     for _ in range(10):
-        page.make_room(stroke("star"))
-        page.add(stroke("star"), 0)
+        page.draw(stroke("star"), 0)
         page.commit()
         page.undo(0)
     assert len(page.symbols()) == 3
@@ -241,15 +240,14 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
             committed.add(event.id)
         copy.apply(event)  # fails on an id that it was never told
 
-    page = Page(Reader(model), PageSettings(), receive)
+    page = LivePage(Reader(model), PageSettings(), receive)
 
     def ink():
         points = rng.choice(shape(rng.choice(list(SHAPES)), (rng.choice([0, 0, 5, 300]), 0)))
         return Stroke(np.array(points[: rng.choice([1, 30, 1000, 1000])]))
 
     def draw():
-        page.make_room(new := ink())
-        page.add(new, 0, rng.choice([None, "ref"]))
+        page.draw(ink(), 0) if rng.random() < 0.7 else page.add(ink(), 0, "ref")
 
     def load():
         saved = [SavedInk(ink(), ends_commit=rng.random() < 0.3) for _ in range(rng.randrange(4))]

@@ -202,7 +202,6 @@ def test_a_taught_model_brings_its_examples_when_installed_and_the_next_keeps_th
     for model in tmp_path / "model", tmp_path / "model", other_model:
         sketchd("model", "install", model, check=True)
     assert daemon.client().status().taught == {"house": 1}
-    assert "model's folder" in complaint("forget", "house")
 
 
 def test_the_pen_teaches_its_next_drawings_which_set_off_no_gesture(start, places, tmp_path):

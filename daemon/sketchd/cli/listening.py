@@ -29,7 +29,7 @@ def listen(
 
     from sketchd.client import NUMBERED_TOPICS, Listener
 
-    wanted = tuple(topics or (*NUMBERED_TOPICS, "status"))
+    wanted = tuple(topics or (*NUMBERED_TOPICS, "gesture.", "status"))
     with Listener(wanted, publish) as listener, suppress(KeyboardInterrupt):
         if not listener.has_message(timeout=2):
             typer.echo(f"Waiting for a daemon at {listener.endpoint}. `sketchd doctor` can help.", err=True)
@@ -73,6 +73,8 @@ def _describe(message: "Message") -> str:
             detail = f"stroke {stroke}"
         case protocol.PageLoaded() | protocol.PageTrimmed():
             detail = f"{len(event.strokes)} strokes, {len(event.symbols)} symbols"
+        case protocol.GestureRejected():
+            detail = event.reason
         case protocol.PenPosition():
             detail = f"{event.x:.1f}, {event.y:.1f}"
         case protocol.Status():

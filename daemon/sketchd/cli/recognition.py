@@ -33,13 +33,13 @@ def recognize(
     import msgspec
 
     from sketchd.cli.overlap import overlapped
-    from sketchd.model.folder import BUNDLED_MODEL, load_model
+    from sketchd.library import load_model
     from sketchd.page.whole import read_isolated, read_page
     from sketchd.pen.files import read_all
     from sketchd.protocol import PageStroke
     from sketchd.render import to_dot, to_svg
 
-    recogniser = load_model(model or BUNDLED_MODEL)
+    recogniser = load_model(model)
     drawings, originals = tee(read_all(files, labels=False))
     if isolated:
         results = read_isolated(

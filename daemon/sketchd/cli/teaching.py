@@ -117,16 +117,12 @@ def _teach_folder(files: list[Path], label: str | None, model: Path | None, out:
 
 def _teach_daemon(files: list[Path], label: str | None, control: str | None) -> None:
     """What the daemon has is not taught twice, so after a failure the same command carries on."""
-    from sketchd.ink.drawing import Drawing
-    from sketchd.ink.lines import format_line
-    from sketchd.model.teaching import examples_from
+    from sketchd.model.teaching import examples_from, new_examples
     from sketchd.pen.files import read_all
 
     with daemon_client(control) as client:
         found = examples_from(read_all(files), label, client.status().model.shapeless)
-        offered = {format_line(Drawing(each.strokes, each.word)): each for each in found}
-        had = {format_line(drawing) for _, drawing in _stored_by(client)}
-        for example in (each for line, each in offered.items() if line not in had):
+        for example in new_examples(found, (drawing for _, drawing in _stored_by(client))):
             try:
                 client.teach(str(example.word), ink=[stroke.points() for stroke in example.strokes])
             except SketchdError as error:

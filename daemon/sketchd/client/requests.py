@@ -20,7 +20,10 @@ from sketchd.protocol import (
     RefusedError,
     Snapshot,
     Status,
+    Symbol,
 )
+
+_SETTINGS = PageSettings.__struct_fields__
 
 
 class Client(Closing):
@@ -49,6 +52,11 @@ class Client(Closing):
         """Add a stroke of [x, y] or [x, y, t] points, and return its id."""
         return int(self.request("stroke", points=points, ref=ref)["stroke"])
 
+    def classify(self, ink: Sequence[Sequence[Sequence[float]]]) -> Symbol | None:
+        """The one symbol that these strokes make, if they make one. No page is changed."""
+        reply = self.request("classify", ink=ink)
+        return msgspec.convert(reply["symbol"], Symbol) if reply["symbol"] else None
+
     def configure(
         self,
         *,
@@ -58,6 +66,7 @@ class Client(Closing):
         min_confidence: float | UnsetType = UNSET,
         snap: bool | UnsetType = UNSET,
         clear_ms: float | UnsetType | None = UNSET,
+        sequences: bool | UnsetType = UNSET,
     ) -> PageSettings:
         """Change the settings that are given, and return them all."""
         reply = self.request(
@@ -68,8 +77,9 @@ class Client(Closing):
             min_confidence=min_confidence,
             snap=snap,
             clear_ms=clear_ms,
+            sequences=sequences,
         )
-        return msgspec.convert({key: reply[key] for key in PageSettings.__struct_fields__}, PageSettings)
+        return msgspec.convert({key: reply[key] for key in reply.keys() & _SETTINGS}, PageSettings)
 
     def pen_down(self) -> None:
         self.request("pen_down")
@@ -162,7 +172,7 @@ class Client(Closing):
             k: value for k, value in keys.items() if value is not UNSET
         }
         try:
-            self._socket.send(msgspec.json.encode(request))
+            self._socket.send(msgspec.json.encode(request, enc_hook=_as_plain))
             reply: dict[str, Any] = msgspec.json.decode(self._socket.recv())
         except zmq.Again:
             raise UnreachableError(f"no daemon answers at {self.endpoint}") from None
@@ -172,6 +182,13 @@ class Client(Closing):
 
     def close(self) -> None:
         self._socket.close()
+
+
+def _as_plain(value: object) -> object:
+    """NumPy's arrays and numbers, which a client need not import to know."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a request cannot hold a {type(value).__name__}")
+    return value.tolist()
 
 
 def _batches(strokes: list[PageStroke]) -> Iterator[list[PageStroke]]:

@@ -1,6 +1,7 @@
 """The strokes of a page, and how many it has room for."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from sketchd.features.boxes import Box, boxes_of
@@ -20,13 +21,14 @@ class Room(NamedTuple):
         )
 
 
-class PageInk:
-    """Iterates over the strokes' ids, oldest first."""
+class PageInk(Mapping[int, Stroke]):
+    """By id, oldest first."""
 
     def __init__(self) -> None:
         self._strokes: dict[int, Stroke] = {}
         self._refs: dict[int, Ref] = {}
-        self._boxes: dict[int, Box] = {}  # of those that an eraser has been compared with
+        self._by_pen: set[int] = set()
+        self._boxes: dict[int, Box] = {}  # measured only once an eraser needs them
         self.points = 0
         self.next_id = 0
 
@@ -36,14 +38,23 @@ class PageInk:
     def __len__(self) -> int:
         return len(self._strokes)
 
-    def __contains__(self, stroke_id: int) -> bool:
-        return stroke_id in self._strokes
+    def __getitem__(self, stroke_id: int) -> Stroke:
+        return self._strokes[stroke_id]
 
-    def newest(self) -> int | None:
-        return next(reversed(self._strokes), None)
+    def newest(self) -> list[int]:
+        """The id of the newest stroke, if there is one."""
+        return list(islice(reversed(self._strokes), 1))
 
-    def add(self, stroke: Stroke, ref: Ref | None) -> int:
+    def since(self, first_id: int) -> dict[int, Stroke]:
+        return {stroke_id: stroke for stroke_id, stroke in self._strokes.items() if stroke_id >= first_id}
+
+    def is_by_pen(self, stroke_ids: Collection[int]) -> bool:
+        return self._by_pen.issuperset(stroke_ids)
+
+    def add(self, stroke: Stroke, ref: Ref | None, *, by_pen: bool) -> int:
         self._strokes[self.next_id] = stroke
+        if by_pen:
+            self._by_pen.add(self.next_id)
         if ref is not None:
             self._refs[self.next_id] = ref
         self.points += len(stroke.xy)
@@ -53,6 +64,7 @@ class PageInk:
     def remove(self, stroke_id: int) -> None:
         self.points -= len(self._strokes.pop(stroke_id).xy)
         self._refs.pop(stroke_id, None)
+        self._by_pen.discard(stroke_id)
         self._boxes.pop(stroke_id, None)
 
     def strokes(self, stroke_ids: Collection[int]) -> list[Stroke]:

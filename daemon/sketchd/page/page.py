@@ -1,78 +1,83 @@
-"""The life of a page: its ink, and each symbol's way from provisional through settled to committed.
+"""A page while it is drawn on: edits by pens and apps, the pauses between them, and the events that follow.
 
-The `Reader` says what the ink is, the `Diagram` how it is joined up, and the page how sure an app may be of
-that. Every change is emitted as an event, so the events add up to `strokes()` and `symbols()`. A method that
-refuses has changed nothing.
-Time is an argument: whoever owns the clock calls `wake` once `deadline_ms` has passed.
+The events add up to `strokes()` and `symbols()`. A method that refuses has changed nothing. A pen uses the
+methods of `Canvas`. The others are an app's, and a gesture that they have altered is not the pen's own.
 """
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from sketchd.features.boxes import Box, box_of, gap_between, longer_side
+from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.ink import PageInk, Room
-from sketchd.page.links.diagram import Diagram, Revision
+from sketchd.page.canvas import Canvas
+from sketchd.page.document import Document
+from sketchd.page.gestures import gestures_in, taps_in
+from sketchd.page.ink import Room
 from sketchd.page.reading.reader import Reader
+from sketchd.page.saving import Loader, SavedInk
+from sketchd.page.settling import REACHED, Occasion, has_moved_on
 from sketchd.protocol import (
     MAX_PAGE_POINTS,
     MAX_PAGE_STROKES,
     MAX_PEN_PAGE_POINTS,
     MAX_PEN_PAGE_STROKES,
+    GestureRejected,
     PageCleared,
     PageEvent,
-    PageLoaded,
     PageSettings,
     PageStroke,
     PageSymbol,
-    PageTrimmed,
     PageUpdated,
     Ref,
     RefusedError,
-    State,
+    Rejection,
     StrokeErased,
-    Symbol,
-    SymbolWithdrawn,
+    require_one,
 )
 
-# The pen has moved on from a symbol once it draws this far off, in sizes of the symbol or of the new stroke,
-MOVED_ON_GAP = 0.75
-MOVED_ON_STROKES = 16  # or has drawn this many strokes since, wherever they are
 TRIM_SHARE = 0.1  # of a full page goes at once, so that trimming is rare
 
 
-@dataclass(frozen=True, slots=True)
-class SavedInk:
-    stroke: Stroke
-    ref: Ref | None = None
-    ends_commit: bool = False  # all ink up to here was committed
-    saved_id: int = 0
-    correction: tuple[str, Sequence[int]] | None = None  # a label for the saved ids that end here
+@dataclass(slots=True)
+class _SincePause:
+    first_stroke: int  # of a gesture. Older ink was loaded or drawn in diagram mode, and was no command
+    pen_has_drawn: bool = False
+    app_has_edited: bool = False
 
 
-class Page:
-    def __init__(self, reader: Reader, settings: PageSettings, emit: Callable[[PageEvent], None]) -> None:
-        self._reader = reader
-        self._diagram = Diagram(reader)
+class LivePage(Canvas):
+    def __init__(
+        self,
+        reader: Reader,
+        settings: PageSettings,
+        emit: Callable[[PageEvent], None],
+        *,
+        min_size: float = 0.0,
+    ) -> None:
+        """A stroke whose diagonal is less than `min_size` is a tap."""
+        super().__init__()
+        self.settings = settings
+        self.min_size = min_size
         self._emit = emit
-        self._ink = PageInk()
-        self._first_gesture_id = 0  # older strokes were drawn in diagram mode or loaded
-        self._loaded_ids: dict[int, int] = {}  # by saved id, since a symbol may span the parts of a load
-        self._symbols: dict[int, PageSymbol] = {}
-        self._provisional: set[int] = set()
-        self._pen_is_down = False
-        self._ink_was_lost = False  # since the last pause
-        self._pause_at_ms = math.inf
-        self.idle_since_ms = math.inf  # the last edit; infinite after a load
-        self.configure(settings)
+        self._document = Document(reader, settings)
+        self._ink, self._symbols = self._document.ink, self._document.symbols
+        self._loader = Loader(self._document)
+        self._since_pause = _SincePause(0)
+        self._clears_on_next_stroke = False
 
     @property
-    def deadline_ms(self) -> float:
-        return min(self._pause_at_ms, self._clear_at_ms())
+    def pause_ms(self) -> float:
+        return self.settings.settle_ms
+
+    @property
+    def expiry_ms(self) -> float:
+        if self.settings.clear_ms is None or self._pen_is_down or self._document.is_empty:
+            return math.inf
+        return self.settings.clear_ms
 
     def strokes(self) -> Iterator[PageStroke]:
         return map(self._ink.describe, self._ink)
@@ -80,260 +85,204 @@ class Page:
     def symbols(self) -> list[PageSymbol]:
         return list(self._symbols.values())
 
-    def symbol(self, symbol_id: int) -> PageSymbol:
-        if symbol_id not in self._symbols:
-            raise RefusedError("unknown_symbol", f"the page has no symbol {symbol_id}")
-        return self._symbols[symbol_id]
-
     def ink(self, stroke_ids: Collection[int]) -> list[Stroke]:
         return self._ink.strokes(stroke_ids)
 
     def configure(self, settings: PageSettings) -> None:
+        if settings.mode != self.settings.mode:
+            self._interrupt_pen()
         self.settings = settings
-        self._reader.restrict(settings.labels, settings.min_confidence)
-        self._diagram.snap = settings.snap
+        self._document.configure(settings)
 
     def use(self, model: Model) -> None:
-        self._reader.use(model)
+        self._document.use(model)
 
-    # Drawing
+    # A pen's edits
 
     def pen_down(self) -> None:
-        """Hold off settling and clearing until the stroke arrives."""
-        self._pen_is_down = True
-        self._pause_at_ms = math.inf
+        if self._clears_on_next_stroke:
+            self._clears_on_next_stroke = False
+            self.start_again()
+        super().pen_down()
 
-    def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
-        self._require_room([stroke])
-        stroke_id = self._ink.add(stroke, ref)
-        self._emit(self._ink.describe(stroke_id))
-        self._announce(self._diagram.add(stroke_id, stroke))
-        if self.settings.mode == "diagram":  # a commit is too final to rest on a guess
-            self._advance(self._left_behind_by(stroke_id, box_of(stroke)), "settled")
-            self._first_gesture_id = self._ink.next_id
-        self._emit(PageUpdated(stroke_id))
-        self.pen_up(now_ms)
-        return stroke_id
+    def draw(self, stroke: Stroke, now_ms: float) -> None:
+        """A pen cannot be refused, so a full page forgets its oldest ink."""
+        while not Room(MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS).holds(self._document.usage, [stroke]):
+            known = self._document.known_strokes()
+            trimmed, relinked = self._document.forget(known[: int(len(known) * TRIM_SHARE) + 1])
+            self._emit_all((trimmed, *relinked))
+        self._since_pause.pen_has_drawn = True
+        self._add(stroke, None, by_pen=True)
+        self._pen_up(now_ms)
 
-    def pen_up(self, now_ms: float) -> None:
-        self._pen_is_down = False
-        self._await_pause(now_ms)
+    def rub_out(self, path: Stroke, now_ms: float) -> None:
+        self._erase(self._ink.under(path), now_ms)
 
-    def lose_ink(self, now_ms: float) -> None:
-        """Something was drawn that never arrived. What is left of a gesture may look like another one."""
-        self._ink_was_lost = True
-        self._await_pause(now_ms)
+    def take_back(self, now_ms: float) -> None:
+        self._erase(self._ink.newest(), now_ms)
 
-    # Correcting
-
-    def can_correct(self, stroke_ids: Collection[int]) -> bool:
-        """Committed ink cannot be."""
-        return self._reader.can_revise(stroke_ids)
-
-    def correct(self, stroke_ids: Collection[int], label: str, now_ms: float) -> int | None:
-        """Returns the id of the symbol that the strokes now are, if they are one."""
-        self._announce(self._diagram.correct(stroke_ids, label))
-        symbol_id = next(iter(self._reader.holders(min(stroke_ids))), None)
-        if self.settings.mode == "diagram" and symbol_id in self._provisional:
-            self._advance([symbol_id], "settled")
-        self._await_pause(now_ms)
-        return symbol_id
-
-    # Erasing
-
-    def erase(self, stroke_ids: Collection[int], now_ms: float) -> None:
-        erased = sorted(set(stroke_ids))
-        if not self.ink(erased):
-            return
-        for stroke_id in erased:
-            self._ink.remove(stroke_id)
-            self._emit(StrokeErased(stroke_id))
-        self._announce(self._diagram.erase(erased))
-        self._emit(PageUpdated(erased[-1]))
-        self._await_pause(now_ms)
-
-    def undo(self, now_ms: float) -> int | None:
-        """Erase the newest stroke, if there is one."""
-        newest = self._ink.newest()
-        if newest is not None:
-            self.erase([newest], now_ms)
-        return newest
-
-    def rub_out(self, path_mm: Stroke, now_ms: float) -> None:
-        self.erase(self._ink.under(path_mm), now_ms)
-
-    def clear(self) -> None:
-        self._forget(self._known_stroke_ids())
-        self._loaded_ids.clear()
+    def start_again(self) -> None:
+        self._document.forget(self._document.known_strokes())
+        self._loader = Loader(self._document)
         self._stop_waiting()
         self._emit(PageCleared())
 
-    def make_room(self, stroke: Stroke) -> None:
-        """Forget the oldest ink until `stroke` fits, for a pen, which cannot be refused."""
-        while not Room(MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS).holds(self._usage(), [stroke]):
-            known = self._known_stroke_ids()
-            trimmed, relinked = self._forget(known[: int(len(known) * TRIM_SHARE) + 1])
-            self._emit(trimmed)
-            for symbol in relinked:
-                self._emit(self._relink(symbol))
+    def end_file_drawing(self) -> None:
+        self.pause()
+        self._clears_on_next_stroke = True  # not now, so that a snapshot has the file's last drawing
+
+    # An app's edits
+
+    def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
+        _require_room(self._document.usage, [stroke])
+        stroke_id = self._add(stroke, ref, by_pen=False)
+        self._pen_is_down = False
+        self._note_app_edit(now_ms)
+        return stroke_id
+
+    def erase(self, stroke_ids: Collection[int], now_ms: float) -> None:
+        if self.ink(erased := sorted(set(stroke_ids))):
+            self._erase(erased, now_ms)
+            self._note_app_edit(now_ms)
+
+    def undo(self, now_ms: float) -> int | None:
+        """Erase the newest stroke, if there is one."""
+        self.erase(newest := self._ink.newest(), now_ms)
+        return next(iter(newest), None)
+
+    def clear(self) -> None:
+        self._interrupt_pen()
+        self.start_again()
+
+    def can_correct(self, stroke_ids: Collection[int]) -> bool:
+        return self._document.can_correct(stroke_ids)
+
+    def strokes_to_correct(self, symbol_id: int | None, stroke_ids: Collection[int] | None) -> list[int]:
+        """The strokes that a correction names, in either way. It refuses any that cannot be corrected."""
+        require_one(symbol=symbol_id, strokes=stroke_ids or None)
+        if symbol_id is not None and symbol_id not in self._symbols:
+            raise RefusedError("unknown_symbol", f"the page has no symbol {symbol_id}")
+        chosen = sorted(set(stroke_ids or () if symbol_id is None else self._symbols[symbol_id].strokes))
+        self.ink(chosen)
+        if not self.can_correct(chosen):
+            raise RefusedError("committed", "that ink is committed, so its reading is final")
+        return chosen
+
+    def correct(self, stroke_ids: Collection[int], label: str, now_ms: float) -> int | None:
+        """Returns the id of the symbol that the strokes now are, if they are one."""
+        self._emit_all(self._document.correct(stroke_ids, label))
+        corrected = self._symbols.holding(stroke_ids)
+        self._advance([self._symbols[symbol_id] for symbol_id in corrected], "corrected")
+        self._note_app_edit(now_ms)
+        return next(iter(corrected), None)
+
+    def load(self, saved: Sequence[SavedInk], *, append: bool) -> list[int]:
+        """Returns the new ids of the strokes."""
+        _require_room(self._document.usage if append else Room(0, 0), [ink.stroke for ink in saved])
+        self._interrupt_pen()
+        if not append:
+            self._clear_if_used()
+        self.settle()
+        withdrawn, loaded = self._loader.load(saved)
+        self._since_pause.first_stroke = self._ink.next_id
+        self._idle_since_ms, self._pen_was_last = math.inf, False  # `clear_ms` waits for the next edit
+        self._emit_all((*withdrawn, loaded))
+        return [stroke.id for stroke in loaded.strokes]
 
     # Settling
 
-    def wake(self, now_ms: float) -> None:
-        """Do what has fallen due."""
-        if self._clear_at_ms() <= now_ms:
-            self.expire()
-        elif self._pause_at_ms <= now_ms:
-            self.pause()
-
-    def expire(self) -> None:
-        """The page has been idle for `clear_ms`."""
-        self.pause()
-        if self._ink or self._symbols:
-            self.clear()
-
-    def settle(self) -> None:
-        """Settle every symbol and commit none, whatever the mode."""
-        self._advance(self._provisional, "settled")
-
     def pause(self) -> None:
-        """The pen has rested for `settle_ms`, or someone says that the drawing is done."""
         if self.settings.mode == "gesture":
-            gestures = [] if self._ink_was_lost else self._gestures()
-            self._advance(gestures, "settled")
-            self._advance(gestures, "committed")
-            if self._ink or self._symbols:
-                self.clear()
-        self.settle()
+            self._end_gesture()
+        else:
+            self._advance(self._symbols.in_state("provisional"), "pause")
+        self._since_pause = _SincePause(self._ink.next_id)
         self._stop_waiting()
 
     def commit(self) -> None:
         if self.settings.mode == "diagram":
-            self.settle()
-            self._advance(self._uncommitted(), "committed")
-            self._diagram.freeze()
+            self._advance(self._symbols.in_state("provisional", "settled"), "commit")
+            self._document.freeze()
         self.pause()
 
-    def load(self, saved: Sequence[SavedInk], *, append: bool) -> list[int]:
-        """Read saved ink again in silence. What was committed comes back so, and is not committed twice."""
-        self._require_room([ink.stroke for ink in saved], replacing=not append)
-        if not append and (self._ink or self._symbols):
-            self.clear()
-        self.settle()
-        before = dict(self._symbols)
-        uncommitted = self._uncommitted()
-        stroke_ids = []
-        for ink in saved:
-            stroke_ids.append(self._ink.add(ink.stroke, ink.ref))
-            self._loaded_ids[ink.saved_id] = stroke_ids[-1]
-            self._take_in(self._diagram.add(stroke_ids[-1], ink.stroke), uncommitted)
-            if ink.correction:
-                label, saved_ids = ink.correction
-                if self.can_correct(corrected := [self._loaded_ids.get(each, -1) for each in saved_ids]):
-                    self._take_in(self._diagram.correct(corrected, label), uncommitted)
-            if ink.ends_commit:
-                self._diagram.freeze()
-                for symbol_id in uncommitted:
-                    self._symbols[symbol_id] = replace(self._symbols[symbol_id], state="committed")
-                uncommitted.clear()
-        self._first_gesture_id = self._ink.next_id
-        self.idle_since_ms = math.inf
-        for symbol_id in sorted(before.keys() - self._symbols.keys()):
-            self._emit(SymbolWithdrawn(symbol_id))
-        changed = [symbol for symbol in self._symbols.values() if before.get(symbol.id) is not symbol]
-        self._emit(PageLoaded([self._ink.describe(stroke_id) for stroke_id in stroke_ids], changed))
-        return stroke_ids
+    def settle(self) -> None:
+        """Settle every symbol and commit none, whatever the mode."""
+        self._advance(self._symbols.in_state("provisional"), "interruption")
 
-    def _take_in(self, change: Revision, uncommitted: set[int]) -> None:
-        """As `_announce`, but in silence."""
-        for symbol_id in change.withdrawn:
-            del self._symbols[symbol_id]
-            uncommitted.remove(symbol_id)
-        for symbol in change.found:
-            self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="settled")
-            uncommitted.add(symbol.id)
-        for symbol in change.relinked:
-            self._relink(symbol)
+    def expire(self) -> None:
+        self.pause()
+        self._clear_if_used()
 
-    def _await_pause(self, now_ms: float) -> None:
-        if not self._pen_is_down:
-            self._pause_at_ms = now_ms + self.settings.settle_ms
-            self.idle_since_ms = now_ms
+    def _end_gesture(self) -> None:
+        drawing = self._ink.since(self._since_pause.first_stroke)
+        if drawing or self._ink_was_lost:
+            gestures = "ink_lost" if self._ink_was_lost else self._find_gestures(drawing)
+            if isinstance(gestures, str):
+                self._emit(GestureRejected(gestures, list(drawing)))
+            else:
+                self._advance(gestures, "pause")
+        self._clear_if_used()
 
-    def _clear_at_ms(self) -> float:
-        if self.settings.clear_ms is None or self._pen_is_down or not (self._ink or self._symbols):
-            return math.inf
-        return self.idle_since_ms + self.settings.clear_ms
+    def _find_gestures(self, drawing: dict[int, Stroke]) -> list[PageSymbol] | Rejection:
+        taps = taps_in(drawing, self.min_size)
+        gestures = gestures_in(drawing, taps, self._symbols.in_state("provisional"), self.settings)
+        if isinstance(gestures, str) and 0 < len(taps) < len(drawing):
+            # Only now, since a tap may be part of a symbol, as is the dot of a question mark.
+            self._emit_all(self._document.pass_over(taps))
+            return gestures_in(drawing, taps, self._symbols.in_state("provisional"), self.settings)
+        return gestures
 
-    def _stop_waiting(self) -> None:
-        self._pen_is_down = self._ink_was_lost = False
-        self._pause_at_ms = math.inf
+    def _advance(self, symbols: Iterable[PageSymbol], occasion: Occasion) -> None:
+        for symbol in self._document.advance(symbols, REACHED[occasion][self.settings.mode]):
+            self._emit(self._with_origin(symbol) if symbol.state == "committed" else symbol)
 
-    def _left_behind_by(self, stroke_id: int, box: Box) -> list[int]:
-        return [
-            symbol.id
-            for symbol in map(self._symbols.__getitem__, self._provisional)
-            if stroke_id - max(symbol.strokes) >= MOVED_ON_STROKES
-            or gap_between(box, symbol.bbox) > MOVED_ON_GAP * max(longer_side(box), longer_side(symbol.bbox))
-        ]
+    def _left_behind_by(self, stroke_id: int) -> Iterator[PageSymbol]:
+        box = box_of(self._ink[stroke_id])
+        for symbol in self._symbols.in_state("provisional"):
+            if has_moved_on(symbol, stroke_id, box):
+                yield symbol
 
-    def _gestures(self) -> list[int]:
-        """Older ink was never meant as a command, even if an edit has had it read anew."""
-        return [
-            symbol.id
-            for symbol in map(self._symbols.__getitem__, self._provisional)
-            if min(symbol.strokes) >= self._first_gesture_id
-        ]
+    def _with_origin(self, committed: PageSymbol) -> PageSymbol:
+        is_gesture = self.settings.mode == "gesture"
+        is_altered = committed.corrected or (is_gesture and self._since_pause.app_has_edited)
+        is_pens = self._ink.is_by_pen(committed.strokes) and not is_altered
+        return self._symbols.replace(replace(committed, gesture=is_gesture or None, pen=is_pens or None))
 
-    def _uncommitted(self) -> set[int]:
-        return {symbol.id for symbol in self._symbols.values() if symbol.state != "committed"}
+    # What all edits share
 
-    def _announce(self, change: Revision) -> None:
-        for symbol_id in change.withdrawn:
-            del self._symbols[symbol_id]
-            self._provisional.discard(symbol_id)
-            self._emit(SymbolWithdrawn(symbol_id))
-        for symbol in change.found:
-            self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state="provisional")
-            self._provisional.add(symbol.id)
-            self._emit(self._symbols[symbol.id])
-        for symbol in change.relinked:
-            self._emit(self._relink(symbol))
+    def _add(self, stroke: Stroke, ref: Ref | None, *, by_pen: bool) -> int:
+        stroke_id, events = self._document.add(stroke, ref, by_pen=by_pen)
+        self._emit_all((self._ink.describe(stroke_id), *events))
+        self._advance(self._left_behind_by(stroke_id), "moved_on")
+        if self.settings.mode == "diagram":
+            self._since_pause.first_stroke = self._ink.next_id
+        self._emit(PageUpdated(stroke_id))
+        return stroke_id
 
-    def _relink(self, symbol: Symbol) -> PageSymbol:
-        self._symbols[symbol.id] = PageSymbol(**asdict(symbol), state=self._symbols[symbol.id].state)
-        return self._symbols[symbol.id]
+    def _erase(self, stroke_ids: Sequence[int], now_ms: float) -> None:
+        if stroke_ids:
+            events = self._document.erase(stroke_ids)
+            self._emit_all((*map(StrokeErased, stroke_ids), *events, PageUpdated(stroke_ids[-1])))
+            self._await_pause(now_ms)
 
-    def _advance(self, symbol_ids: Collection[int], state: State) -> None:
-        """In the order of drawing, which is the order in which gestures should take effect."""
-        for symbol in sorted(map(self._symbols.__getitem__, symbol_ids), key=lambda symbol: symbol.strokes):
-            self._symbols[symbol.id] = replace(symbol, state=state)
-            self._provisional.discard(symbol.id)
-            self._emit(self._symbols[symbol.id])
+    def _note_app_edit(self, now_ms: float) -> None:
+        self._since_pause.app_has_edited = True
+        self._await_pause(now_ms)
 
-    # Keeping ink
+    def _interrupt_pen(self) -> None:
+        """The ink so far will be no gesture. If a pen was drawing, what it adds is only part of a drawing."""
+        self._since_pause.app_has_edited = self._since_pause.pen_has_drawn
 
-    def _usage(self) -> Room:
-        """Committed symbols outlive their erased ink, so they too can fill a page."""
-        return Room(max(len(self._ink), len(self._symbols)), self._ink.points)
+    def _clear_if_used(self) -> None:
+        if not self._document.is_empty:
+            self.start_again()
 
-    def _require_room(self, strokes: Sequence[Stroke], *, replacing: bool = False) -> None:
-        used = Room(0, 0) if replacing else self._usage()
-        if not Room(MAX_PAGE_STROKES, MAX_PAGE_POINTS).holds(used, strokes):
-            limits = f"{MAX_PAGE_STROKES:,} strokes and {MAX_PAGE_POINTS:,} points"
-            raise RefusedError("page_full", f"a page holds {limits}: erase some, clear it or use another")
+    def _emit_all(self, events: Iterable[PageEvent]) -> None:
+        for event in events:
+            self._emit(event)
 
-    def _known_stroke_ids(self) -> list[int]:
-        """Oldest first, with the erased strokes that committed symbols still name."""
-        return sorted(set(self._ink).union(*(symbol.strokes for symbol in self._symbols.values())))
 
-    def _forget(self, stroke_ids: list[int]) -> tuple[PageTrimmed, list[Symbol]]:
-        """What went, and the symbols that had named it."""
-        strokes = [stroke_id for stroke_id in stroke_ids if stroke_id in self._ink]
-        for stroke_id in strokes:
-            self._ink.remove(stroke_id)
-        symbols, _, relinked = self._diagram.forget(stroke_ids)
-        for symbol_id in symbols:
-            del self._symbols[symbol_id]
-        self._provisional.difference_update(symbols)
-        return PageTrimmed(strokes, symbols), relinked
+def _require_room(used: Room, strokes: Sequence[Stroke]) -> None:
+    if not Room(MAX_PAGE_STROKES, MAX_PAGE_POINTS).holds(used, strokes):
+        limits = f"{MAX_PAGE_STROKES:,} strokes and {MAX_PAGE_POINTS:,} points"
+        raise RefusedError("page_full", f"a page holds {limits}: erase some, clear it or use another")

@@ -9,10 +9,10 @@ from sketchd.errors import InkError
 from sketchd.features.groups import as_groups
 from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.scoring import Model
-from sketchd.page.links.diagram import Diagram
-from sketchd.page.reading.reader import MIN_PEN_SYMBOL_MM, Reader
+from sketchd.page.document import Document
+from sketchd.page.reading.reader import Reader
 from sketchd.page.symbols import make_symbols, with_geometry
-from sketchd.protocol import Symbol
+from sketchd.protocol import MIN_PEN_SYMBOL_MM, PageSettings, Symbol
 
 _BATCH_STROKES = 1024
 
@@ -20,10 +20,11 @@ _Map = Callable[..., Iterable[list[list[Symbol]]]]
 
 
 def read_page(model: Model, drawing: Drawing, *, snap: bool = True) -> list[Symbol]:
-    diagram = Diagram(Reader(model, min_size=MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0), snap=snap)
-    for stroke_id, stroke in enumerate(drawing.strokes):
-        diagram.add(stroke_id, stroke)
-    return sorted(diagram.symbols(), key=lambda symbol: (symbol.strokes, symbol.parts or ()))
+    reader = Reader(model, min_size=MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0)
+    document = Document(reader, PageSettings(snap=snap))
+    for stroke in drawing.strokes:
+        document.add(stroke)
+    return document.symbols.as_results()
 
 
 def read_isolated(

@@ -7,16 +7,15 @@ from pathlib import Path
 
 from sketchd.errors import SketchdError
 from sketchd.places import own_places
+from sketchd.service.config import ConfigSource
+from sketchd.service.daemon import serve
 from sketchd.service.launch import RunOptions
 from sketchd.service.process import prepare_process
+from sketchd.service.replay import Replay
 
 
 def main(options: RunOptions) -> None:
-    prepare_process()  # it decides what the imports below will load
-    from sketchd.service.config import ConfigSource
-    from sketchd.service.daemon import serve
-    from sketchd.service.replay import Replay
-
+    prepare_process()
     logging.basicConfig(format="sketchd: %(message)s")
     logging.getLogger("sketchd").setLevel(logging.INFO)
     source = ConfigSource(own_places(), Path(options.config) if options.config else None, options.overrides)

@@ -13,6 +13,7 @@ from sketchd.config_hints import explain
 from sketchd.model.examples import ExampleFolder
 from sketchd.model.folder import BUNDLED_MODEL, examples_in, load_model
 from sketchd.model.scoring import Model
+from sketchd.page.settings import label_complaint
 from sketchd.pen.events import Button
 from sketchd.pen.settings import PenOptions, PenSettings
 from sketchd.pen.source import DeviceChoice
@@ -99,12 +100,6 @@ def read_setup(source: ConfigSource) -> tuple[Config, Model]:
     if complaint := label_complaint(config.page, model):
         raise ConfigError(f"labels in [page]: {complaint}")
     return config, model
-
-
-def label_complaint(settings: PageSettings, model: Model) -> str | None:
-    """What is wrong with the settings' labels, if anything."""
-    unknown = [label for label in settings.labels or () if label not in model.all_labels]
-    return f"the model has no label {unknown[0]!r}: `sketchd model info` lists them" if unknown else None
 
 
 def _parse(path: Path) -> Config:

@@ -8,11 +8,14 @@ from msgspec.structs import asdict, replace
 
 from sketchd import protocol
 from sketchd.errors import SketchdError
+from sketchd.ink.drawing import Drawing
+from sketchd.page.saving import saved_ink
+from sketchd.page.settings import label_complaint
+from sketchd.page.whole import read_isolated
 from sketchd.protocol import Counters, PageSettings, PageStroke, RefusedError, Request, Status, flatten
-from sketchd.service.config import label_complaint
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
-from sketchd.service.requests import Reply, limit, parse, saved_ink, stroke_of
+from sketchd.service.requests import Reply, ink_of, limit, parse, stroke_of
 from sketchd.service.teaching_control import TeachingControl
 
 _MAX_ERROR_CHARACTERS = 300  # an error may quote the request
@@ -50,10 +53,16 @@ class Control:
                 stroke_id = self.pages.for_app(request.page).add(stroke, now_ms, request.ref)
                 self.counters.strokes += 1
                 return {"stroke": stroke_id}
+            case protocol.Classify():
+                snap = self.pages.settings_of(request.page).snap
+                [found] = read_isolated(self.pages.model, [Drawing(ink_of(request.ink))], snap=snap)
+                return {"symbol": next(iter(found), None)}
             case protocol.Configure():
                 return self._configure(request)
             case protocol.Load():
-                saved = saved_ink(request)
+                what = "strokes in one load (send the rest with append)"
+                limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, what)
+                saved = saved_ink(request.strokes, request.symbols, stroke_of)
                 return {"strokes": self.pages.for_app(request.page).load(saved, append=request.append)}
             case protocol.Erase():
                 limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one erase")

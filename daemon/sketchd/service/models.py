@@ -8,7 +8,7 @@ from pathlib import Path
 from sketchd.client import Client, UnreachableError
 from sketchd.ink.drawing import Drawing
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
-from sketchd.model.teaching import examples_lacking
+from sketchd.model.teaching import new_examples
 from sketchd.places import SYSTEM, Places, is_vacant
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.errors import ServiceError
@@ -58,14 +58,14 @@ def install_model(source: Path, places: Places) -> str:
         raise ServiceError(f"{places.config} names the model {named}, which would win: remove that line")
     # Checked against the config first, or the daemon might fail at its next start.
     config, model = read_setup(ConfigSource(places, overrides={"model": str(source)}))
-    new_examples = examples_lacking(places.model, source)
+    new = new_examples(*([each.drawing for each in examples_in(folder)] for folder in (source, places.model)))
     with readable_by_all() if places == SYSTEM else nullcontext():
         try:
             places.model.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise ServiceError(f"{error.filename}: {error.strerror}") from None
         copy_model(source, places.model)
-    _add_examples(new_examples, places)
+    _add_examples(new, places)
 
     installed = f"model {model.id} is installed in {places.model}"
     if is_vacant(config.control):

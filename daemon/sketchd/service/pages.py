@@ -5,9 +5,17 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from sketchd.model.scoring import Model
-from sketchd.page.page import Page
-from sketchd.page.reading.reader import MIN_PEN_SYMBOL_MM, Reader
-from sketchd.protocol import MAX_PAGES, PEN_PAGE_PREFIX, PageCleared, PageEvent, PageSettings, RefusedError
+from sketchd.page.page import LivePage
+from sketchd.page.reading.reader import Reader
+from sketchd.protocol import (
+    MAX_PAGES,
+    MIN_PEN_SYMBOL_MM,
+    PEN_PAGE_PREFIX,
+    PageCleared,
+    PageEvent,
+    PageSettings,
+    RefusedError,
+)
 
 
 class Pages:
@@ -23,21 +31,21 @@ class Pages:
         self.model = model
         self._pen_settings = pen_settings
         self._emit = emit
-        self._pages: dict[str, Page] = {}  # oldest first
+        self._pages: dict[str, LivePage] = {}  # oldest first
 
     def names(self) -> list[str]:
         return list(self._pages)
 
-    def get(self, name: str) -> Page | None:
+    def get(self, name: str) -> LivePage | None:
         return self._pages.get(name)
 
-    def for_app(self, name: str) -> Page:
+    def for_app(self, name: str) -> LivePage:
         """The page, opened if need be."""
         if name not in self._pages and len(self._pages) >= MAX_PAGES:
             raise RefusedError("too_many_pages", f"{MAX_PAGES} pages are open: close one")
         return self._pages.get(name) or self._open(name)
 
-    def for_pen(self, name: str, plugged_in: Callable[[], Collection[str]]) -> Page:
+    def for_pen(self, name: str, plugged_in: Callable[[], Collection[str]]) -> LivePage:
         """A pen cannot be refused, so at the limit the oldest page of an absent pen makes way for it."""
         if name not in self._pages and len(self._pages) >= MAX_PAGES:
             absent = (
@@ -82,8 +90,14 @@ class Pages:
         """Of a symbol on that page."""
         return MIN_PEN_SYMBOL_MM if name.startswith(PEN_PAGE_PREFIX) and name not in self._unitless else 0.0
 
-    def _open(self, name: str) -> Page:
-        settings = self._pen_settings if name.startswith(PEN_PAGE_PREFIX) else PageSettings()
-        reader = Reader(self.model, min_size=self.min_size(name))
-        self._pages[name] = Page(reader, settings, partial(self._emit, name))
+    def settings_of(self, name: str) -> PageSettings:
+        """Those that it has, or would be opened with."""
+        if page := self._pages.get(name):
+            return page.settings
+        return self._pen_settings if name.startswith(PEN_PAGE_PREFIX) else PageSettings()
+
+    def _open(self, name: str) -> LivePage:
+        size = self.min_size(name)
+        reader = Reader(self.model, min_size=size)
+        self._pages[name] = LivePage(reader, self.settings_of(name), partial(self._emit, name), min_size=size)
         return self._pages[name]

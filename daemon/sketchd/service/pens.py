@@ -1,11 +1,12 @@
-"""What each pen's events mean for its page: drawing, erasing, barrel buttons and the live `pen.*` topics."""
+"""Pass each pen's ink, eraser and barrel buttons on to its page or a lesson, and publish `pen.*`."""
 
 import logging
-import math
 import os
 from dataclasses import dataclass, field
 
-from sketchd.page.page import Page
+from sketchd.ink.drawing import Stroke
+from sketchd.page.canvas import Canvas
+from sketchd.page.page import LivePage
 from sketchd.pen import events
 from sketchd.pen.events import Button, PenInfo, SourceEvent
 from sketchd.pen.source import REPLAY_ID
@@ -34,11 +35,8 @@ class _Pen:
     page_name: str
     pressed: set[Button] = field(default_factory=set)
     touching: events.PenDown | None = None
-    drawing: bool = False  # this contact counts, as all do unless a button is bound to "hold"
-    teaching: bool = False  # it began during a lesson, so it goes to no page
+    canvas: Canvas | None = None  # where the stroke under way goes; None if no "hold" button lets it count
     lifted_ms: float | None = None  # on the pen's own clock
-    added_ms: float | None = None  # when its last stroke reached the page, on the daemon's
-    starts_afresh: bool = False
 
 
 class Pens:
@@ -100,76 +98,50 @@ class Pens:
 
     def _follow(self, pen: _Pen, event: SourceEvent, now_ms: float) -> None:
         match event:
-            case events.PenMoved() if pen.drawing:
+            case events.PenMoved() if pen.canvas:
                 self._publisher.publish(pen.page_name, PenTravelled(event.x, event.y, event.t_ms))
             case events.PenDown():
                 pen.touching = event
                 self._start_stroke(pen, now_ms)
-            case events.PenUp() | events.StrokeCancelled() if pen.teaching:
-                self._end_stroke(pen, event.t_ms, cancelled=True)
-                if self._lessons.takes(pen.info.id):
-                    self._lessons.add(event.stroke if isinstance(event, events.PenUp) else None, now_ms)
             case events.PenUp():
-                if self._end_stroke(pen, event.t_ms, cancelled=False):
-                    page = self._page(pen)
-                    page.make_room(event.stroke)
-                    page.add(event.stroke, now_ms)
-                    pen.added_ms = now_ms
-                    self._counters.strokes += 1
+                self._end_stroke(pen, event.stroke, event.t_ms, now_ms)
             case events.StrokeCancelled():
-                if self._end_stroke(pen, event.t_ms, cancelled=True):
-                    self._page(pen).pen_up(now_ms)
-                    self._page(pen).lose_ink(now_ms)
-            case events.Erased() if self._lessons.takes(pen.info.id):
-                self._lessons.start_again(now_ms)
+                self._end_stroke(pen, None, event.t_ms, now_ms)
             case events.Erased():
-                self._page(pen).rub_out(event.path, now_ms)
+                self._canvas(pen).rub_out(event.path, now_ms)
             case events.ButtonChanged(pressed=True):
                 pen.pressed.add(event.button)
                 self._press(pen, event.button, now_ms)
             case events.ButtonChanged():
                 pen.pressed.discard(event.button)
-            case events.DrawingEnded() if self._lessons.takes(pen.info.id):
-                self._lessons.pause(now_ms)
             case events.DrawingEnded():
-                self._page(pen).pause()
-                pen.starts_afresh = True  # but the last drawing stays, for `snapshot`
+                self._canvas(pen).end_file_drawing()
 
     def _start_stroke(self, pen: _Pen, now_ms: float) -> None:
         down = pen.touching
-        if not down or pen.drawing or (self._hold_buttons and not self._hold_buttons & pen.pressed):
+        if not down or pen.canvas or (self._hold_buttons and not self._hold_buttons & pen.pressed):
             return
-        # By the pen's clock, since a busy daemon gets both sides of a pause at once.
-        rest_ms = -math.inf if pen.lifted_ms is None else down.t_ms - pen.lifted_ms
-        if self._lessons.takes(pen.info.id) and rest_ms >= self._lessons.pause_ms:
-            self._lessons.pause(now_ms)
-        pen.drawing, pen.teaching = True, self._lessons.takes(pen.info.id)
-        if pen.teaching:
-            self._lessons.pen_down(pen.info.id, self._pages.min_size(pen.page_name), now_ms)
-        else:
-            self._resume_page(pen, rest_ms)
+        if pen.lifted_ms is not None:
+            for canvas in self._canvases(pen):  # first, since this may end a lesson
+                canvas.rested(down.t_ms - pen.lifted_ms)
+        self._lessons.claim(pen.info.id, self._pages.min_size(pen.page_name), now_ms)
+        pen.canvas = self._canvas(pen)
+        pen.canvas.pen_down()
         self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))
 
-    def _resume_page(self, pen: _Pen, rest_ms: float) -> None:
-        page = self._page(pen)
-        clear_ms = page.settings.clear_ms
-        if pen.starts_afresh:
-            page.clear()
-        elif clear_ms and rest_ms >= clear_ms and page.idle_since_ms == pen.added_ms:
-            page.expire()
-        elif rest_ms >= page.settings.settle_ms:
-            page.pause()
-        pen.starts_afresh = False
-        page.pen_down()
-
-    def _end_stroke(self, pen: _Pen, t_ms: float, *, cancelled: bool) -> bool:
-        """Returns whether the stroke counts."""
-        counts = pen.drawing
-        pen.touching, pen.drawing, pen.teaching = None, False, False
-        if counts:
-            pen.lifted_ms = t_ms
-            self._publisher.publish(pen.page_name, PenLifted(t_ms, cancelled))
-        return counts
+    def _end_stroke(self, pen: _Pen, stroke: Stroke | None, t_ms: float, now_ms: float) -> None:
+        began_on, pen.canvas, pen.touching = pen.canvas, None, None
+        if not began_on:
+            return
+        pen.lifted_ms = t_ms
+        is_lesson = began_on is self._lessons
+        self._publisher.publish(pen.page_name, PenLifted(t_ms, cancelled=is_lesson or not stroke))
+        canvas = began_on if is_lesson else self._page(pen)  # an app may have closed the page meanwhile
+        if stroke:
+            canvas.draw(stroke, now_ms)
+            self._counters.strokes += not is_lesson
+        else:
+            canvas.cancel_stroke(now_ms)
 
     def _press(self, pen: _Pen, button: Button, now_ms: float) -> None:
         match self._actions.get(button):
@@ -177,25 +149,20 @@ class Pens:
                 self._start_stroke(pen, now_ms)  # a thumb is often a moment later than the tip
             case _ if pen.touching:
                 pass  # a grip that tightens while drawing is no command
-            case "undo" | "clear" if self._lessons.takes(pen.info.id):
-                self._lessons.start_again(now_ms)
-            case "flush" if self._lessons.takes(pen.info.id):
-                self._lessons.pause(now_ms)
             case "undo":
-                self._page(pen).undo(now_ms)
+                self._canvas(pen).take_back(now_ms)
             case "clear":
-                self._page(pen).clear()
+                self._canvas(pen).start_again()
             case "flush":
-                self._page(pen).pause()
+                self._canvas(pen).pause()
 
     def _note_problem(self, pen_id: str, problem: events.PenProblem, now_ms: float) -> bool:
         if problem.code == "events_dropped":
             self._counters.drops += 1
             pen = self._pens[pen_id]
             pen.lifted_ms = problem.t_ms  # for all we know, it was drawing until now
-            self._page(pen).lose_ink(now_ms)
-            if self._lessons.takes(pen_id):
-                self._lessons.add(None, now_ms)
+            for canvas in self._canvases(pen):
+                canvas.lose_ink(now_ms)
         known = self._problems.setdefault(pen_id, {})
         is_new = problem.code not in known
         known[problem.code] = problem.message
@@ -203,5 +170,12 @@ class Pens:
             log.warning("pen %s: %s", pen_id, problem.message)
         return is_new
 
-    def _page(self, pen: _Pen) -> Page:
+    def _canvas(self, pen: _Pen) -> Canvas:
+        return self._lessons if self._lessons.takes(pen.info.id) else self._page(pen)
+
+    def _canvases(self, pen: _Pen) -> list[Canvas]:
+        """During a lesson its page is kept informed, since the pen may return to it at any moment."""
+        return [self._page(pen), *([self._lessons] if self._lessons.takes(pen.info.id) else [])]
+
+    def _page(self, pen: _Pen) -> LivePage:
         return self._pages.for_pen(pen.page_name, lambda: [other.page_name for other in self._pens.values()])

@@ -3,7 +3,6 @@
 import ctypes
 import sys
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 SWITCH_INTERVAL_S = 0.0005  # how long busy Python keeps the pens' thread waiting; the default is 5 ms
@@ -15,7 +14,6 @@ _LARGE_BLOCK_BYTES = 512 << 10  # more than a stroke needs at once, so that stro
 def prepare_process() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     _keep_ink_out_of_core_dumps()
-    _do_without_optional_modules()
     _give_large_blocks_back()
 
 
@@ -23,15 +21,6 @@ def _keep_ink_out_of_core_dumps() -> None:
     """A limit on their size would not do: the kernel ignores it when it pipes them to a program."""
     with suppress(OSError):  # as where the kernel, or this process, makes none
         Path("/proc/self/coredump_filter").write_text("0")
-
-
-def _do_without_optional_modules() -> None:
-    """Libraries load these if they can, and work as well if not. Together they take 6 MB."""
-    unwanted = ["evdev.eventio_async", "bz2", "lzma"]  # the first brings asyncio and TLS
-    if find_spec("_sha2") or find_spec("_sha256"):  # Python's own, which some distributions leave out
-        unwanted.append("_hashlib")  # OpenSSL
-    for name in unwanted:
-        sys.modules.setdefault(name, None)  # type: ignore[arg-type]  # None makes an import fail
 
 
 def _give_large_blocks_back() -> None:

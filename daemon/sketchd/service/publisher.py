@@ -5,7 +5,7 @@ import os
 import msgspec
 import zmq
 
-from sketchd.protocol import SUBSCRIBER_BACKLOG, VERSION, Event, flatten
+from sketchd.protocol import SUBSCRIBER_BACKLOG, UNNUMBERED_TOPICS, VERSION, Event, flatten
 
 LINGER_MS = 500  # for the last messages to leave at shutdown, and the most that a stalled peer delays it
 _MAX_SUBSCRIPTION_BYTES = 4096  # also bounds the handshake, which needs a few hundred
@@ -28,7 +28,7 @@ class Publisher:
     def publish(self, page: str | None, event: Event) -> None:
         topic = event.topic
         seq = None
-        if not topic.startswith("pen."):
+        if not topic.startswith(UNNUMBERED_TOPICS):
             seq = self.seq = self.seq + 1
         if self.is_wanted(topic):
             body = self._encoder.encode(flatten(event, v=VERSION, run=self.run, page=page, seq=seq))

@@ -7,8 +7,7 @@ import msgspec
 
 from sketchd import protocol
 from sketchd.errors import InkError
-from sketchd.ink.drawing import Stroke
-from sketchd.page.page import SavedInk
+from sketchd.ink.drawing import MAX_SYMBOL_STROKES, Stroke
 from sketchd.protocol import RefusedError, Request
 
 Reply = dict[str, Any]
@@ -36,28 +35,9 @@ def stroke_of(points: list[list[float]]) -> Stroke:
         raise RefusedError("bad_stroke", str(error)) from None
 
 
-def saved_ink(request: protocol.Load) -> list[SavedInk]:
-    limit(
-        len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one load (send the rest with append)"
-    )
-    saved_ids = [place if saved.id is None else saved.id for place, saved in enumerate(request.strokes)]
-    places = {saved_id: place for place, saved_id in enumerate(saved_ids)}
-    ends: set[int] = set()
-    midway: set[int] = set()  # of a symbol that was finished after another, which therefore ends no commit
-    corrections: dict[int, tuple[str, tuple[int, ...]]] = {}
-    for symbol in request.symbols:
-        if not (held := [places[i] for i in symbol.strokes if i in places]):
-            continue
-        if symbol.state == "committed":
-            ends.add(max(held))
-            midway.update(range(min(held), max(held)))
-        if symbol.corrected and symbol.label:
-            corrections[max(held)] = symbol.label, symbol.strokes
-    ends -= midway
-    return [
-        SavedInk(stroke_of(saved.points), saved.ref, place in ends, saved_ids[place], corrections.get(place))
-        for place, saved in enumerate(request.strokes)
-    ]
+def ink_of(strokes: list[list[list[float]]]) -> list[Stroke]:
+    limit(len(strokes), MAX_SYMBOL_STROKES, "strokes in one symbol")
+    return [stroke_of(points) for points in strokes]
 
 
 def limit(count: int, most: int, what: str) -> None:

@@ -10,14 +10,13 @@ from sketchd import protocol
 from sketchd.errors import SketchdError
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import (
-    MAX_EXAMPLE_STROKES,
-    MAX_EXAMPLES,
     ExampleFolder,
     id_of,
     read_example,
     read_examples,
 )
 from sketchd.model.taught import Known, Taught
+from sketchd.model.teaching import check_ink, check_label, check_room, to_forget
 from sketchd.protocol import RefusedError
 from sketchd.service.config import Config
 from sketchd.service.pages import Pages
@@ -34,17 +33,12 @@ class Teacher:
 
     def check(self, label: str) -> None:
         """Refuse what `teach` would, whatever the ink."""
-        if complaint := self._pages.model.teaching_complaint(label):
-            raise RefusedError("bad_request", complaint)
-        if len(self._own()) >= MAX_EXAMPLES:
-            raise RefusedError(
-                "too_many_examples", f"{MAX_EXAMPLES:,} are taught: forget some, or train on them"
-            )
+        check_label(label, self._pages.model)
+        check_room(len(self._own()) + 1)
 
     def teach(self, label: str, strokes: Sequence[Stroke]) -> int:
         self.check(label)
-        if len(strokes) > MAX_EXAMPLE_STROKES:
-            raise RefusedError("too_large", f"an example has at most {MAX_EXAMPLE_STROKES} strokes")
+        check_ink(Drawing(strokes))
         with _storage():
             example = self._folder().add(Drawing(strokes, label))
         model = self._pages.model
@@ -64,15 +58,7 @@ class Teacher:
         ]
 
     def forget(self, label: str | None, ids: Collection[int]) -> list[int]:
-        own, wanted = self._own(), set(ids)
-        doomed = {
-            id_of(each.path): each.path for each in own if each.label == label or id_of(each.path) in wanted
-        }
-        if unknown := wanted - doomed.keys():
-            raise RefusedError("unknown_example", f"there is no example {min(unknown)}")
-        if label is not None and not doomed:
-            where = ": they are in the model's folder" if label in self._pages.model.taught.labels else ""
-            raise RefusedError("unknown_label", f"the daemon was taught no example of {label!r}{where}")
+        doomed = {id_of(p): p for p in to_forget({each.path: each.label for each in self._own()}, label, ids)}
         rest = self._pages.model.taught.minus(set(doomed.values()))
         known = replace(self._pages.model, taught=rest).all_labels
         if needed := [name for name in self._config().page.labels or () if name not in known]:

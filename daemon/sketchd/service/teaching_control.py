@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from sketchd import protocol
-from sketchd.ink.drawing import NO_SYMBOL, TEXT
-from sketchd.page.page import Page
-from sketchd.protocol import RefusedError, TeachingRequest
+from sketchd.page.page import LivePage
+from sketchd.page.settings import correction_complaint
+from sketchd.protocol import RefusedError, TeachingRequest, require_one
 from sketchd.service.lessons import Lessons
 from sketchd.service.pages import Pages
-from sketchd.service.requests import Reply, limit, stroke_of
+from sketchd.service.requests import Reply, ink_of, limit
 from sketchd.service.teacher import Teacher
 
 
@@ -33,16 +33,16 @@ class TeachingControl:
             case protocol.ListExamples():
                 return {"examples": self.teacher.examples(request.label)}
             case protocol.Forget():
-                _require_one(label=request.label, examples=request.examples)
+                require_one(label=request.label, examples=request.examples)
                 return {"examples": self.teacher.forget(request.label, request.examples or ())}
             case _:
                 assert_never(request)
         return {}
 
     def _teach(self, request: protocol.Teach, now_ms: float) -> Reply:
-        _require_one(ink=request.ink, strokes=request.strokes)
+        require_one(ink=request.ink, strokes=request.strokes)
         if request.ink:
-            return {"example": self.teacher.teach(request.label, [*map(stroke_of, request.ink)])}
+            return {"example": self.teacher.teach(request.label, ink_of(request.ink))}
         page, stroke_ids = self._page(request.page), sorted(set(request.strokes or ()))
         example = self.teacher.teach(request.label, page.ink(stroke_ids))
         if page.can_correct(stroke_ids):
@@ -50,25 +50,15 @@ class TeachingControl:
         return {"example": example}
 
     def _correct(self, request: protocol.Correct, now_ms: float) -> Reply:
-        _require_one(symbol=request.symbol, strokes=request.strokes)
         page, label = self._page(request.page), request.label
-        held = request.strokes if request.symbol is None else page.symbol(request.symbol).strokes
-        stroke_ids = sorted(set(held or ()))
+        stroke_ids = page.strokes_to_correct(request.symbol, request.strokes)
         limit(len(stroke_ids), protocol.MAX_REQUEST_STROKES, "strokes in one correction")
-        ink = page.ink(stroke_ids)
-        if not page.can_correct(stroke_ids):
-            raise RefusedError("committed", "that ink is committed, so its reading is final")
-        if not (request.teach or label in (NO_SYMBOL, TEXT, *self.pages.model.all_labels)):
-            raise RefusedError("unknown_label", f'the model has no label {label!r}: add "teach": true')
-        reply = {"example": self.teacher.teach(label, ink)} if request.teach else {}
+        if not request.teach and (complaint := correction_complaint(label, self.pages.model)):
+            raise RefusedError("unknown_label", f'{complaint}: add "teach": true')
+        reply = {"example": self.teacher.teach(label, page.ink(stroke_ids))} if request.teach else {}
         return reply | {"symbol": page.correct(stroke_ids, label, now_ms)}
 
-    def _page(self, name: str) -> Page:
+    def _page(self, name: str) -> LivePage:
         if not (page := self.pages.get(name)):
             raise RefusedError("unknown_stroke", "the page is empty")
         return page
-
-
-def _require_one(**keys: object) -> None:
-    if sum(value is not None for value in keys.values()) != 1:
-        raise RefusedError("bad_request", f"give {' or '.join(keys)}, but not both")

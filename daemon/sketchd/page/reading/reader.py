@@ -20,8 +20,6 @@ from sketchd.page.reading.segmentation import segment
 from sketchd.page.reading.shapeless import shapeless_items
 from sketchd.protocol import Symbol
 
-MIN_PEN_SYMBOL_MM = 2.0  # so that a tap is not a shape
-
 _REVISABLE = 2  # longest symbols, on either side of the candidates that an edit changed
 
 

@@ -1,0 +1,62 @@
+"""Recognising finished ink, and the models and files that go with it."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from sketchd.errors import TeachingWarning
+from sketchd.ink.drawing import Drawing
+from sketchd.library.ink import InkLike, as_drawing
+from sketchd.model import folder
+from sketchd.model.examples import Example
+from sketchd.model.scoring import Model
+from sketchd.model.teaching import check_example, check_room
+from sketchd.page.advice import teaching_warnings
+from sketchd.page.whole import read_isolated, read_page
+from sketchd.pen.files import read_drawings
+from sketchd.protocol import Symbol
+
+ModelLike = Model | str | PathLike[str] | None  # a model, its folder, or None for the bundled one
+
+
+def load_model(path: str | PathLike[str] | None = None) -> Model:
+    """A model folder with the examples taught to it, or the bundled model. Threads may share a model."""
+    return _bundled_model() if path is None else folder.load_model(Path(path))
+
+
+def read(path: str | PathLike[str]) -> Iterator[Drawing]:
+    """The drawings in an ink file, a pen recording or a folder of them, one at a time."""
+    return read_drawings(Path(path))
+
+
+def recognize(strokes: InkLike, model: ModelLike = None, *, snap: bool = True) -> list[Symbol]:
+    """The symbols on a finished page, in the order of drawing. They name strokes by their index."""
+    return read_page(as_model(model), as_drawing(strokes), snap=snap)
+
+
+def classify(strokes: InkLike, model: ModelLike = None, *, snap: bool = True) -> Symbol | None:
+    """The one symbol that all the strokes make together, or None if they make none."""
+    [found] = read_isolated(as_model(model), [as_drawing(strokes)], snap=snap)
+    return next(iter(found), None)
+
+
+def teach(label: str, strokes: InkLike, model: ModelLike = None) -> Model:
+    """A new model that also knows this example. `model` is unchanged, and nothing is written to disk."""
+    model, example = as_model(model), replace(as_drawing(strokes), word=label, symbols=None)
+    check_example(example, model)
+    check_room(len(model.taught.known) + 1)
+    for warning in teaching_warnings(example, model):
+        warnings.warn(warning, TeachingWarning, stacklevel=2)
+    return replace(model, taught=model.taught.plus([Example(Path(), example)], model.manifest.recipe.units))
+
+
+def as_model(model: ModelLike) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+@cache
+def _bundled_model() -> Model:
+    return folder.load_model(folder.BUNDLED_MODEL)

@@ -1,0 +1,188 @@
+"""A page in an app's own process. It is the daemon's page, with checked arguments and no clock."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from operator import index
+from typing import Any, Self, TypeVar
+
+import msgspec
+from msgspec.structs import asdict
+
+from sketchd.errors import InkError
+from sketchd.library.functions import ModelLike, as_model, teach
+from sketchd.library.ink import InkLike, StrokeLike, as_stroke
+from sketchd.model.scoring import Model
+from sketchd.page.page import LivePage
+from sketchd.page.reading.reader import Reader
+from sketchd.page.saving import saved_ink
+from sketchd.page.settings import correction_complaint, label_complaint
+from sketchd.protocol import (
+    PageEvent,
+    PageSettings,
+    PageStroke,
+    PageSymbol,
+    Ref,
+    RefusedError,
+    SavedStroke,
+    SavedSymbol,
+    Snapshot,
+    require_one,
+)
+from sketchd.render import to_dot, to_svg
+
+_EDIT_MS = 0.0  # the time of every edit, so that `idle` counts from the last one
+
+_Checked = TypeVar("_Checked")
+
+
+class _Saved(msgspec.Struct):
+    strokes: list[SavedStroke]
+    symbols: tuple[SavedSymbol, ...] = ()
+
+
+class Page:
+    """Symbols that follow the ink as it is drawn and edited. Use each page from one thread at a time.
+
+    `on_event` is called with each event that a subscriber would get, once the edit is complete. The
+    settings are those of `configure`. An edit that raises has changed nothing.
+    """
+
+    def __init__(
+        self,
+        model: ModelLike = None,
+        *,
+        on_event: Callable[[PageEvent], object] | None = None,
+        **settings: Any,
+    ) -> None:
+        self.on_event = on_event
+        self._model = as_model(model)
+        self._unsent: deque[PageEvent] = deque()
+        self._page = LivePage(Reader(self._model), PageSettings(), self._unsent.append)
+        self.configure(**settings)
+
+    @classmethod
+    def load(cls, snapshot: Snapshot | Mapping[str, Any], model: ModelLike = None, **options: Any) -> Self:
+        """A new page from a snapshot, or from its JSON as a dict. `options` are as for `Page`."""
+        try:
+            saved = msgspec.convert(snapshot, _Saved, from_attributes=True)
+        except msgspec.ValidationError as error:
+            raise InkError(f"this is not a snapshot: {error}") from None
+        page = cls(model, **options)
+        with page._editing() as live:
+            live.load(saved_ink(saved.strokes, saved.symbols, as_stroke), append=False)
+        return page
+
+    @property
+    def symbols(self) -> list[PageSymbol]:
+        return self._page.symbols()
+
+    @property
+    def strokes(self) -> list[PageStroke]:
+        return list(self._page.strokes())
+
+    @property
+    def settings(self) -> PageSettings:
+        return self._page.settings
+
+    @property
+    def model(self) -> Model:
+        """With all that this page has been taught."""
+        return self._model
+
+    def configure(self, **changes: Any) -> PageSettings:
+        """Change the settings that are given, from the next edit on, and return them all."""
+        settings = _checked(asdict(self.settings) | changes, PageSettings)
+        if complaint := label_complaint(settings, self._model):
+            raise RefusedError("unknown_label", complaint)
+        self._page.configure(settings)
+        return settings
+
+    def add(self, points: StrokeLike, *, ref: Ref | None = None) -> int:
+        """Add a stroke, and return its id. `ref` is the app's own name for it."""
+        stroke = as_stroke(points)
+        with self._editing() as live:
+            return live.add(stroke, _EDIT_MS, _checked({"points": [], "ref": ref}, SavedStroke).ref)
+
+    def erase(self, strokes: Iterable[int]) -> None:
+        with self._editing() as live:
+            live.erase(_ids(strokes), _EDIT_MS)
+
+    def undo(self) -> int | None:
+        """Erase the newest stroke, if there is one, and return its id."""
+        with self._editing() as live:
+            return live.undo(_EDIT_MS)
+
+    def correct(
+        self, label: str, *, symbol: int | None = None, strokes: Iterable[int] | None = None
+    ) -> int | None:
+        """Say what a symbol or some strokes are. Returns the new symbol's id, unless the label is "none"."""
+        stroke_ids = self._page.strokes_to_correct(symbol, None if strokes is None else _ids(strokes))
+        if complaint := correction_complaint(label, self._model):
+            raise RefusedError("unknown_label", f"{complaint}: teach it")
+        with self._editing() as live:
+            return live.correct(stroke_ids, label, _EDIT_MS)
+
+    def teach(self, label: str, *, ink: InkLike | None = None, strokes: Iterable[int] | None = None) -> None:
+        """Give this page's model an example: new ink, or strokes of the page, which are corrected too."""
+        require_one(ink=ink, strokes=strokes)
+        stroke_ids = [] if strokes is None else _ids(strokes)
+        self._model = teach(label, self._page.ink(stroke_ids) if ink is None else ink, self._model)
+        with self._editing() as live:
+            live.use(self._model)
+            if stroke_ids and live.can_correct(stroke_ids):
+                live.correct(stroke_ids, label, _EDIT_MS)
+
+    def idle(self, ms: float) -> None:
+        """Say that the last edit was this long ago, so that `settle_ms` and `clear_ms` can take effect."""
+        with self._editing() as live:
+            live.wake(_EDIT_MS + ms)
+
+    def flush(self) -> None:
+        """Act as on a pause: settle the symbols, or in gesture mode commit the gesture and clear the page."""
+        with self._editing() as live:
+            live.pause()
+
+    def commit(self) -> None:
+        """Make every symbol final. In gesture mode it is the same as `flush`."""
+        with self._editing() as live:
+            live.commit()
+
+    def clear(self) -> None:
+        with self._editing() as live:
+            live.clear()
+
+    def snapshot(self) -> Snapshot:
+        """As the daemon gives, but of no `run`."""
+        return Snapshot(run="", seq=0, strokes=self.strokes, symbols=self.symbols)
+
+    def export(self, format: str) -> str:
+        """The page as "svg", with clean shapes, or as "dot", a graph for Graphviz."""
+        match format:
+            case "svg":
+                return to_svg(self.symbols, self._page.strokes())
+            case "dot":
+                return to_dot(self.symbols)
+        raise RefusedError("bad_request", f'the format is "svg" or "dot", not {format!r}')
+
+    @contextmanager
+    def _editing(self) -> Iterator[LivePage]:
+        """Events wait for the end of the edit, so a callback may raise, or edit the page again."""
+        yield self._page
+        while self._unsent:
+            event = self._unsent.popleft()
+            if self.on_event:
+                self.on_event(event)
+
+
+def _checked(keys: dict[str, Any], kind: type[_Checked]) -> _Checked:
+    """By the protocol's own rules."""
+    try:
+        return msgspec.convert(keys, kind)
+    except msgspec.ValidationError as error:
+        raise RefusedError("bad_request", str(error)) from None
+
+
+def _ids(strokes: Iterable[int]) -> list[int]:
+    """As Python's own integers, which NumPy's are not."""
+    return sorted(set(map(index, strokes)))
