@@ -98,7 +98,8 @@ class Author:
             height = max(height, min(width / spread_between(rng, 1, 2.6), rng.uniform(5, 8)))
             width *= rng.uniform(0.8, 1)
         height = max(height, least_height, width / most / 1.4)
-        box = self.box(label, max(width, height * max(least, 0.9)), height)
+        least = 1.8 if label == "parallelogram" else max(least, 0.9)
+        box = self.box(label, max(width, height * least), height)
         return box._replace(curves=moved(box.curves, centre + scatter(rng, 0.05 * height)))
 
     def line(self, start: complex, end: complex) -> Item:

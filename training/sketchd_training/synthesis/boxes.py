@@ -12,6 +12,18 @@ from sketchd_training.synthesis.phrases import weighted
 from sketchd_training.synthesis.planning import plan, shuffled
 
 
+# Over half of real flowcharts' boxes take two or three strokes. Corners count clockwise from the top left.
+_FOUR_SIDED_HABITS: dict[tuple[tuple[int, ...], ...], float] = {
+    ((0, 3), (0, 1, 2), (3, 2)): 5,
+    ((0, 3), (0, 1, 2), (2, 3)): 1,
+    ((0, 3), (3, 2), (0, 1, 2)): 1,
+    ((0, 3, 2), (0, 1), (1, 2)): 1,
+    ((0, 3), (0, 1, 2, 3)): 3,
+    ((0, 3, 2), (0, 1, 2)): 3,
+    ((0, 1, 2), (0, 3, 2)): 1,
+}
+
+
 class Box(NamedTuple):
     strokes: Callable[[float, Generator], Outline]
     aspects: tuple[float, float]  # the least and most, when it is drawn empty
@@ -21,7 +33,14 @@ class Box(NamedTuple):
 def polygon(vertices: Points, rng: Generator, sloppiness: float = 0.05, lifts: float = 0.55) -> Outline:
     centre, extent = bounds([vertices])
     errors = rng.normal(0, sloppiness * rng.uniform(0.2, 1.3), (len(vertices), 2)) @ (1, 1j)
-    return plan([closed(vertices - centre + errors * min(extent.real, extent.imag))], rng, lifts)
+    size = min(extent.real, extent.imag)
+    vertices = vertices - centre + errors * size
+    if len(vertices) == 4 and rng.random() < 0.55 * lifts:
+        vertices = np.roll(
+            vertices, -(vertices.real / extent.real + 1.2 * vertices.imag / extent.imag).argmin()
+        )
+        return [vertices[list(run)] + scatter(rng, 0.025 * size) for run in weighted(_FOUR_SIDED_HABITS, rng)]
+    return plan([closed(vertices)], rng, lifts)
 
 
 def _rectangle(aspect: float, rng: Generator) -> Outline:

@@ -74,7 +74,7 @@ def flowchart(author: Author) -> list[Item]:
         gap=spread_between(rng, 1.8, 5),
         arrow_share=rng.choice([0.1, 0.85, 1], p=(0.07, 0.08, 0.85)),
         tag_share=0.33 * text_share,
-        link_share=0.45,
+        link_share=0.38,
         curved_share=0.45,
     )
     return _graph(author, style, int(rng.integers(3, 11)))
@@ -95,7 +95,7 @@ def entities(author: Author) -> list[Item]:
         text = weighted({author.word: 6, author.phrase: 2 * (label != "diamond"), author.letter: 1}, rng)()
         items = [author.box_around(label, text, tightness=1.2), text]
         if label == "rectangle" and rng.random() < 0.15:  # its attributes
-            items += shifted(beside([author.passage(8, 30)], items, 1j, rng.uniform(0.2, 0.8)), later=0.05)
+            items += shifted(beside([author.phrase()], items, 1j, rng.uniform(0.2, 0.8)), later=0.05)
         return items
 
     style = _Style(

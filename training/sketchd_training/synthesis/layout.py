@@ -58,6 +58,8 @@ class Layout:
             is_square = self._routing == "square"
             goes_on = attempt < 2 and rng.random() < (0.75 if is_square else 0.4)
             source = self.nodes[-1] if goes_on else self._any_node()
+            if self._routing == "tree" and attempt < _TRIES // 2:  # two children each, level by level
+                source = self.nodes[(len(self.nodes) - 1) // 2]
             follows_flow = is_square and self._flow not in source.used and rng.random() < 0.62
             side = self._flow if follows_flow else self._any_side()
             start, leg = source.port(side), max(self._gap * np.exp(rng.normal(0, 0.35)), _SHORTEST)
