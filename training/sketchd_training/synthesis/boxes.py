@@ -11,7 +11,6 @@ from sketchd_training.synthesis.curves import Outline, bounds, circular, closed,
 from sketchd_training.synthesis.phrases import weighted
 from sketchd_training.synthesis.planning import plan, shuffled
 
-
 # Over half of real flowcharts' boxes take two or three strokes. Corners count clockwise from the top left.
 _FOUR_SIDED_HABITS: dict[tuple[tuple[int, ...], ...], float] = {
     ((0, 3), (0, 1, 2), (3, 2)): 5,

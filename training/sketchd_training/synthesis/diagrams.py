@@ -64,7 +64,7 @@ def _few_words(author: Author) -> list[Item]:
 
 
 def _notes(author: Author) -> list[Item]:
-    items = [author.passage(15, 150)]
+    items = [author.passage(15, 200)]
     return _with_writing(author, items) if author.rng.random() < 0.25 else items
 
 

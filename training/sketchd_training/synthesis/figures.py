@@ -186,9 +186,9 @@ def ringed_word(author: Author) -> list[Item]:
     label = weighted({"rectangle": 5, "ellipse": 4, "stadium": 0.7}, rng)
     ring = author.box_around(label, text, tightness=1.35)._replace(when=rng.choice([1.5, 9]))
     items = [text._replace(when=1), ring]
-    for side in (-1, 1):
+    for side in (-1 + 0j, 1 + 0j):
         for step in range(rng.integers(3)):
-            word = author.word()._replace(when=1 + side * (step + 1))
+            word = author.word()._replace(when=1 + side.real * (step + 1))
             items += beside([word], items, side, rng.uniform(0.3, 1))
     for side in (-1j, 1j):
         if rng.random() < 0.6:
