@@ -396,6 +396,9 @@ class Close(_Request, frozen=True, tag="close"): ...
 class GetSnapshot(_Request, frozen=True, tag="snapshot"): ...
 
 
+class GetSettings(_Request, frozen=True, tag="settings"): ...
+
+
 class GetStatus(_Request, frozen=True, tag="status"): ...
 
 
@@ -416,6 +419,7 @@ Request = (
     | Clear
     | Close
     | GetSnapshot
+    | GetSettings
     | GetStatus
     | Reload
     | TeachingRequest

@@ -354,3 +354,10 @@ def test_a_pen_that_was_never_lifted_leaves_a_page_that_can_be_loaded(start):
     until(listener, "stroke.added", lambda message: message.event.points[-1][2] == 24_999 * FRAME_MS)
     client.load(client.snapshot())
     assert sum(len(stroke.points) for stroke in client.snapshot().strokes) == 25_000
+
+
+def test_asking_for_settings_opens_no_page(daemon):
+    client = daemon.client()
+    assert (client.request("settings")["settings"], client.status().pages) == (None, [])
+    client.configure(settle_ms=5)
+    assert client.request("settings")["settings"]["settle_ms"] == 5

@@ -89,6 +89,8 @@ class Control:
             case protocol.GetSnapshot():
                 strokes = _as_json_list(page.strokes() if page else ())
                 return self._position() | {"strokes": strokes, "symbols": page.symbols() if page else []}
+            case protocol.GetSettings():
+                return {"settings": page.settings if page else None}
             case protocol.Reload():
                 try:
                     self.reload()
