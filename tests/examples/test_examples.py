@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from service.harness import NEVER_MS, Daemon, shape
+from act.harness import Act, PipedPen
+from service.harness import Daemon, shape
 from view.browsing import private_places
 from view.needs import need
 
@@ -26,7 +27,7 @@ def start(stack, *command):
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
     process = stack.enter_context(subprocess.Popen(command, cwd=EXAMPLES, text=True, **pipes))
     stack.callback(process.kill)
-    assert process.stderr.readline().startswith(("listening", "watching"))
+    assert process.stderr.readline().startswith("listening")
     return process
 
 
@@ -59,38 +60,10 @@ def test_a_note_swaps_shapes_and_keeps_other_ink(stack, tmp_path):
     assert client.status().pages == []
 
 
-def test_gestures_run_once_for_each_commit_with_no_shell_and_after_a_restart(stack, tmp_path):
-    (config := tmp_path / "gestures.toml").write_text(
-        'pages = ["pad"]\n[commands]\nstar = ["echo", "$HOME; *"]\n'
-        'triangle = ["echo", "last"]\nellipse = ["./absent"]'
-    )
-    daemon = Daemon(stack)
-    gestures = start(stack, sys.executable, "gestures.py", config)
-    pad, other = daemon.client(page="pad"), daemon.client(page="other")
-    other.configure(mode="gesture")
-    pad.configure(settle_ms=NEVER_MS)
-    draw(other, "star")
-    pad.stroke(*shape("star"))
-    pad.undo()
-    for label in "rectangle", "ellipse", "star":
-        draw(pad, label)
-    assert gestures.stdout.readline() == "$HOME; *\n"
-    assert "cannot run ./absent" in next(line for line in gestures.stderr if "watching" not in line)
-
-    daemon.stop()
-    restarted = Daemon(stack)
-    assert "watching" in gestures.stderr.readline()
-    draw(restarted.client(page="pad"), "triangle")
-    assert gestures.stdout.readline() == "last\n"
-    gestures.kill()
-    assert gestures.stdout.read() == ""
-
-
-def test_the_sample_config_is_valid_and_a_shell_line_is_not(stack, tmp_path):
-    Daemon(stack)
-    start(stack, sys.executable, "gestures.py", "gestures.toml")
-    (config := tmp_path / "bad.toml").write_text('[commands]\nstar = "echo hi"')
-    result = subprocess.run(
-        [sys.executable, EXAMPLES / "gestures.py", config], capture_output=True, text=True
-    )
-    assert "Expected `array`, got `str`" in result.stderr
+def test_the_sample_actions_answer_a_gesture(stack):
+    pen = PipedPen(stack)
+    act = Act(stack, EXAMPLES / "gestures.toml")
+    pen.plug_in()
+    act.until("watching")
+    pen.draw("star")
+    assert act.output() == "You drew a star"

@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from sketchd.cli import evaluation, listening, models, pens, recognition, service, teaching, training, view
+from sketchd.cli import (
+    act,
+    evaluation,
+    listening,
+    models,
+    pens,
+    recognition,
+    service,
+    teaching,
+    training,
+    view,
+)
 from sketchd.errors import SketchdError
 
 app = typer.Typer(
@@ -21,6 +32,7 @@ app.add_typer(recognition.commands)
 app.add_typer(training.commands)
 app.add_typer(evaluation.commands)
 app.add_typer(listening.commands)
+app.add_typer(act.commands)
 app.add_typer(view.commands)
 app.add_typer(pens.commands)
 app.add_typer(models.commands, name="model")

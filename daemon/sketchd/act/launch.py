@@ -1,0 +1,46 @@
+"""Setting up the process of `sketchd act`, and taking it down."""
+
+import fcntl
+import logging
+import signal
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from sketchd.act.actions import prepare_actions
+from sketchd.act.errors import ActError
+from sketchd.act.file import read_actions
+from sketchd.act.loop import TOPICS, Actor
+from sketchd.client import Client, Listener
+from sketchd.printing import printable
+
+
+class _PrintableFormatter(logging.Formatter):
+    """Labels and names may hold characters that steer a terminal, or start a false line in a log."""
+
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        return printable(super().formatMessage(record))
+
+
+def run(path: Path, publish: str | None, control: str | None, *, dry_run: bool) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_PrintableFormatter())
+    logging.basicConfig(handlers=[handler], level=logging.INFO)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        file = read_actions(path)
+        if not dry_run:
+            _lock(path, stack)
+        actions = prepare_actions(file, stack, dry_run=dry_run)
+        # An answer that takes longer proves no gesture fresh.
+        client = stack.enter_context(Client(control, timeout=file.settings.max_delay_ms / 1000))
+        listener = stack.enter_context(Listener(TOPICS, publish))
+        Actor(file, actions, listener, client).run()
+
+
+def _lock(path: Path, stack: ExitStack) -> None:
+    """A second copy, such as one run by hand beside the user unit, would toggle a lamp straight back."""
+    try:
+        fcntl.flock(stack.enter_context(path.open("rb")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise ActError(f"{path}: another `sketchd act` is using it: stop that, or add --dry-run") from None
