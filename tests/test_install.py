@@ -53,7 +53,13 @@ def test_install_service_can_be_undone(tmp_path):
         list(install.install(tmp_path))
     finally:
         os.umask(umask)
-    assert files_in(tmp_path) == ["70-sketchd.rules", "config.toml", "sketchd.conf", "sketchd.service"]
+    assert files_in(tmp_path) == [
+        "70-sketchd.rules",
+        "config.toml",
+        "sketchd-act.service",
+        "sketchd.conf",
+        "sketchd.service",
+    ]
     assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*")} == {0o644, 0o755}
     list(install.uninstall(tmp_path))
     assert files_in(tmp_path) == []

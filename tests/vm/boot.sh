@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 . tests/vm/debian.sh
 
-base=$(debian_root --variant=minbase --include=acl,dbus,kmod,linux-image-amd64,python3-venv,systemd-sysv,udev)
+packages=acl,dbus,kmod,libpam-systemd,linux-image-amd64,python3-venv,systemd-sysv,udev
+base=$(debian_root --variant=minbase --include=$packages)
 work=$(mktemp -d "$cache/vm.XXXXXX")
 trap 'rm -rf --one-file-system "$work"' EXIT
 root=$work/root
@@ -17,6 +18,10 @@ in_guest() { env -i PATH=/usr/sbin:/usr/bin "$(command -v chroot)" "$root" "$@";
 in_guest python3 -m venv /opt/sketchd
 in_guest /opt/sketchd/bin/pip install --quiet --no-index --find-links /wheels sketchd pytest
 ln -s /opt/sketchd/bin/sketchd "$root/usr/local/bin/sketchd"
+# Access to uinput, as in docs/gestures.md, takes effect at boot. groupadd would write to its old backups.
+rm -f "$root"/etc/{group,gshadow}-
+in_guest groupadd --system uinput
+cp systemd/70-sketchd-uinput.rules "$root/etc/udev/rules.d"
 mkdir "$root/checks"
 cp tests/vm/*.py "$root/checks"
 cp tests/vm/checks.service "$root/etc/systemd/system"

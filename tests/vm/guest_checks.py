@@ -8,11 +8,13 @@ import re
 import signal
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from evdev import InputDevice
 from evdev import ecodes as e
-from virtual_devices import PEN_KEYS, SIZE_MM, TYPING_KEYS, Device
+from virtual_devices import PEN_KEYS, SIZE_MM, TYPING_KEYS, Device, nodes_named
 
 from sketchd.client import Client, Subscriber
 from sketchd.model.folder import BUNDLED_MODEL
@@ -98,6 +100,12 @@ def pen(plug, client):
     pen = plug()
     pen.page = page_of(pen, client)
     return pen
+
+
+def test_the_uinput_group_has_access_before_the_module_is_loaded():
+    node = Path("/dev/uinput")
+    assert not Path("/sys/module/uinput").exists()
+    assert (node.group(), node.stat().st_mode & 0o777) == ("uinput", 0o660)
 
 
 def test_install_starts_the_service_and_grants_a_pen_that_is_already_there(plug):
@@ -246,6 +254,39 @@ def test_a_user_outside_the_group_gets_nothing(pen):
     sh(f"test -r {pen.path}", user="outsider", status=1)
     assert "no permission" in sh("sketchd listen", user="outsider", status=1)
     assert "usermod -aG sketchd" in sh("sketchd doctor", user="outsider", status=1)
+
+
+def test_the_user_unit_presses_keys_and_runs_a_command_with_nobody_logged_in(plug):
+    actions = (
+        "min_confidence = 0\nmax_delay_ms = 30_000\n"
+        '[keys]\nstar = ["ctrl+shift+f13", "f14"]\n[commands]\nstar = ["touch", "ran"]'
+    )
+    sh(f"mkdir -p ~/.config/sketchd && echo '{actions}' >~/.config/sketchd/actions.toml", user="member")
+    assert "cannot press keys" in sh("sketchd act ~/.config/sketchd/actions.toml", user="member", status=1)
+    sh("usermod -aG uinput member && loginctl enable-linger member")
+    user_id = sh("id -u member").strip()
+    wait_for(lambda: sh(f"systemctl show user@{user_id} --value --property=ActiveState").strip() == "active")
+    systemctl = f"XDG_RUNTIME_DIR=/run/user/{user_id} systemctl --user"
+    sh(f"{systemctl} enable --now sketchd-act", user="member")
+
+    pen = plug()
+    wait_for(lambda: "watching 'pen:the-user-unit" in sh("journalctl --identifier=sketchd-act"))
+    [node] = nodes_named("sketchd act")
+    assert "ID_INPUT_KEY=1" in sh(f"udevadm info {node}")  # which is what a desktop looks for
+    with closing(InputDevice(node)) as keyboard:
+        pen.draw("star")
+        wait_for(Path("/home/member/.config/sketchd/ran").exists)  # keys come before the command
+        changes = [(event.code, event.value) for event in keyboard.read() if event.type == e.EV_KEY]
+        assert keyboard.active_keys() == []
+    chord = [e.KEY_LEFTCTRL, e.KEY_LEFTSHIFT, e.KEY_F13]
+    pressed, released = [(key, 1) for key in chord], [(key, 0) for key in reversed(chord)]
+    assert changes == [*pressed, *released, (e.KEY_F14, 1), (e.KEY_F14, 0)]
+
+    sh(f"{systemctl} disable --now sketchd-act", user="member")
+    assert sh(f"{systemctl} show sketchd-act --value --property=Result", user="member").strip() == "success"
+    assert nodes_named("sketchd act") == []
+    sh("loginctl disable-linger member")
+    print(sh("journalctl --identifier=sketchd-act --output=cat"))
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "hung"])

@@ -21,17 +21,20 @@ PEN_KEYS = [e.BTN_TOOL_PEN, e.BTN_TOOL_RUBBER, e.BTN_TOUCH, e.BTN_STYLUS, e.BTN_
 TYPING_KEYS = list(range(e.KEY_ESC, e.KEY_SPACE + 1))
 
 
+def nodes_named(name):
+    subprocess.run(["udevadm", "settle"], check=True)
+    return [
+        Path("/dev/input", entry.name)
+        for entry in Path("/sys/class/input").glob("event*")
+        if (entry / "device/name").read_text().strip() == name
+    ]
+
+
 class Device:
     def __init__(self, name, keys, axes=POSITION):
         self.name = name
         self._uinput = UInput({e.EV_KEY: keys} | ({e.EV_ABS: axes} if axes else {}), name=name)
-        subprocess.run(["udevadm", "settle"], check=True)
-        [entry] = [
-            entry
-            for entry in Path("/sys/class/input").glob("event*")
-            if (entry / "device/name").read_text().strip() == name
-        ]
-        self.path = Path("/dev/input", entry.name)
+        [self.path] = nodes_named(name)
 
     def unplug(self):
         if self._uinput.fd >= 0:

@@ -18,6 +18,7 @@ from sketchd.service.errors import ServiceError
 ACCOUNT = "sketchd"  # the user and the group
 UDEV_RULE = Path("/etc/udev/rules.d/70-sketchd.rules")
 SYSUSERS = Path("/etc/sysusers.d/sketchd.conf")
+ACT_UNIT = Path("/etc/systemd/user/sketchd-act.service")  # each user may enable it
 
 _HIDDEN_BY_THE_UNIT = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 
@@ -27,6 +28,7 @@ def install(root: Path) -> Iterator[str]:
     with _as_administrator(root):
         contents = {
             SYSTEM_UNIT: unit_text(),
+            ACT_UNIT: _shipped(ACT_UNIT.name).replace("@PYTHON@", _quoted(Path(sys.executable))),
             UDEV_RULE: _shipped(UDEV_RULE.name),
             SYSUSERS: _shipped("sysusers.conf"),
         }
@@ -54,7 +56,7 @@ def uninstall(root: Path) -> Iterator[str]:
     with _as_administrator(root):
         if _is_live(root) and SYSTEM_UNIT.exists():
             _run("systemctl", "disable", "--now", SYSTEM_UNIT.name)
-        ours = [_under(root, path) for path in (SYSTEM_UNIT, UDEV_RULE, SYSUSERS)]
+        ours = [_under(root, path) for path in (SYSTEM_UNIT, ACT_UNIT, UDEV_RULE, SYSUSERS)]
         config = _under(root, SYSTEM.config)
         if config.exists() and config.read_bytes() != _shipped(config.name).encode():
             yield f"kept {config}, which was edited"
