@@ -78,6 +78,12 @@ def test_a_drawing_of_two_symbols_acts_only_as_a_sequence(pad, start):
         assert act.process.wait(PATIENCE_S) == 0
 
 
+def test_a_misspelt_pen_is_pointed_out(pen, start):
+    act = start('pages = ["pen:repaly"]\n' + ECHOES)
+    pen.plug_in()
+    assert "did you mean 'pen:replay'?" in act.until("names no pen")
+
+
 def test_apps_are_not_obeyed_even_on_the_pens_page(pen, pen_act):
     draw(pen.daemon.client(page=pen.page), "star")
     assert "an app drew" in pen_act.until("no action for 'star'")

@@ -33,7 +33,7 @@ class Broker:
 
     def __init__(self, file: ActionsFile) -> None:
         table = file.settings.broker
-        needs_tls = bool(table.ca_file) or table.host not in _THIS_MACHINE
+        needs_tls = bool(table.ca_file) or table.host.lower() not in _THIS_MACHINE
         has_tls = needs_tls if table.tls is None else table.tls
         self.host = table.host
         self.port = table.port or (TLS_PORT if has_tls else PLAIN_PORT)

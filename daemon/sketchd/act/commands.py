@@ -22,6 +22,8 @@ def start(program: str, arguments: list[str], folder: Path, deadline_s: float) -
         )
     except OSError as error:
         log.error("cannot run %r: %s", program, error.strerror)
+    except UnicodeEncodeError:
+        log.error("cannot run %r: the locale cannot spell its arguments", program)
     else:
         threading.Thread(target=_report_failure, args=(program, process), daemon=True).start()
 

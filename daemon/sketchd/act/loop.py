@@ -75,12 +75,7 @@ class Actor:
             )
         else:
             self._log_change("daemon", "ready")
-        lacks_pen = not status.devices and any(
-            name.startswith(PEN_PAGE_PREFIX) for name in self._settings.pages
-        )
-        self._log_change(
-            "pens", "there is no pen: plug one in, or try `sketchd doctor`" if lacks_pen else None
-        )
+        self._log_change("pens", self._pages.pen_complaint(status))
 
     def _check_file(self, status: Status) -> None:
         """A fault stops us at the start. Later it is only logged, so that other gestures go on working."""

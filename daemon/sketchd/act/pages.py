@@ -34,6 +34,15 @@ class WatchedPages:
     def watches(self, page: str) -> bool:
         return page in self._names or (EVERY_PEN in self._names and page.startswith(PEN_PAGE_PREFIX))
 
+    def pen_complaint(self, status: Status) -> str | None:
+        """Why no pen is obeyed, if the file asks for one."""
+        pens = [pen.page for pen in status.devices]
+        if any(map(self.watches, pens)) or not any(name.startswith(PEN_PAGE_PREFIX) for name in self._names):
+            return None
+        if pens:
+            return f"`pages` names no pen that is plugged in: did you mean {' or '.join(map(repr, pens))}?"
+        return "there is no pen: plug one in, or try `sketchd doctor`"
+
     def check_file(self, status: Status) -> None:
         """Raises if the daemon lacks a label or refuses a setting. It touches no page in use."""
         known = status.model.labels
@@ -62,8 +71,8 @@ class WatchedPages:
         self._run, self._reloads = run, status.counters.reloads
         self._configured = {page: settings for page, settings in self._configured.items() if page in kept}
         self._changed &= kept
-        apps = [page for page in self._names if not page.startswith(PEN_PAGE_PREFIX)]
-        for page in [*apps, *status.pages, *(pen.page for pen in status.devices)]:
+        named = [page for page in self._names if page != EVERY_PEN]
+        for page in [*named, *status.pages, *(pen.page for pen in status.devices)]:
             if self.watches(page) and page not in self._configured:
                 self._configure(page)
 
