@@ -21,7 +21,7 @@ _CONNECT_TIMEOUT_S = 1
 class Places:
     sockets: Path
     config: Path
-    model: Path
+    model: Path  # the one that was installed with no name
     taught: Path
 
     @classmethod
@@ -32,6 +32,11 @@ class Places:
             data / "sketchd/model",
             data / "sketchd/taught",
         )
+
+    @property
+    def models(self) -> Path:
+        """The folder of those that were installed with a name."""
+        return self.model.with_name("models")
 
     @property
     def publish(self) -> str:

@@ -19,11 +19,17 @@ MAX_PEN_PAGE_STROKES = 2_000  # lower, since a pen's page fills up by itself and
 MAX_PEN_PAGE_POINTS = 200_000
 MAX_PAGES = 64
 MAX_LABEL_CHARACTERS = 256  # of one that is taught
+MAX_NAME_CHARACTERS = 64  # of a model or a vocabulary
+MAX_PAGE_VOCABULARIES = 16
 MAX_UNREAD_BYTES = 16 << 20  # of replies to one client, past which it may not ask for another large one
 SUBSCRIBER_BACKLOG = 5_000  # messages kept for a subscriber that is not reading
 MIN_PEN_SYMBOL_MM = 2.0  # the diagonal below which a pen's ink is a tap, and no symbol
 
 DEFAULT_PAGE = "default"
+DEFAULT_VOCABULARY = "default"
+DEFAULT_MODEL = "default"  # the name of a model that was installed without one
+BUNDLED = "bundled"  # the name of the model that comes with sketchd, which nothing else may take
+NAME_PATTERN = rf"\A[a-z0-9][a-z0-9_-]{{0,{MAX_NAME_CHARACTERS - 1}}}\Z"  # so a name is never a path
 PEN_PAGE_PREFIX = "pen:"
 UNNUMBERED_TOPICS = "pen.", "gesture."  # these have no `seq`, so a client need not subscribe to them
 CONNECTORS = frozenset({"arrow", "line", "arc", "curve", "polyline"})  # these have a source and a target
@@ -37,6 +43,9 @@ ClearMs = Annotated[float, Meta(gt=0, le=86_400_000)]
 Confidence = Annotated[float, Meta(ge=0, le=1)]
 Labels = Annotated[tuple[str, ...], Meta(max_length=10_000)]
 Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_CHARACTERS)]
+ModelName = Annotated[str, Meta(pattern=NAME_PATTERN)]
+VocabularyName = Annotated[str, Meta(pattern=rf"(?!{BUNDLED}\Z){NAME_PATTERN}")]
+VocabularyNames = Annotated[tuple[VocabularyName, ...], Meta(max_length=MAX_PAGE_VOCABULARIES)]
 SomeIds = Annotated[list[int], Meta(min_length=1)]
 LessonState = Literal["waiting", "done", "stopped"]
 Rejection = Literal["tap", "unrecognised", "text", "leftover_ink", "several_symbols", "ink_lost"]
@@ -181,6 +190,7 @@ class ModelStatus(Struct, frozen=True):
     path: str
     labels: tuple[str, ...]
     shapeless: tuple[str, ...] = ()  # those of the labels that are read stroke by stroke
+    name: str | None = None  # if it is an installed one
 
 
 class DeviceStatus(Struct, frozen=True):
@@ -213,6 +223,8 @@ class Lesson(Struct, frozen=True):
     examples: tuple[int, ...] = ()
     state: LessonState = "waiting"
     error: str | None = None
+    vocabulary: str = DEFAULT_VOCABULARY
+    warnings: tuple[str, ...] = ()  # of all its examples so far, each once
 
 
 class Status(Struct, frozen=True):
@@ -223,8 +235,9 @@ class Status(Struct, frozen=True):
     problems: list[Problem]
     pages: list[str]
     counters: Counters
-    taught: dict[str, int] = {}  # how many examples each label has
+    taught: dict[str, int] = {}  # how many examples each label has, on a page with default settings
     lesson: Lesson | None = None
+    vocabularies: dict[str, dict[str, int]] = {}  # the same for each vocabulary that has any
 
 
 class UnknownEvent(Struct, frozen=True):
@@ -282,6 +295,8 @@ class PageSettings(Struct, frozen=True, forbid_unknown_fields=True):
     snap: bool = True
     clear_ms: ClearMs | None = None  # None leaves an idle page as it is
     sequences: bool = False  # whether one drawing may be several gestures
+    model: ModelName | None = None  # None is the one that the daemon is set to use
+    vocabularies: VocabularyNames = (DEFAULT_VOCABULARY,)
 
 
 class Snapshot(Struct, frozen=True):
@@ -316,6 +331,10 @@ class _Request(Struct, frozen=True, kw_only=True, tag_field="op", forbid_unknown
     page: PageName = DEFAULT_PAGE
 
 
+class _VocabularyRequest(_Request, frozen=True, kw_only=True):
+    vocabulary: VocabularyName = DEFAULT_VOCABULARY
+
+
 class AddStroke(_Request, frozen=True, tag="stroke"):
     points: list[list[float]]
     ref: Ref | None = None
@@ -329,6 +348,8 @@ class Configure(_Request, frozen=True, tag="configure"):
     snap: bool | UnsetType = UNSET
     clear_ms: ClearMs | UnsetType | None = UNSET
     sequences: bool | UnsetType = UNSET
+    model: ModelName | UnsetType | None = UNSET
+    vocabularies: VocabularyNames | UnsetType = UNSET
 
 
 class Classify(_Request, frozen=True, tag="classify"):
@@ -347,7 +368,7 @@ class Load(_Request, frozen=True, tag="load"):
     append: bool = False
 
 
-class Teach(_Request, frozen=True, tag="teach"):
+class Teach(_VocabularyRequest, frozen=True, tag="teach"):
     label: Label
     ink: Annotated[list[list[list[float]]], Meta(min_length=1)] | None = None
     strokes: SomeIds | None = None
@@ -358,19 +379,20 @@ class Correct(_Request, frozen=True, tag="correct"):
     symbol: int | None = None
     strokes: SomeIds | None = None
     teach: bool = False  # not by default, since it writes the ink to disk
+    vocabulary: VocabularyName | None = None  # None is the page's first
 
 
-class TeachFromPen(_Request, frozen=True, tag="teach_pen"):
+class TeachFromPen(_VocabularyRequest, frozen=True, tag="teach_pen"):
     label: Label
     count: Annotated[int, Meta(ge=0, le=100)] = 3  # 0 stops a lesson
     pause_ms: Annotated[float, Meta(ge=0, le=30_000)] | None = None
 
 
-class ListExamples(_Request, frozen=True, tag="examples"):
+class ListExamples(_VocabularyRequest, frozen=True, tag="examples"):
     label: Label | None = None
 
 
-class Forget(_Request, frozen=True, tag="forget"):
+class Forget(_VocabularyRequest, frozen=True, tag="forget"):
     label: Label | None = None
     examples: SomeIds | None = None
 
@@ -436,6 +458,7 @@ ErrorCode = Literal[
     "unknown_stroke",
     "unknown_symbol",
     "unknown_example",
+    "unknown_model",
     "committed",
     "too_many_examples",
     "label_in_use",

@@ -6,9 +6,11 @@ import sys
 import time
 
 import numpy as np
+import pytest
 
 from sketchd.client import Client, Listener, Subscriber
 from sketchd.ink.drawing import Stroke
+from sketchd.protocol import RefusedError
 from sketchd.service.demo_recording import SHAPES, trace
 
 PATIENCE_S = 60  # only a failing test waits this long
@@ -59,6 +61,32 @@ def catch_up(subscriber, client):
     return [message for message in messages if message.page != "marker"]
 
 
+def points(strokes, shift=0):
+    return [(stroke.xy * 40 + shift).tolist() for stroke in strokes]
+
+
+def read(client, *strokes):
+    """On an empty page."""
+    client.clear()
+    for stroke in strokes:
+        client.stroke(stroke)
+    return reading(client)
+
+
+def reading(client):
+    return sorted((symbol.label, symbol.strokes) for symbol in client.snapshot().symbols)
+
+
+def labels(client, strokes):
+    return [label for label, _ in read(client, *points(strokes))]
+
+
+def code_of(request, *arguments, **keys):
+    with pytest.raises(RefusedError) as refusal:
+        request(*arguments, **keys)
+    return refusal.value.code
+
+
 def free_endpoints():
     with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
         return [f"tcp://127.0.0.1:{server.getsockname()[1]}" for server in (first, second)]
@@ -66,6 +94,17 @@ def free_endpoints():
 
 def topics(messages):
     return [message.topic for message in messages]
+
+
+class Notebook(list):
+    """Stands in for the teacher."""
+
+    def check(self, label, model):
+        pass
+
+    def teach(self, example, vocabulary, model):
+        self.append(example.strokes)
+        return len(self), []
 
 
 class Daemon:

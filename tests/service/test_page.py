@@ -13,10 +13,11 @@ from sketchd.client import PageCopy
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
 from sketchd.page import page as page_module
+from sketchd.page.gestures import gestures_in
 from sketchd.page.page import LivePage
 from sketchd.page.reading.reader import Reader
 from sketchd.page.saving import SavedInk
-from sketchd.protocol import PageSettings, RefusedError
+from sketchd.protocol import PageSettings, PageSymbol, RefusedError
 from sketchd.service.demo_recording import SHAPES
 
 GESTURE = PageSettings(mode="gesture")
@@ -142,6 +143,97 @@ def test_a_sequence_of_gestures_is_committed_in_order_and_forgotten(page, events
     assert commits(events) == ["star", "rectangle"]
     assert topics(events).count("page.cleared") == 1
     assert (list(page.strokes()), page.symbols()) == ([], [])
+
+
+def outcome(events):
+    """The labels that were committed, or the reason for which none was."""
+    reasons = [event.reason for event in events if event.topic == "gesture.rejected"]
+    assert bool(reasons) != bool(commits(events))
+    return commits(events) or reasons[0]
+
+
+STAR, BOX, TAP = stroke("star"), stroke("rectangle"), Stroke.from_points([[500, 500], [500.3, 500]])
+
+
+@pytest.mark.parametrize(
+    ("ink", "settings", "expected"),
+    [
+        ([STAR], {}, ["star"]),
+        ([TAP, STAR, TAP], {}, ["star"]),
+        ([Stroke.from_points([[1, 1]])], {}, "tap"),
+        ([STAR, BOX], {}, "several_symbols"),
+        ([STAR, TAP, BOX], {"sequences": True}, ["star", "rectangle"]),
+        ([STAR, BOX], {"sequences": True, "labels": ("star",), "min_confidence": 0.5}, "leftover_ink"),
+        ([BOX], {"labels": ("star",), "min_confidence": 0.5}, "unrecognised"),
+    ],
+)
+def test_a_gesture_is_the_whole_drawing(page, events, ink, settings, expected):
+    page.configure(PageSettings(mode="gesture", **settings))
+    for each in ink:
+        page.add(each, 0)
+    page.pause()
+    page.pause()
+    assert outcome(events) == expected
+    assert topics(events)[-1] == "page.cleared"
+
+
+@pytest.mark.parametrize(("labels", "expected"), [(None, "text"), (("text",), ["text"])])
+def test_text_is_a_gesture_only_where_labels_names_it(page, events, labels, expected):
+    page.configure(PageSettings(mode="gesture", labels=labels))
+    page.correct([page.add(STAR, 0)], "text", 0)
+    page.pause()
+    assert outcome(events) == expected
+
+
+@pytest.mark.parametrize(("last", "is_whole"), [(len(STAR.xy) - 1, True), (20, False)])
+def test_symbols_that_share_a_stroke_must_hold_all_of_it(last, is_whole):
+    halves = [
+        PageSymbol(number, "line", 1, (0,), (0, 0, 1, 1), (), parts=(part,), state="provisional")
+        for number, part in enumerate([(0, 0, 10), (0, 10, last)])
+    ]
+    found = gestures_in({0: STAR}, set(), halves, PageSettings(sequences=True))
+    assert found == (halves if is_whole else "leftover_ink")
+
+
+def origins(events):
+    return [(event.gesture, event.pen) for event in events if event.topic == "symbol.committed"]
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "is_pens"),
+    [
+        (lambda page: page.take_back(0), True),
+        (lambda page: page.rub_out(BOX, 0), True),
+        (lambda page: page.start_again(), True),
+        (lambda page: page.undo(0), None),
+        (lambda page: page.erase([0], 0), None),
+        (lambda page: (page.clear(), page.clear()), None),
+        (lambda page: page.load([], append=False), None),
+        (lambda page: (page.add(TAP, 0), page.rub_out(BOX, 0)), None),
+        (lambda page: (page.correct([0], "none", 0), page.take_back(0)), None),
+        (lambda page: (page.configure(PageSettings()), page.take_back(0), page.configure(GESTURE)), None),
+    ],
+)
+def test_a_gesture_is_the_pens_own_unless_an_app_altered_its_drawing(page, events, meanwhile, is_pens):
+    page.configure(GESTURE)
+    page.draw(BOX, 0)
+    meanwhile(page)
+    for _ in range(2):
+        page.draw(STAR, 0)
+        page.pause()
+    assert origins(events) == [(True, is_pens), (True, True)]
+
+
+def test_a_commit_says_who_drew_it_and_whether_it_is_a_gesture(page, events):
+    page.draw(STAR, 0)
+    page.add(BOX, 0)
+    page.draw(stroke("ellipse", (300, 0)), 0)
+    page.correct([2], "hexagon", 0)
+    page.commit()
+    page.configure(GESTURE)
+    page.add(STAR, 0)
+    page.commit()
+    assert origins(events) == [(None, True), (None, None), (None, None), (True, None)]
 
 
 def test_an_old_diagram_does_not_become_gestures(page, events):

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.harness import stroke, topics
+from service.harness import Notebook, stroke, topics
 from sketchd.ink.drawing import Stroke
 from sketchd.pen import events
-from sketchd.protocol import MAX_PAGES, Counters, PageSettings
+from sketchd.protocol import MAX_PAGES, Counters, Lesson, PageSettings
 from sketchd.service.config import Buttons
 from sketchd.service.lessons import Lessons
 from sketchd.service.pages import Pages
@@ -19,10 +19,10 @@ class Rig:
     def __init__(self, model, mode="diagram", **buttons):
         self.published = []
         publisher = SimpleNamespace(publish=lambda page, event: self.published.append(event))
-        self.pages = Pages(model, PageSettings(mode=mode), publisher.publish)
-        self.taught = []
-        teacher = SimpleNamespace(check=lambda label: None, teach=lambda label, ink: self.taught.append(ink))
-        self.lessons = Lessons(teacher, lambda: None)
+        catalogue = SimpleNamespace(model_for=lambda settings: model, bare=lambda name: model)
+        self.pages = Pages(catalogue, PageSettings(mode=mode), publisher.publish)
+        self.taught = Notebook()
+        self.lessons = Lessons(self.taught, lambda: None)
         self.pens = Pens(self.pages, publisher, Counters(), Buttons(**buttons), self.lessons)
         self.attach("a")
 
@@ -123,7 +123,7 @@ def test_a_gesture_whose_start_was_dropped_runs_nothing(model):
 @pytest.mark.parametrize(("t_ms", "is_edited", "kept"), [(5000, False, 2), (5100, False, 1), (5100, True, 2)])
 def test_a_page_is_cleared_by_the_pens_own_clock(model, t_ms, is_edited, kept):
     rig = Rig(model)
-    rig.pages.reload(model, PageSettings(clear_ms=5000))
+    rig.pages.reload(rig.pages.catalogue, PageSettings(clear_ms=5000))
     rig.draw(stroke("rectangle"))
     if is_edited:
         page = rig.pages.get("pen:a")
@@ -159,7 +159,7 @@ def test_a_closed_page_is_freed_at_once_and_not_by_a_rare_full_collection(model)
 
 def test_a_lesson_belongs_to_the_first_pen_that_lands(model):
     rig, star = Rig(model), stroke("star")
-    rig.lessons.begin("mine", 1, pause_ms=700, now_ms=0)
+    rig.lessons.begin(Lesson("mine", 1), None, pause_ms=700, now_ms=0)
     rig.draw(star)
     rig.attach("b")
     rig.draw(stroke("ellipse"))
@@ -170,7 +170,7 @@ def test_a_lesson_belongs_to_the_first_pen_that_lands(model):
 def test_in_a_lesson_undo_drops_the_drawing_and_leaves_the_page(model):
     rig, star = Rig(model, stylus="undo"), stroke("star")
     rig.draw(stroke("ellipse"))
-    rig.lessons.begin("mine", 1, pause_ms=700, now_ms=0)
+    rig.lessons.begin(Lesson("mine", 1), None, pause_ms=700, now_ms=0)
     rig.draw(stroke("triangle"))
     rig.send(PRESS, RELEASE)
     rig.draw(star)

@@ -13,7 +13,7 @@ import zmq
 from pen.pen_scripts import FRAME_MS, as_raw, frames, line
 from service.harness import NEVER_MS, PATIENCE_S, catch_up, shape, sketchd, topics, until
 from sketchd import protocol
-from sketchd.client import NUMBERED_TOPICS, PageCopy
+from sketchd.client import PageCopy
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.ink.lines import format_line, read_lines
 from sketchd.protocol import RefusedError
@@ -294,7 +294,7 @@ def test_pages_are_limited_and_closing_one_frees_its_place(daemon):
 def test_the_messages_add_up_to_the_snapshot(daemon, seed):
     """With short pauses, so that the daemon's own settling falls between the requests."""
     rng = random.Random(seed)
-    listener, client = daemon.listener(*NUMBERED_TOPICS), daemon.client()
+    listener, client = daemon.listener(""), daemon.client()
     snapshots = []
     for _ in range(400):
         client.page = rng.choice("ab")
@@ -319,6 +319,9 @@ def test_the_messages_add_up_to_the_snapshot(daemon, seed):
     for page, snapshot in snapshots:
         while seq < snapshot.seq:
             message = listener.receive(PATIENCE_S)
+            if message.topic == "gesture.rejected":
+                assert message.seq is None
+                continue
             seq += 1
             assert message.seq == seq
             if message.page:

@@ -9,38 +9,28 @@ import subprocess
 import numpy as np
 import pytest
 
-from service.harness import NEVER_MS, SKETCHD, catch_up, complaint, shape, sketchd, topics, until
+from service.harness import (
+    NEVER_MS,
+    SKETCHD,
+    catch_up,
+    code_of,
+    complaint,
+    labels,
+    points,
+    read,
+    reading,
+    shape,
+    sketchd,
+    topics,
+    until,
+)
+from sketchd.errors import TeachingWarning
 from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.pen.files import read_drawings
-from sketchd.protocol import RefusedError
 from sketchd_training.synthesis.curves import curve_of
 from sketching import hand_drawn, house, pigtail, write_ink
 
-
-def points(strokes, shift=0):
-    return [(stroke.xy * 40 + shift).tolist() for stroke in strokes]
-
-
-def read(client, *strokes):
-    """On an empty page."""
-    client.clear()
-    for stroke in strokes:
-        client.stroke(stroke)
-    return reading(client)
-
-
-def reading(client):
-    return sorted((symbol.label, symbol.strokes) for symbol in client.snapshot().symbols)
-
-
-def labels(client, strokes):
-    return [label for label, _ in read(client, *points(strokes))]
-
-
-def code_of(request, *arguments, **keys):
-    with pytest.raises(RefusedError) as refusal:
-        request(*arguments, **keys)
-    return refusal.value.code
+pytestmark = pytest.mark.filterwarnings("ignore::sketchd.errors.TeachingWarning")
 
 
 def test_an_example_is_found_at_once_on_an_open_page_and_can_be_forgotten(daemon, places):
@@ -194,14 +184,36 @@ def test_a_label_that_is_no_text_is_refused():
     assert "UTF-8" in complaint("forget", "\udcff")
 
 
-def test_a_taught_model_brings_its_examples_when_installed_and_the_next_keeps_them(
-    daemon, other_model, tmp_path
-):
-    ink = write_ink(tmp_path / "ink.ndjson", [Drawing(house(), "house")])
-    sketchd("teach", ink, "--out", tmp_path / "model", check=True)
-    for model in tmp_path / "model", tmp_path / "model", other_model:
-        sketchd("model", "install", model, check=True)
-    assert daemon.client().status().taught == {"house": 1}
+def test_teaching_warns_of_a_like_label_and_of_case_but_still_teaches(daemon, tmp_path):
+    client = daemon.client()
+
+    def warnings(label, strokes, **keys):
+        return client.request("teach", label=label, ink=points(strokes), **keys)["warnings"]
+
+    assert warnings("house", house()) == warnings("house", hand_drawn(house(), seed=1)) == []
+    assert warnings("home", house(), vocabulary="other") == []
+    [alike] = warnings("home", house())
+    assert "much like 'house'" in alike
+    assert "'house' only in case" in warnings("House", pigtail())[0]
+    with pytest.warns(TeachingWarning, match="much like 'ellipse'"):
+        client.teach("lamp", ink=shape("ellipse"))
+    assert warnings("none", house()) == []
+    assert client.status().taught == {"house": 2, "home": 1, "House": 1, "lamp": 1, "none": 1}
+
+    twins = write_ink(tmp_path / "twins.ndjson", [Drawing(house(), "a"), Drawing(house(), "b")])
+    for where in ("--vocabulary", "twins"), ("--out", tmp_path / "model"):
+        [line] = sketchd("teach", twins, *where, check=True).stderr.splitlines()
+        assert line.startswith("sketchd: warning: this example of 'b' is much like 'a'")
+
+
+def test_a_tap_is_not_taught(daemon, places, tmp_path):
+    client, skid = daemon.client(page="pen:a"), [[5, 5], [5.5, 5.2]]  # in millimetres, on a pen's page
+    assert code_of(client.teach, "dot", ink=[[[5, 5], [5, 5]]]) == "bad_stroke"
+    assert code_of(client.teach, "dot", strokes=[client.stroke(skid)]) == "bad_stroke"
+    assert code_of(client.correct, "dot", strokes=[0], teach=True) == "bad_stroke"
+    tap = write_ink(tmp_path / "tap.ndjson", [Drawing([Stroke.from_points([[5, 5]])], "dot")])
+    assert "tap.ndjson:1: this is a mere tap" in complaint("teach", tap)
+    assert not places.taught.exists()
 
 
 def test_the_pen_teaches_its_next_drawings_which_set_off_no_gesture(start, places, tmp_path):
@@ -217,11 +229,13 @@ def test_the_pen_teaches_its_next_drawings_which_set_off_no_gesture(start, place
         assert np.array(example.ink[0])[:, :2] @ (1, 1j) == pytest.approx(curve_of(drawing[0]))
 
 
-def test_teach_pen_reports_each_example(start, tmp_path):
+def test_teach_pen_reports_each_example_and_its_warnings(start, tmp_path):
     start("--replay", write_ink(tmp_path / "pen.ndjson", [house(), house()]), "--fast")
-    result = sketchd("teach", "--pen", "house", "--count", 2, check=True)
-    assert result.stdout == "Taught house: 1 of 2.\nTaught house: 2 of 2.\n"
-    assert json.loads(sketchd("examples", "--ink").stdout.splitlines()[1])["word"] == "house"
+    result = sketchd("teach", "--pen", "Star", "--count", 2, "--vocabulary", "mine", check=True)
+    assert result.stdout == "Taught Star: 1 of 2.\nTaught Star: 2 of 2.\n"
+    assert result.stderr.count("'star' only in case") == 1
+    lines = sketchd("examples", "--ink", "--vocabulary", "mine").stdout.splitlines()
+    assert json.loads(lines[1])["word"] == "Star"
 
 
 def test_a_lesson_stops_when_its_terminal_goes(daemon):

@@ -5,9 +5,12 @@ from typing import Annotated
 
 import typer
 
+from sketchd.cli.names import checked_name
 from sketchd.cli.terminal import show
 
-commands = typer.Typer(help="Show a model, or switch the daemon to one.", no_args_is_help=True)
+commands = typer.Typer(
+    help="Show models, install them, and switch the daemon between them.", no_args_is_help=True
+)
 
 
 @commands.command()
@@ -34,10 +37,54 @@ def info(
         show(f"{key.replace('_', ' '):<17}{text}")
 
 
+@commands.command("list")
+def list_installed(
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a model.")] = False,
+) -> None:
+    """List the installed models and the bundled one. A * marks the one that the daemon is set to use."""
+    import json
+
+    from sketchd.places import find_places
+    from sketchd.service.models import describe_installed
+
+    for facts in describe_installed(find_places()):
+        if as_json:
+            print(json.dumps(facts))
+            continue
+        detail = facts.get("error") or "{id}  examples: {taught_examples}  {path}".format_map(facts)
+        show(f"{'*' if facts['in_use'] else ' '} {facts['name']:<16}  {detail}")
+
+
 @commands.command()
-def install(model: Annotated[Path, typer.Argument(help="A model folder.")]) -> None:
-    """Verify a model, copy it into place and switch the daemon to it."""
+def install(
+    model: Annotated[Path, typer.Argument(help="A model folder.")],
+    name: Annotated[
+        str, typer.Option(callback=checked_name, help="What `model use` and a page's `model` will call it.")
+    ] = "default",
+) -> None:
+    """Verify a model, copy it into place and switch the daemon to it. Earlier models are kept."""
     from sketchd.places import find_places
     from sketchd.service.models import install_model
 
-    show(install_model(model, find_places()))
+    for line in install_model(model, name, find_places()):
+        show(line)
+
+
+@commands.command()
+def use(name: Annotated[str, typer.Argument(help="A name from `model list`.")]) -> None:
+    """Switch the daemon to an installed model, or to `bundled`."""
+    from sketchd.places import find_places
+    from sketchd.service.models import use_model
+
+    for line in use_model(name, find_places()):
+        show(line)
+
+
+@commands.command()
+def rollback() -> None:
+    """Switch the daemon back to the model that it used before this one."""
+    from sketchd.places import find_places
+    from sketchd.service.models import roll_back_model
+
+    for line in roll_back_model(find_places()):
+        show(line)

@@ -1,5 +1,6 @@
 """Requests to the daemon, as methods."""
 
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import UNSET, UnsetType
 
 from sketchd import protocol
 from sketchd.client.connection import Closing, CurveKeys, UnreachableError, connect
+from sketchd.errors import TeachingWarning
 from sketchd.places import find_places
 from sketchd.protocol import (
     DEFAULT_PAGE,
@@ -67,6 +69,8 @@ class Client(Closing):
         snap: bool | UnsetType = UNSET,
         clear_ms: float | UnsetType | None = UNSET,
         sequences: bool | UnsetType = UNSET,
+        model: str | UnsetType | None = UNSET,
+        vocabularies: Collection[str] | UnsetType = UNSET,
     ) -> PageSettings:
         """Change the settings that are given, and return them all."""
         reply = self.request(
@@ -78,6 +82,8 @@ class Client(Closing):
             snap=snap,
             clear_ms=clear_ms,
             sequences=sequences,
+            model=model,
+            vocabularies=vocabularies,
         )
         return msgspec.convert({key: reply[key] for key in reply.keys() & _SETTINGS}, PageSettings)
 
@@ -127,9 +133,12 @@ class Client(Closing):
         *,
         ink: Sequence[Sequence[Sequence[float]]] | None = None,
         strokes: Collection[int] | None = None,
+        vocabulary: str | UnsetType = UNSET,
     ) -> int:
         """Store an example, from strokes of points or from the ids of strokes on the page. Returns its id."""
-        return int(self.request("teach", label=label, ink=ink, strokes=strokes)["example"])
+        reply = self.request("teach", label=label, ink=ink, strokes=strokes, vocabulary=vocabulary)
+        _warn(reply)
+        return int(reply["example"])
 
     def correct(
         self,
@@ -138,23 +147,42 @@ class Client(Closing):
         symbol: int | None = None,
         strokes: Collection[int] | None = None,
         teach: bool = False,
+        vocabulary: str | UnsetType = UNSET,
     ) -> int | None:
         """Say what a symbol or some strokes are. Returns the new symbol's id, unless it is "none"."""
-        reply = self.request("correct", label=label, symbol=symbol, strokes=strokes, teach=teach)
+        reply = self.request(
+            "correct", label=label, symbol=symbol, strokes=strokes, teach=teach, vocabulary=vocabulary
+        )
+        _warn(reply)
         symbol_id: int | None = reply["symbol"]
         return symbol_id
 
-    def teach_from_pen(self, label: str, count: int = 3, *, pause_ms: float | None = None) -> None:
+    def teach_from_pen(
+        self,
+        label: str,
+        count: int = 3,
+        *,
+        pause_ms: float | None = None,
+        vocabulary: str | UnsetType = UNSET,
+    ) -> None:
         """Begin a lesson, or with a `count` of 0 stop it. `status` tells how it goes."""
-        self.request("teach_pen", label=label, count=count, pause_ms=pause_ms)
+        self.request("teach_pen", label=label, count=count, pause_ms=pause_ms, vocabulary=vocabulary)
 
-    def examples(self, label: str | None = None) -> list[Example]:
+    def examples(self, label: str | None = None, *, vocabulary: str | UnsetType = UNSET) -> list[Example]:
         """All of them, or one label's with their ink."""
-        return msgspec.convert(self.request("examples", label=label)["examples"], list[Example])
+        reply = self.request("examples", label=label, vocabulary=vocabulary)
+        return msgspec.convert(reply["examples"], list[Example])
 
-    def forget(self, label: str | None = None, *, examples: Collection[int] | None = None) -> list[int]:
+    def forget(
+        self,
+        label: str | None = None,
+        *,
+        examples: Collection[int] | None = None,
+        vocabulary: str | UnsetType = UNSET,
+    ) -> list[int]:
         """Returns the ids of those that were forgotten."""
-        forgotten: list[int] = self.request("forget", label=label, examples=examples)["examples"]
+        reply = self.request("forget", label=label, examples=examples, vocabulary=vocabulary)
+        forgotten: list[int] = reply["examples"]
         return forgotten
 
     def close_page(self) -> None:
@@ -182,6 +210,11 @@ class Client(Closing):
 
     def close(self) -> None:
         self._socket.close()
+
+
+def _warn(reply: dict[str, Any]) -> None:
+    for warning in reply.get("warnings", ()):
+        warnings.warn(warning, TeachingWarning, stacklevel=3)
 
 
 def _as_plain(value: object) -> object:

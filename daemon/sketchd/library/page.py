@@ -93,6 +93,8 @@ class Page:
     def configure(self, **changes: Any) -> PageSettings:
         """Change the settings that are given, from the next edit on, and return them all."""
         settings = _checked(asdict(self.settings) | changes, PageSettings)
+        if (settings.model, settings.vocabularies) != (self.settings.model, self.settings.vocabularies):
+            raise RefusedError("bad_request", "only the daemon has these by name: give `Page` a model")
         if complaint := label_complaint(settings, self._model):
             raise RefusedError("unknown_label", complaint)
         self._page.configure(settings)

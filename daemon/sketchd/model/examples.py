@@ -4,7 +4,6 @@ An example gets its name only once it is whole and synced. So a crash or a full 
 forgetting one needs no free space. Several programs may share the folder, so an id is never used twice.
 """
 
-import fcntl
 import logging
 import os
 import re
@@ -17,9 +16,9 @@ from typing import NamedTuple
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line, read_lines
-from sketchd.model.disk import explained, sync
+from sketchd.model.disk import explained, locked, sync
 
-MAX_EXAMPLES = 1_000  # in a folder; with this many, `train` does better
+MAX_EXAMPLES = 1_000  # in a model folder, or in all of a daemon's vocabularies; `train` does better
 MAX_EXAMPLE_STROKES = 32
 
 _NAME = re.compile(r"[0-9]{1,9}\.ndjson")
@@ -101,22 +100,19 @@ class ExampleFolder:
 
     def _create(self) -> None:
         missing = [folder for folder in (self.path, *self.path.parents) if not folder.exists()]
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for folder in missing:
+        for folder in reversed(missing):  # each is private, since it may come to hold examples too
+            folder.mkdir(mode=0o700, exist_ok=True)
             sync(folder.parent)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         """A lock, since FAT has no hard links with which to claim a name."""
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-            os.fsync(descriptor)
-        finally:
-            with suppress(OSError):
-                (self.path / _UNFINISHED).unlink()  # what a failure or a crash left is ink too
-            os.close(descriptor)
+        with locked(self.path):
+            try:
+                yield
+            finally:
+                with suppress(OSError):
+                    (self.path / _UNFINISHED).unlink()  # what a failure or a crash left is ink too
 
     def _last_id(self) -> int:
         return max(map(_number, self._names(_NAME_OR_FORGOTTEN)), default=-1)

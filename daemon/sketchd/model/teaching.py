@@ -9,7 +9,7 @@ from sketchd.errors import InkError
 from sketchd.features.boxes import box_of, diagonal_of
 from sketchd.ink.drawing import TEXT, Drawing
 from sketchd.ink.lines import format_line
-from sketchd.model.examples import MAX_EXAMPLE_STROKES, MAX_EXAMPLES, id_of
+from sketchd.model.examples import MAX_EXAMPLE_STROKES, MAX_EXAMPLES, Example, id_of
 from sketchd.model.folder import copy_model, examples_in, load_model
 from sketchd.model.scoring import Model
 from sketchd.protocol import MIN_PEN_SYMBOL_MM, RefusedError
@@ -79,7 +79,7 @@ def to_forget(labels: Mapping[Path, str], label: str | None, ids: Collection[int
 
 def teach_folder(
     drawings: Iterable[Drawing], label: str | None, source: Path, destination: Path
-) -> list[Drawing]:
+) -> list[Example]:
     """`destination` gets the model of `source`, and the examples of both with these. Returns those added."""
     model, folder = load_model(source), examples_in(destination)
     offered = examples_from(drawings, label, model.manifest.shapeless)
@@ -90,9 +90,7 @@ def teach_folder(
     new = new_examples((*(example.drawing for example in examples_in(source)), *offered), known)
     check_room(len(known) + len(new))
     copy_model(source, destination)
-    for drawing in new:
-        folder.add(drawing)
-    return new
+    return [folder.add(drawing) for drawing in new]
 
 
 def forget_in_folder(model: Path, label: str | None, ids: Collection[int]) -> list[int]:

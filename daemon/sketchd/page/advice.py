@@ -1,6 +1,10 @@
 """What a user should hear about an example that is being taught."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
 from sketchd.ink.drawing import NO_SYMBOL, Drawing
+from sketchd.model.examples import Example
 from sketchd.model.scoring import Model
 from sketchd.page.whole import read_isolated
 
@@ -23,3 +27,11 @@ def teaching_warnings(example: Drawing, model: Model) -> list[str]:
         if label not in (symbol.label, NO_SYMBOL)
         and (symbol.label in model.taught.labels or symbol.confidence >= _SURE)
     ]
+
+
+def warnings_in_turn(examples: Sequence[Example], model: Model) -> Iterator[str]:
+    """For the newest examples of `model`, as if they were taught one by one."""
+    taught = model.taught.minus({example.path for example in examples})
+    for example in examples:
+        yield from teaching_warnings(example.drawing, replace(model, taught=taught))
+        taught = taught.plus([example], model.manifest.recipe.units)

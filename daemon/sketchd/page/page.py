@@ -25,6 +25,7 @@ from sketchd.protocol import (
     MAX_PAGE_STROKES,
     MAX_PEN_PAGE_POINTS,
     MAX_PEN_PAGE_STROKES,
+    MIN_PEN_SYMBOL_MM,
     GestureRejected,
     PageCleared,
     PageEvent,
@@ -56,12 +57,11 @@ class LivePage(Canvas):
         settings: PageSettings,
         emit: Callable[[PageEvent], None],
         *,
-        min_size: float = 0.0,
+        is_in_mm: bool = False,
     ) -> None:
-        """A stroke whose diagonal is less than `min_size` is a tap."""
         super().__init__()
         self.settings = settings
-        self.min_size = min_size
+        self.is_in_mm = is_in_mm
         self._emit = emit
         self._document = Document(reader, settings)
         self._ink, self._symbols = self._document.ink, self._document.symbols
@@ -224,7 +224,7 @@ class LivePage(Canvas):
         self._clear_if_used()
 
     def _find_gestures(self, drawing: dict[int, Stroke]) -> list[PageSymbol] | Rejection:
-        taps = taps_in(drawing, self.min_size)
+        taps = taps_in(drawing, MIN_PEN_SYMBOL_MM if self.is_in_mm else 0.0)
         gestures = gestures_in(drawing, taps, self._symbols.in_state("provisional"), self.settings)
         if isinstance(gestures, str) and 0 < len(taps) < len(drawing):
             # Only now, since a tap may be part of a symbol, as is the dot of a question mark.

@@ -1,6 +1,5 @@
 """The config file. systemd/config.toml explains each key to the user."""
 
-import dataclasses
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -10,16 +9,15 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from sketchd.config_hints import explain
-from sketchd.model.examples import ExampleFolder
-from sketchd.model.folder import BUNDLED_MODEL, examples_in, load_model
-from sketchd.model.scoring import Model
 from sketchd.page.settings import label_complaint
 from sketchd.pen.events import Button
 from sketchd.pen.settings import PenOptions, PenSettings
 from sketchd.pen.source import DeviceChoice
 from sketchd.places import Places
-from sketchd.protocol import PageSettings
+from sketchd.protocol import PageSettings, RefusedError
+from sketchd.service.catalogue import Catalogue
 from sketchd.service.errors import ConfigError
+from sketchd.service.installed import InstalledModels
 
 Action = Literal["undo", "clear", "flush", "hold"]
 
@@ -72,34 +70,38 @@ class ConfigSource:
     path: Path | None = None  # the default one, unlike this, need not exist
     overrides: dict[str, Any] = field(default_factory=dict)  # from the command line
 
-    def read(self) -> Config:
+    def as_written(self) -> Config:
         path = self.path or self.places.config
         try:
-            config = _parse(path) if self.path or path.exists() else Config()
-            default_model = self.places.model if self.places.model.exists() else BUNDLED_MODEL
+            return _parse(path) if self.path or path.exists() else Config()
         except OSError as error:
             raise ConfigError(f"{error.filename}: {error.strerror}") from None
-        config = replace(config, **self.overrides)
+
+    def read(self) -> Config:
+        """With the overrides, and with the defaults filled in."""
+        config, installed = replace(self.as_written(), **self.overrides), InstalledModels(self.places)
         if isinstance(config.devices, list) and {"auto", "none"} & set(map(str, config.devices)):
             raise ConfigError('device is "auto", "none" or paths, but not a mixture')
         return replace(
             config,
-            model=config.model or str(default_model),
+            model=config.model or str(installed.folder(installed.history()[-1])),
             taught=config.taught or str(self.places.taught),
             publish=config.publish or self.places.default_endpoint("publish"),
             control=config.control or self.places.default_endpoint("control"),
         )
 
 
-def read_setup(source: ConfigSource) -> tuple[Config, Model]:
-    """The config and its model with the daemon's examples, checked against each other."""
+def read_setup(source: ConfigSource) -> tuple[Config, Catalogue]:
+    """The config, and its model and examples, checked against each other."""
     config = source.read()
-    model = load_model(Path(config.model))
-    if (folder := ExampleFolder(Path(config.taught))) != examples_in(Path(config.model)):
-        model = dataclasses.replace(model, taught=model.taught.plus(folder, model.manifest.recipe.units))
+    catalogue = Catalogue(Path(config.model), Path(config.taught), InstalledModels(source.places))
+    try:
+        model = catalogue.model_for(config.page)
+    except RefusedError as error:
+        raise ConfigError(f"model in [page]: {error}") from None
     if complaint := label_complaint(config.page, model):
         raise ConfigError(f"labels in [page]: {complaint}")
-    return config, model
+    return config, catalogue
 
 
 def _parse(path: Path) -> Config:

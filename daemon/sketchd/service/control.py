@@ -12,7 +12,7 @@ from sketchd.ink.drawing import Drawing
 from sketchd.page.saving import saved_ink
 from sketchd.page.settings import label_complaint
 from sketchd.page.whole import read_isolated
-from sketchd.protocol import Counters, PageSettings, PageStroke, RefusedError, Request, Status, flatten
+from sketchd.protocol import Counters, PageStroke, RefusedError, Request, Status, flatten
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
 from sketchd.service.requests import Reply, ink_of, limit, parse, stroke_of
@@ -54,8 +54,8 @@ class Control:
                 self.counters.strokes += 1
                 return {"stroke": stroke_id}
             case protocol.Classify():
-                snap = self.pages.settings_of(request.page).snap
-                [found] = read_isolated(self.pages.model, [Drawing(ink_of(request.ink))], snap=snap)
+                model, snap = self.pages.model_of(request.page), self.pages.settings_of(request.page).snap
+                [found] = read_isolated(model, [Drawing(ink_of(request.ink))], snap=snap)
                 return {"symbol": next(iter(found), None)}
             case protocol.Configure():
                 return self._configure(request)
@@ -106,11 +106,14 @@ class Control:
     def _configure(self, request: protocol.Configure) -> Reply:
         changes = {key: value for key, value in asdict(request).items() if value is not msgspec.UNSET}
         del changes["page"]
-        if complaint := label_complaint(PageSettings(**changes), self.pages.model):
+        settings = replace(self.pages.settings_of(request.page), **changes)
+        # A label that was forgotten after it was set does not stand in the way of other changes.
+        if changes.keys() & {"labels", "model", "vocabularies"} and (
+            complaint := label_complaint(settings, self.pages.catalogue.model_for(settings))
+        ):
             raise RefusedError("unknown_label", complaint)
-        page = self.pages.for_app(request.page)
-        page.configure(replace(page.settings, **changes))
-        return asdict(page.settings)
+        self.pages.configure(request.page, settings)
+        return asdict(settings)
 
     def _position(self) -> Reply:
         return {"run": self.publisher.run, "seq": self.publisher.seq}

@@ -9,6 +9,7 @@ import math
 import os
 import signal
 import time
+from collections import Counter
 from contextlib import ExitStack, suppress
 
 import zmq
@@ -16,7 +17,7 @@ import zmq
 from sketchd import __version__
 from sketchd.errors import SketchdError
 from sketchd.pen.source import REPLAY_ID, PenSource
-from sketchd.protocol import PEN_PAGE_PREFIX, Counters, ModelStatus, PenTravelled, Status
+from sketchd.protocol import PEN_PAGE_PREFIX, Counters, ModelStatus, PageSettings, PenTravelled, Status
 from sketchd.service.binding import bound_locally, bound_remotely, key_files
 from sketchd.service.config import ConfigSource, read_setup
 from sketchd.service.control import Control
@@ -48,14 +49,14 @@ class Daemon:
     def __init__(self, source: ConfigSource, replay: Replay | None, stack: ExitStack) -> None:
         """Whatever has to be closed is left on `stack`."""
         self._source = source
-        self._config, model = read_setup(source)
+        self._config, catalogue = read_setup(source)
         self._counters = Counters()
         self._watchdog = Watchdog()
         self._keys = key_files(self._config.remote)
         self._open_sockets(stack)
         unitless = [PEN_PAGE_PREFIX + REPLAY_ID] if replay and not replay.is_in_mm else []
-        self._pages = Pages(model, self._config.page, self._publisher.publish, unitless)
-        self._teacher = Teacher(self._pages, lambda: self._config, self._announce_status)
+        self._pages = Pages(catalogue, self._config.page, self._publisher.publish, unitless)
+        self._teacher = Teacher(self._pages, self._announce_status)
         self._lessons = Lessons(self._teacher, self._announce_status)
         self._pens = Pens(self._pages, self._publisher, self._counters, self._config.buttons, self._lessons)
         teaching = TeachingControl(self._pages, self._teacher, self._lessons)
@@ -164,36 +165,44 @@ class Daemon:
     def _reload(self) -> None:
         """Swap the model and the config together, or leave both as they are."""
         try:
-            config, model = read_setup(self._source)
+            config, catalogue = read_setup(self._source)
             for key in _NEED_RESTART:
                 if getattr(config, key) != getattr(self._config, key):
                     raise ConfigError(f"a change of {key!r} needs a restart")
             if key_files(config.remote) != self._keys:  # only a restart throws a revoked client out
                 raise ConfigError("a change of CURVE keys needs a restart")
+            self._pages.reload(catalogue, config.page)
         except SketchdError as error:
             log.error("not reloaded: %s", error)
             raise
         self._config = config
-        self._pages.reload(model, config.page)
         self._pens.bind(config.buttons)
         self._pen_source.configure(config.pen)
         self._counters.reloads += 1
-        log.info("reloaded, with model %s", model.id)
+        log.info("reloaded, with model %s", catalogue.bare(None).id)
         self._announce_status()
 
     def _announce_status(self) -> None:
         self._publisher.publish(None, self._status())
 
     def _status(self) -> Status:
-        model = self._pages.model
+        catalogue = self._pages.catalogue
+        model = catalogue.model_for(PageSettings())
         return Status(
             version=__version__,
-            model=ModelStatus(model.id, self._config.model, model.all_labels, model.manifest.shapeless),
+            model=ModelStatus(
+                model.id,
+                self._config.model,
+                model.all_labels,
+                model.manifest.shapeless,
+                catalogue.default_name,
+            ),
             devices=self._pens.devices(),
             problems=self._pens.problems(),
             pages=self._pages.names(),
             counters=self._counters,
-            taught=self._teacher.counts(),
+            taught=dict(Counter(each.label for each in model.taught.known)),
+            vocabularies=self._teacher.counts(),
             lesson=self._lessons.latest,
         )
 

@@ -16,6 +16,7 @@ from sketchd.protocol import Problem, Status
 from sketchd.service.config import Config, ConfigSource, read_setup
 from sketchd.service.errors import ConfigError
 from sketchd.service.install import ACCOUNT
+from sketchd.service.installed import InstalledModels
 
 ANSWER_TIMEOUT_S = 3
 LOCAL_RULES = "/etc/udev/rules.d/71-sketchd-local.rules"
@@ -55,13 +56,16 @@ class Doctor:
         edit_config = f"{self._sudo}editor {self._config_path}"
         try:
             config = self._source.read()
-        except ConfigError as error:
+        except (ConfigError, ModelError) as error:
             yield _fault(error, edit_config)
             return
         try:
             # The service's examples are closed to other users, and its config may name their labels.
             can_see_examples = os.access(config.taught, os.R_OK) or not os.path.lexists(config.taught)
-            model = read_setup(self._source)[1] if can_see_examples else load_model(Path(config.model))
+            if can_see_examples:
+                model = read_setup(self._source)[1].model_for(config.page)
+            else:
+                model = load_model(Path(config.model))
             yield Finding(f"model {model.id} is sound, with {len(model.all_labels)} labels")
         except ConfigError as error:
             yield _fault(error, edit_config)
@@ -79,8 +83,8 @@ class Doctor:
     def _model_fix(self, model: Path) -> str:
         if model == BUNDLED_MODEL:
             return "install sketchd again, with pip install --force-reinstall"
-        if model == self._source.places.model:
-            return f"{self._sudo}sketchd model install {shlex.quote(str(BUNDLED_MODEL))}  # or your own"
+        if InstalledModels(self._source.places).name_of(model):
+            return f"{self._sudo}sketchd model rollback  # or `sketchd model install` it again"
         return f"copy the model again, or name another in {self._config_path}"
 
     def _daemon_fix(self, error: UnreachableError) -> str:

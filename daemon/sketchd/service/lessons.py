@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from sketchd.features.boxes import box_of, diagonal_of
-from sketchd.ink.drawing import Stroke
+from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.model.teaching import is_tap
 from sketchd.page.canvas import Canvas
 from sketchd.protocol import Lesson, LessonState, RefusedError
 from sketchd.service.teacher import Teacher
@@ -24,7 +24,8 @@ class Lessons(Canvas):
         self._pause_ms = 0.0
         self._strokes: list[Stroke] = []
         self._pen_id: str | None = None
-        self._min_size = 0.0
+        self._is_in_mm = False
+        self._model: str | None = None
 
     @property
     def pause_ms(self) -> float:
@@ -38,11 +39,12 @@ class Lessons(Canvas):
     def is_running(self) -> bool:
         return self.latest is not None and self.latest.state == "waiting"
 
-    def begin(self, label: str, count: int, pause_ms: float, now_ms: float) -> None:
+    def begin(self, lesson: Lesson, model: str | None, pause_ms: float, now_ms: float) -> None:
+        """`model` names the one whose labels the examples are checked against."""
         if self.is_running:
             raise RefusedError("busy", "the pen is already teaching: finish that lesson or stop it")
-        self._teacher.check(label)
-        self.latest, self._pause_ms = Lesson(label, count), min(pause_ms, PATIENCE_MS)
+        self._teacher.check(lesson.label, model)
+        self.latest, self._model, self._pause_ms = lesson, model, min(pause_ms, PATIENCE_MS)
         self._pen_id, self._pen_was_last, self._idle_since_ms = None, False, now_ms
         self.start_again()
         self._announce()
@@ -56,10 +58,10 @@ class Lessons(Canvas):
     def takes(self, pen_id: str) -> bool:
         return self.is_running and self._pen_id in (None, pen_id)
 
-    def claim(self, pen_id: str, min_size: float, now_ms: float) -> None:
-        """This pen is landing. A drawing of its that is smaller than `min_size` is a tap."""
+    def claim(self, pen_id: str, now_ms: float, *, is_in_mm: bool) -> None:
+        """This pen is landing."""
         if self.takes(pen_id):
-            self._pen_id, self._min_size, self._idle_since_ms = pen_id, min_size, now_ms
+            self._pen_id, self._is_in_mm, self._idle_since_ms = pen_id, is_in_mm, now_ms
 
     def draw(self, stroke: Stroke, now_ms: float) -> None:
         if self._pen_id is not None:  # or the stroke began in a lesson that has since ended
@@ -81,14 +83,17 @@ class Lessons(Canvas):
     def pause(self) -> None:
         lesson, strokes, ink_was_lost = self.latest, self._strokes, self._ink_was_lost
         self.start_again()
-        if not (lesson and strokes) or ink_was_lost or diagonal_of(box_of(*strokes)) < self._min_size:
+        if not (lesson and strokes) or ink_was_lost:
+            return
+        if is_tap(drawing := Drawing(strokes, lesson.label, is_in_mm=self._is_in_mm)):
             return
         try:
-            example = self._teacher.teach(lesson.label, strokes)
+            example, warnings = self._teacher.teach(drawing, lesson.vocabulary, self._model)
         except RefusedError as error:
             self.end("stopped", str(error))
             return
-        self.latest = replace(lesson, examples=(*lesson.examples, example))
+        all_warnings = tuple(dict.fromkeys((*lesson.warnings, *warnings)))
+        self.latest = replace(lesson, examples=(*lesson.examples, example), warnings=all_warnings)
         if len(self.latest.examples) < lesson.count:
             self._announce()
         else:

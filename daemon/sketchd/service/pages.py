@@ -1,4 +1,4 @@
-"""The open pages, with the model and the default settings that they share."""
+"""The open pages, each with the model and the vocabularies that its settings choose."""
 
 import math
 from collections.abc import Callable, Collection
@@ -16,20 +16,22 @@ from sketchd.protocol import (
     PageSettings,
     RefusedError,
 )
+from sketchd.service.catalogue import Catalogue
+from sketchd.service.errors import ServiceError
 
 
 class Pages:
     def __init__(
         self,
-        model: Model,
+        catalogue: Catalogue,
         pen_settings: PageSettings,
         emit: Callable[[str, PageEvent], None],
         unitless: Collection[str] = (),
     ) -> None:
         """Pens' pages are in millimetres, but for those named in `unitless`."""
         self._unitless = unitless
-        self.model = model
-        self._pen_settings = pen_settings
+        self.catalogue = catalogue
+        self.pen_settings = pen_settings
         self._emit = emit
         self._pages: dict[str, LivePage] = {}  # oldest first
 
@@ -59,18 +61,30 @@ class Pages:
         if self._pages.pop(name, None):
             self._emit(name, PageCleared())
 
-    def use(self, model: Model) -> None:
-        self.model = model
-        for page in self._pages.values():
-            page.use(model)
+    def configure(self, name: str, settings: PageSettings) -> None:
+        model = self.catalogue.model_for(settings)
+        page = self.for_app(name)
+        page.configure(settings)
+        page.use(model)
 
-    def reload(self, model: Model, pen_settings: PageSettings) -> None:
+    def follow_catalogue(self) -> None:
+        """After teaching or forgetting."""
+        for page in self._pages.values():
+            page.use(self.catalogue.model_for(page.settings))
+
+    def reload(self, catalogue: Catalogue, pen_settings: PageSettings) -> None:
         """What an app has configured on a pen's page stays, unless the config's settings have changed."""
-        self.use(model)
-        for name, page in self._pages.items():
-            if name.startswith(PEN_PAGE_PREFIX) and pen_settings != self._pen_settings:
-                page.configure(pen_settings)
-        self._pen_settings = pen_settings
+        settings = {name: page.settings for name, page in self._pages.items()}
+        if pen_settings != self.pen_settings:
+            settings |= {name: pen_settings for name in settings if name.startswith(PEN_PAGE_PREFIX)}
+        for name, chosen in settings.items():  # before anything changes
+            try:
+                catalogue.bare(chosen.model)
+            except RefusedError as error:
+                raise ServiceError(f"the page {name!r} needs its model, but {error}") from None
+        self.catalogue, self.pen_settings = catalogue, pen_settings
+        for name, chosen in settings.items():
+            self.configure(name, chosen)
 
     def next_deadline_ms(self) -> float:
         return min((page.deadline_ms for page in self._pages.values()), default=math.inf)
@@ -83,21 +97,20 @@ class Pages:
         for page in self._pages.values():
             page.settle()
 
-    def pen_settle_ms(self) -> float:
-        return self._pen_settings.settle_ms
+    def is_in_mm(self, name: str) -> bool:
+        return name.startswith(PEN_PAGE_PREFIX) and name not in self._unitless
 
-    def min_size(self, name: str) -> float:
-        """Of a symbol on that page."""
-        return MIN_PEN_SYMBOL_MM if name.startswith(PEN_PAGE_PREFIX) and name not in self._unitless else 0.0
+    def model_of(self, name: str) -> Model:
+        return self.catalogue.model_for(self.settings_of(name))
 
     def settings_of(self, name: str) -> PageSettings:
         """Those that it has, or would be opened with."""
         if page := self._pages.get(name):
             return page.settings
-        return self._pen_settings if name.startswith(PEN_PAGE_PREFIX) else PageSettings()
+        return self.pen_settings if name.startswith(PEN_PAGE_PREFIX) else PageSettings()
 
     def _open(self, name: str) -> LivePage:
-        size = self.min_size(name)
-        reader = Reader(self.model, min_size=size)
-        self._pages[name] = LivePage(reader, self.settings_of(name), partial(self._emit, name), min_size=size)
+        is_in_mm, emit = self.is_in_mm(name), partial(self._emit, name)
+        reader = Reader(self.model_of(name), min_size=MIN_PEN_SYMBOL_MM if is_in_mm else 0.0)
+        self._pages[name] = LivePage(reader, self.settings_of(name), emit, is_in_mm=is_in_mm)
         return self._pages[name]

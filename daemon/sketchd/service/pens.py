@@ -124,7 +124,7 @@ class Pens:
         if pen.lifted_ms is not None:
             for canvas in self._canvases(pen):  # first, since this may end a lesson
                 canvas.rested(down.t_ms - pen.lifted_ms)
-        self._lessons.claim(pen.info.id, self._pages.min_size(pen.page_name), now_ms)
+        self._lessons.claim(pen.info.id, now_ms, is_in_mm=self._pages.is_in_mm(pen.page_name))
         pen.canvas = self._canvas(pen)
         pen.canvas.pen_down()
         self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))

@@ -1,93 +1,97 @@
-"""The daemon's own taught examples. Each change is on disk before any page is read with it."""
+"""Teaching and forgetting in the daemon. Each change is on disk before any page is read with it."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sketchd import protocol
 from sketchd.errors import SketchdError
-from sketchd.ink.drawing import Drawing, Stroke
-from sketchd.model.examples import (
-    ExampleFolder,
-    id_of,
-    read_example,
-    read_examples,
-)
-from sketchd.model.taught import Known, Taught
+from sketchd.ink.drawing import Drawing
+from sketchd.model.examples import id_of, read_examples
 from sketchd.model.teaching import check_ink, check_label, check_room, to_forget
-from sketchd.protocol import RefusedError
-from sketchd.service.config import Config
+from sketchd.page.advice import teaching_warnings
+from sketchd.protocol import PageSettings, RefusedError
 from sketchd.service.pages import Pages
+from sketchd.service.vocabularies import Vocabulary
+
+
+class Receipt(NamedTuple):
+    example: int
+    warnings: list[str]
 
 
 class Teacher:
-    def __init__(self, pages: Pages, config: Callable[[], Config], announce: Callable[[], None]) -> None:
-        self._pages, self._config, self._announce = pages, config, announce
-        self._listed: set[Path] = set()  # so that a damaged file is not tried again and again
+    def __init__(self, pages: Pages, announce: Callable[[], None]) -> None:
+        self._pages, self._announce = pages, announce
 
-    def counts(self) -> dict[str, int]:
-        """With the examples that came in the model's folder."""
-        return dict(Counter(each.label for each in self._pages.model.taught.known))
+    def counts(self) -> dict[str, dict[str, int]]:
+        """For each vocabulary that has examples, how many each label has."""
+        vocabularies = self._pages.catalogue.vocabularies.by_name.items()
+        return {name: dict(Counter(each.labels.values())) for name, each in vocabularies if each.labels}
 
-    def check(self, label: str) -> None:
+    def check(self, label: str, model: str | None) -> None:
         """Refuse what `teach` would, whatever the ink."""
-        check_label(label, self._pages.model)
-        check_room(len(self._own()) + 1)
+        check_label(label, self._pages.catalogue.bare(model))
+        self._refresh()
+        check_room(sum(sum(counts.values()) for counts in self.counts().values()) + 1)
 
-    def teach(self, label: str, strokes: Sequence[Stroke]) -> int:
-        self.check(label)
-        check_ink(Drawing(strokes))
+    def teach(self, example: Drawing, vocabulary: str, model: str | None) -> Receipt:
+        """The warnings are of labels in that vocabulary and that model."""
+        self.check(str(example.word), model)
+        check_ink(example)
+        catalogue = self._pages.catalogue
+        before = catalogue.model_for(PageSettings(model=model, vocabularies=(vocabulary,)))
+        warnings = teaching_warnings(example, before)
         with _storage():
-            example = self._folder().add(Drawing(strokes, label))
-        model = self._pages.model
-        self._use(model.taught.plus([example], model.manifest.recipe.units))
-        return example.id
+            stored = catalogue.vocabularies[vocabulary].folder.add(example)
+        self._refresh()
+        return Receipt(stored.id, warnings)
 
-    def examples(self, label: str | None) -> list[protocol.Example]:
+    def examples(self, label: str | None, vocabulary: str) -> list[protocol.Example]:
         """One label's come with their ink."""
-        own = self._own()
+        labels = self._fresh(vocabulary).labels
         if label is None:
-            return [protocol.Example(id_of(each.path), each.label) for each in own]
-        with _storage():
-            stored = [read_example(each.path) for each in own if each.label == label]
+            return [protocol.Example(id_of(path), its_label) for path, its_label in labels.items()]
         return [
             protocol.Example(each.id, label, [stroke.points() for stroke in each.drawing.strokes])
-            for each in stored
+            for each in read_examples(path for path, its_label in labels.items() if its_label == label)
         ]
 
-    def forget(self, label: str | None, ids: Collection[int]) -> list[int]:
-        doomed = {id_of(p): p for p in to_forget({each.path: each.label for each in self._own()}, label, ids)}
-        rest = self._pages.model.taught.minus(set(doomed.values()))
-        known = replace(self._pages.model, taught=rest).all_labels
-        if needed := [name for name in self._config().page.labels or () if name not in known]:
-            raise RefusedError(  # or the daemon would not start again
+    def forget(self, label: str | None, ids: Collection[int], vocabulary: str) -> list[int]:
+        chosen = self._fresh(vocabulary)
+        if label not in chosen.labels.values() and label in self._pages.catalogue.bare(None).taught.labels:
+            advice = "`sketchd model rollback` or `sketchd model use` leaves them behind"
+            raise RefusedError("unknown_label", f"those of {label!r} are in the model's folder: {advice}")
+        files = to_forget(chosen.labels, label, ids)
+        self._require_configs_labels(set(files))
+        with _storage():
+            chosen.folder.remove(files)
+        self._refresh()
+        return list(map(id_of, files))
+
+    def _require_configs_labels(self, forgotten: set[Path]) -> None:
+        """Without them, the daemon would not start again."""
+        settings = self._pages.pen_settings
+        model = self._pages.catalogue.model_for(settings)
+        left = replace(model, taught=model.taught.minus(forgotten)).all_labels
+        if needed := [name for name in settings.labels or () if name not in left]:
+            raise RefusedError(
                 "label_in_use", f"labels in the config's [page] names {needed[0]!r}: remove that and reload"
             )
+
+    def _fresh(self, vocabulary: str) -> Vocabulary:
+        self._refresh()
+        return self._pages.catalogue.vocabularies[vocabulary]
+
+    def _refresh(self) -> None:
         with _storage():
-            self._folder().remove(list(doomed.values()))
-        self._use(rest)
-        return list(doomed)
-
-    def _folder(self) -> ExampleFolder:
-        return ExampleFolder(Path(self._config().taught))
-
-    def _own(self) -> list[Known]:
-        """As the folder is now: another daemon may share it, and its owner may delete files."""
-        folder, model = self._folder(), self._pages.model
-        with _storage():
-            files = folder.files()
-        known = {each.path for each in model.taught.known if each.path.parent == folder.path}
-        new = list(read_examples(file for file in files if file not in known and file not in self._listed))
-        self._listed = set(files)
-        if (gone := known - self._listed) or new:
-            self._use(model.taught.minus(gone).plus(new, model.manifest.recipe.units))
-        return [each for each in self._pages.model.taught.known if each.path in self._listed]
-
-    def _use(self, taught: Taught) -> None:
-        self._pages.use(replace(self._pages.model, taught=taught))
-        self._announce()
+            has_changed = self._pages.catalogue.refresh()
+        if has_changed:
+            self._pages.follow_catalogue()
+            self._announce()
 
 
 @contextmanager
