@@ -10,6 +10,7 @@ from sketchd.features.groups import Groups
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line
+from sketchd.page.reading.reader import Reader
 from sketchd_training.synthesis.curves import bounds, curve_of, evenly, stroke_of
 from sketchd_training.synthesis.hand import Hand
 from sketchd_training.synthesis.variation import distorted
@@ -57,6 +58,31 @@ def groups_of(*drawings):
     """Each list of strokes as one group."""
     units = Units.measure([stroke for strokes in drawings for stroke in strokes])
     return Groups(units, np.arange(len(units.rows)), np.array([len(strokes) for strokes in drawings]))
+
+
+class Heard:
+    """A reader, with the symbols that its changes add up to."""
+
+    def __init__(self, model, strokes=(), **options):
+        self.reader, self.symbols = Reader(model, **options), {}
+        for stroke_id, stroke in enumerate(strokes):
+            self.add(stroke_id, stroke)
+
+    def add(self, stroke_id, stroke):
+        return self._hear(self.reader.add(stroke_id, stroke))
+
+    def erase(self, stroke_ids):
+        return self._hear(self.reader.erase(stroke_ids))
+
+    def correct(self, stroke_ids, label):
+        return self._hear(self.reader.correct(stroke_ids, label))
+
+    def _hear(self, change):
+        gone = {(each.label, each.strokes) for each in map(self.symbols.pop, change.withdrawn)}
+        # What has not changed sends nothing.
+        assert not gone & {(each.label, each.strokes) for each in change.found if not each.corrected}
+        self.symbols |= {symbol.id: symbol for symbol in change.found}
+        return change
 
 
 def write_ink(path, drawings):

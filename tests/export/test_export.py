@@ -44,15 +44,14 @@ def test_scores_favour_the_right_class(classes):
     assert first_pair[targets == 0].mean() > 0.5 > -0.5 > first_pair[targets == 1].mean()
 
 
-def test_a_network_learns_from_every_chunk_and_leaves_its_rows_alone(monkeypatch):
+def test_a_network_learns_in_chunks_that_lack_outcomes_and_leaves_its_rows_alone(monkeypatch):
     rows, targets = blobs(3, 12)
-    given = rows.copy()
-    monkeypatch.setattr(network, "_BATCH", 64)
-    whole = network.Network(passes=3).fit(rows, targets)
+    given, targets = rows.copy(), np.array([0, 1, 3])[targets]
+    monkeypatch.setattr(network, "_BATCH", 32)
     monkeypatch.setattr(network, "_CHUNK", 128)
-    in_chunks = network.Network(passes=3).fit(rows, targets)
-    assert_array_equal(in_chunks.decision_function(rows), whole.decision_function(rows))
-    assert (whole.decision_function(rows).argmax(axis=1) == targets).mean() > 0.9
+    chances = network.Network(passes=3, outcomes=5).fit(rows, targets).decision_function(rows)
+    assert chances.shape == (400, 5)
+    assert (chances.argmax(axis=1) == targets).mean() > 0.9
     assert_array_equal(rows, given)
 
 

@@ -3,9 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sketchd.features.box_index import BoxIndex
-from sketchd.features.context import GROUP_VALUES, PlacedGroups, Proposal, link_rows, role_rows
+from sketchd.features.context import Context, Proposal
+from sketchd.features.group_blocks import GROUP_BLOCKS, PlacedGroups
 from sketchd.features.pairs import pause
 from sketchd.features.sheet import NO_UNIT, RECENT, Sheet
+from sketchd.features.unit_blocks import PAIR_BLOCKS, UNIT_BLOCKS, pair_rows, unit_rows
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Stroke
 from sketchd_training.synthesis.shapes import synthetic_shapes
@@ -23,23 +25,24 @@ def sheet_of(strokes, batch=1000):
 
 
 def rows_of(sheet):
-    slots = np.array(sheet.around(sheet.last, 1000))
-    return np.hstack((link_rows(sheet, slots).reshape(len(slots), -1), role_rows(sheet, slots)))
+    units = np.array(sheet.around(sheet.last, 1000))
+    pairs = pair_rows(sheet, units, PAIR_BLOCKS).reshape(len(units), -1)
+    return np.hstack((pairs, unit_rows(Context(sheet, 1, 0), units, UNIT_BLOCKS)))
 
 
 def test_the_index_finds_the_boxes_that_brute_force_finds():
     rng, index = np.random.default_rng(0), BoxIndex()
     low = rng.normal(0, 1, (300, 2)).cumsum(axis=0)
     high = low + rng.exponential(2, (300, 2))
-    for slot in range(300):
-        index.put(slot, np.array([*-low[slot], *high[slot]]), rank=slot)
-    for slot in range(0, 300, 7):
-        index.remove(slot)
-    for slot in range(300):
-        touch = ((low <= high[slot]) & (high >= low[slot])).all(axis=1)
+    for unit in range(300):
+        index.put(unit, np.array([*-low[unit], *high[unit]]), position=unit)
+    for unit in range(0, 300, 7):
+        index.remove(unit)
+    for unit in range(300):
+        touch = ((low <= high[unit]) & (high >= low[unit])).all(axis=1)
         expected = [other for other in np.flatnonzero(touch) if other % 7 and 10 <= other < 280]
         assert (
-            index.newest(np.array([*-low[slot], *high[slot]]), range(10, 280), 20).tolist() == expected[-20:]
+            index.newest(np.array([*-low[unit], *high[unit]]), range(10, 280), 20).tolist() == expected[-20:]
         )
 
 
@@ -69,18 +72,22 @@ def test_rows_do_not_depend_on_batches_units_or_origin():
 def test_taking_a_stroke_out_gives_the_partners_of_a_page_that_never_had_it():
     sheet, fresh = sheet_of(STROKES), sheet_of(STROKES[:9] + STROKES[10:])
     changed = sheet.remove({10})
-    slots = np.array([NO_UNIT, *sheet.around(sheet.last, 1000)])
+    units = np.array([NO_UNIT, *sheet.around(sheet.last, 1000)])
     assert {9, 11, 12, 13} <= set(changed)
-    assert (sheet.partners[slots, :RECENT] == slots[fresh.partners[: len(slots), :RECENT]]).all()
+    assert (sheet.partners[units, :RECENT] == units[fresh.partners[: len(units), :RECENT]]).all()
     assert 10 not in sheet.partners
     assert sheet.add(Units.measure(STROKES[:1]), np.zeros((1, 2))) == [10]  # so memory does not grow
 
 
 def test_a_group_is_told_of_its_neighbours_and_gets_zeros_for_none():
     sheet = sheet_of([polyline(0, 4 + 3j), polyline(9 + 3j, 14 + 3j)])
-    sheet.roles = np.zeros((len(sheet.rank), 3), np.float32)
-    (row,) = PlacedGroups(sheet, [Proposal((1,))]).rows(np.array([0]), labels=2)
-    *before, after, later = row[-44:].reshape(4, 11)
-    assert len(row) == GROUP_VALUES
+    placed = PlacedGroups(Context(sheet, labels=2, shapeless=0), [Proposal((1,))])
+    *before, after, later = placed.rows(["places"], np.array([0])).reshape(4, 11)
     assert not np.any([*before, later])
     assert_allclose(np.sinh(after[:10]) * 0.05, [-1.8, -0.6, 2, 0, -1, 0, 1, 0, 1, 2], atol=1e-5)
+
+
+@pytest.mark.parametrize("name", GROUP_BLOCKS)
+def test_a_block_is_as_wide_as_the_zeros_that_stand_for_it(name):
+    placed = PlacedGroups(Context(sheet_of(STROKES), 2, 1), [Proposal((3,)), Proposal((2, 5, 6), early=1)])
+    assert placed.rows([name], np.array([0, 1])).shape == (2, GROUP_BLOCKS[name].width)

@@ -103,3 +103,11 @@ def test_a_write_that_fails_at_any_rename_leaves_the_old_model_whole(folder, bun
         with pytest.raises(ModelError, match="No space left"):
             write_another(bundled, folder)
         assert load_model(folder).id == bundled.id
+
+
+def test_a_feature_block_from_a_later_release_is_named(folder, bundled):
+    recipe = msgspec.to_builtins(bundled.manifest.recipe)
+    recipe["context"]["roles"]["blocks"] += ("pressure",)
+    write_model(folder, msgspec.structs.replace(bundled.manifest, recipe=recipe), {})
+    with pytest.raises(ModelError, match=r"needs a newer sketchd .*no feature block 'pressure'"):
+        load_model(folder)

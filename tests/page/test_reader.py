@@ -5,15 +5,18 @@ from sketchd.features.pieces import cut, measure, times_ms
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.reading.candidate import Filter
-from sketchd.page.reading.candidates import Candidates
+from sketchd.page.reading.acceptance import Filter
+from sketchd.page.reading.caches import Measurements
+from sketchd.page.reading.estimation import ContextEstimator
+from sketchd.page.reading.lattice import Lattice
 from sketchd.page.reading.reader import Reader
+from sketchd.page.reading.scorer import Scorer
 from sketchd.page.reading.segmentation import segment
 from sketchd.page.whole import read_page
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.pages import compose
 from sketchd_training.synthesis.shapes import OUTLINES, draw_shape
-from sketching import box, oval, polyline
+from sketching import Heard, box, oval, polyline
 
 CROSS = [polyline(5, 6 + 1j), polyline(6, 5 + 1j)]
 
@@ -27,13 +30,6 @@ def reading(symbols):
     return sorted((symbol.strokes, symbol.label) for symbol in symbols)
 
 
-def fed(model, strokes, **options):
-    reader = Reader(model, **options)
-    for stroke_id, stroke in enumerate(strokes):
-        reader.add(stroke_id, stroke)
-    return reader
-
-
 def shapes(symbols):
     return [(strokes, label) for strokes, label in reading(symbols) if label != "text"]
 
@@ -41,11 +37,13 @@ def shapes(symbols):
 def read_at_once(model, strokes):
     """The whole page measured, scored and segmented in one go, with nothing to revise."""
     pieces, sheet = cut(strokes, range(len(strokes)), "strokes"), Sheet()
-    slots = sheet.add(measure(pieces, "strokes"), times_ms(pieces))
-    candidates = Candidates(model, sheet, dict(zip(slots, pieces, strict=True)))
-    candidates.rescore(slots, Filter(), lambda _: ())
-    chosen = segment(slots, candidates.ending_at(slots))
-    return [(tuple(slot - 1 for slot in candidate.units), candidate.label) for candidate in chosen]
+    units = sheet.add(measure(pieces, "strokes"), times_ms(pieces))
+    estimator, lattice = ContextEstimator(model, sheet), Lattice(sheet)
+    estimator.update(units)
+    measurements = Measurements(dict(zip(units, pieces, strict=True)), "strokes")
+    Scorer(model, Filter(), estimator.context, measurements, settings=0).rescore(units, lattice, {})
+    chosen = segment(units, lattice.ending_at(units))
+    return [(tuple(unit - 1 for unit in candidate.units), candidate.label) for candidate in chosen]
 
 
 def timed(strokes, start_ms):
@@ -84,53 +82,46 @@ def test_a_scribble_stays_unassigned_and_spoils_no_neighbour(bundled):
 @pytest.mark.parametrize("seed", range(6))
 def test_strokes_one_by_one_give_the_reading_of_the_whole_page(bundled, seed):
     strokes = synthetic_page(seed, 25).strokes
-    assert shapes(fed(bundled, strokes).symbols.values()) == read_at_once(bundled, strokes)
+    assert shapes(Heard(bundled, strokes).symbols.values()) == read_at_once(bundled, strokes)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_changes_add_up_and_erased_ink_leaves_little_trace(bundled, seed):
-    rng, reader, strokes, heard = np.random.default_rng(seed), Reader(bundled), {}, {}
-
-    def hear(change):
-        gone = [heard.pop(symbol_id) for symbol_id in change.withdrawn]
-        assert not set(reading(gone)) & set(reading(change.found))  # what has not changed sends nothing
-        heard.update((symbol.id, symbol) for symbol in change.found)
-        held = [stroke for symbol in heard.values() for stroke in symbol.strokes]
-        assert heard == reader.symbols
-        assert len(held) == len(strokes.keys() & held)
-
+    rng, heard, strokes = np.random.default_rng(seed), Heard(bundled), {}
     for stroke_id, stroke in enumerate(synthetic_page(seed, 40).strokes):
         strokes[stroke_id] = stroke
-        hear(reader.add(stroke_id, stroke))
+        heard.add(stroke_id, stroke)
         if rng.random() < 0.15:
             erased = set(rng.choice(list(strokes), 2).tolist())
             strokes = {kept: ink for kept, ink in strokes.items() if kept not in erased}
-            hear(reader.erase(erased))
+            heard.erase(erased)
+        held = [stroke for symbol in heard.symbols.values() for stroke in symbol.strokes]
+        assert len(held) == len(strokes.keys() & held)
     # Not quite none: a stroke keeps the unit of size that the page had when it was drawn.
     ids = np.array(list(strokes))
     fresh = {(tuple(ids[[*held]]), label) for held, label in read_at_once(bundled, list(strokes.values()))}
-    assert len(fresh & set(reading(heard.values()))) >= 0.85 * len(fresh)
+    assert len(fresh & set(reading(heard.symbols.values()))) >= 0.85 * len(fresh)
 
 
 def test_undo_brings_back_the_earlier_reading(bundled):
-    reader = Reader(bundled)
+    heard = Heard(bundled)
     for index, stroke in enumerate(synthetic_page(3).strokes):
-        before = shapes(reader.symbols.values())
-        reader.add(2 * index, stroke)
-        reader.erase([2 * index])
-        assert shapes(reader.symbols.values()) == before
-        reader.add(2 * index + 1, stroke)
+        before = shapes(heard.symbols.values())
+        heard.add(2 * index, stroke)
+        heard.erase([2 * index])
+        assert shapes(heard.symbols.values()) == before
+        heard.add(2 * index + 1, stroke)
 
 
 @pytest.mark.parametrize("between", [1, 4, 300])
 def test_a_late_arrowhead_joins_its_shaft_and_leaves_when_erased(bundled, between):
     others = [oval(centre=9 + 4 * place) for place in range(between)]
-    reader = fed(bundled, [polyline(0, 3), *others])
-    (line, *ovals) = reader.symbols.values()
-    change = reader.add(between + 1, polyline(2.5 - 0.35j, 3, 2.5 + 0.35j))
+    heard = Heard(bundled, [polyline(0, 3), *others])
+    (line, *ovals) = heard.symbols.values()
+    change = heard.add(between + 1, polyline(2.5 - 0.35j, 3, 2.5 + 0.35j))
     assert (change.withdrawn, reading(change.found)) == ([line.id], [((0, between + 1), "arrow")])
-    assert reading(reader.erase([between + 1]).found) == [((0,), "line")]
-    assert list(reader.symbols.values())[:-1] == ovals
+    assert reading(heard.erase([between + 1]).found) == [((0,), "line")]
+    assert list(heard.symbols.values())[:-1] == ovals
 
 
 def test_after_a_pause_a_whole_symbol_on_old_ink_is_new_and_a_fragment_is_not(bundled):
@@ -148,33 +139,34 @@ def test_after_a_pause_a_whole_symbol_on_old_ink_is_new_and_a_fragment_is_not(bu
 @pytest.mark.parametrize("spacing", [0, 3])
 def test_the_work_for_an_edit_does_not_grow_with_the_page(bundled, monkeypatch, spacing):
     judged, judge = [], Model.judge
-    reader = fed(bundled, [stroke for place in range(150) for stroke in box(spacing * place)])
+    heard = Heard(bundled, [stroke for place in range(150) for stroke in box(spacing * place)])
     monkeypatch.setattr(
         Model, "judge", lambda *arguments: judged.append(len(arguments[1])) or judge(*arguments)
     )
-    reader.add(600, oval())
-    reader.erase([300])
+    heard.add(600, oval())
+    heard.erase([300])
     assert 0 < sum(judged) < 600
 
 
 def test_a_frozen_symbol_is_never_revised_and_outlives_its_ink(bundled):
-    reader = fed(bundled, CROSS[:1])
-    reader.freeze()
-    assert reader.add(1, CROSS[1]).withdrawn == []
-    assert reader.erase([0]) == ([], [])
-    assert reading(reader.symbols.values()) == [((0,), "line"), ((1,), "line")]
+    heard = Heard(bundled, CROSS[:1])
+    heard.reader.freeze()
+    assert heard.add(1, CROSS[1]).withdrawn == []
+    assert heard.erase([0]) == ([], [])
+    assert reading(heard.symbols.values()) == [((0,), "line"), ((1,), "line")]
 
 
 def test_forgetting_a_stroke_drops_its_symbol_and_reads_nothing_again(bundled):
-    reader = fed(bundled, [*box(), *CROSS])
-    rectangle, cross = reader.symbols.values()
-    assert reader.forget([0]) == [rectangle.id]
-    assert list(reader.symbols.values()) == [cross]
-    assert all(0 not in symbol.strokes for symbol in reader.add(6, oval(centre=9j)).found)
+    reader = Heard(bundled, [*box(), *CROSS]).reader
+    reader.forget([0])
+    assert (reader.can_revise([0]), reader.can_revise([1, 4])) == (False, True)
+    change = reader.add(6, oval(centre=9j))
+    assert change.withdrawn == []
+    assert all(0 not in symbol.strokes for symbol in change.found)
 
 
 def test_small_ink_other_labels_and_low_confidence_can_be_ruled_out(bundled):
-    assert not fed(bundled, [oval()], min_size=3).symbols
+    assert not Heard(bundled, [oval()], min_size=3).symbols
     assert not read_page(bundled, Drawing([oval(0.5, 0.5)], is_in_mm=True))
     for labels, least, found in (["ellipse"], 0.5, 1), (["line"], 0, 0), ([], 0, 0), (None, 1.01, 0):
         reader = Reader(bundled)
@@ -185,6 +177,6 @@ def test_small_ink_other_labels_and_low_confidence_can_be_ruled_out(bundled):
 def test_after_a_change_of_filter_no_other_label_comes_in(bundled):
     strokes = synthetic_page(1).strokes
     for erased in range(len(strokes)):
-        reader = fed(bundled, strokes)
-        reader.restrict(["star"], 0)
-        assert {symbol.label for symbol in reader.erase([erased]).found} <= {"star"}
+        heard = Heard(bundled, strokes)
+        heard.reader.restrict(["star"], 0)
+        assert {symbol.label for symbol in heard.erase([erased]).found} <= {"star"}

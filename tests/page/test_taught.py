@@ -14,7 +14,7 @@ from sketchd.page.whole import read_isolated, read_page
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.doodles import doodle
 from sketchd_training.synthesis.handwriting import Penmanship
-from sketching import box, hand_drawn, house, oval, pigtail, polyline
+from sketching import Heard, box, hand_drawn, house, oval, pigtail, polyline
 
 GESTURES = {
     "right": [polyline(0, 1)],
@@ -129,9 +129,7 @@ def test_a_page_that_rules_out_a_taught_label_gets_the_shape(bundled):
 
 
 def test_a_correction_regroups_and_ends_when_one_of_its_strokes_is_erased(bundled):
-    reader = Reader(bundled)
-    for stroke_id, stroke in enumerate([*box(), oval(centre=5)]):
-        reader.add(stroke_id, stroke)
+    reader = Heard(bundled, [*box(), oval(centre=5)])
 
     def reading():
         return sorted((symbol.label, symbol.strokes) for symbol in reader.symbols.values())

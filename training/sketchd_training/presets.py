@@ -7,6 +7,7 @@ from typing import Any
 
 from sketchd.errors import TrainingError
 from sketchd.features.pieces import UnitKind
+from sketchd.model.context import Affinities, ContextNetworks, Roles
 from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
 from sketchd.model.recipe import Recipe, Step
 from sketchd.model.validity import Grouping, OneClass
@@ -29,11 +30,14 @@ SINGLE_METHODS = ("hmm", "hmm-svm", "zernike")
 FUSION_RULES = ("mean", "dempster-shafer", "naive-bayes", "one-against-all", "one-against-one")
 
 _Plan = list[tuple[Step, Learner | None]]
+_CONTEXT = ContextNetworks(
+    Affinities("affinities", ("unit", "place", "partner", "pair", "units-between")),
+    Roles("roles", ("traits", "neighbours")),
+)
 _LEARNED_GROUPING = Grouping(
     ("evidence", "layout"),
     "grouping",
-    "links",
-    "roles",
+    ("proposal", "cohesion", "roles", "pauses", "places"),
     log_bias=2.0,
     alone_log_bias=2.0,
     unit_weight=0.35,
@@ -158,5 +162,6 @@ def _preset(
         if needed.intersection(step.writes):
             needed.update(step.reads)
             kept.insert(0, (step, learner))
-    recipe = Recipe(units, tuple(step for step, _ in kept), probabilities, validity)
+    context = _CONTEXT if isinstance(validity, Grouping) else None
+    recipe = Recipe(units, tuple(step for step, _ in kept), probabilities, validity, context)
     return Preset(name, recipe, {step.name: learner for step, learner in kept if learner})

@@ -14,7 +14,7 @@ from sketchd.model.manifest import new_manifest
 from sketchd.model.step import side_by_side
 from sketchd.model.validity import Grouping, OneClass
 from sketchd_export.checkpoint import Checkpoint
-from sketchd_training.context.networks import Survey
+from sketchd_training.context.networks import fit_context, propose
 from sketchd_training.examples.gathering import gather
 from sketchd_training.fitting.corpus import Corpus, build_corpus, longest_symbol
 from sketchd_training.fitting.fitter import Fitter
@@ -71,13 +71,15 @@ def _fit_with_grouping(
 ) -> tuple[Corpus, Floats]:
     """Gives the corpus and its held-out probabilities."""
     manifest = fitter.checkpoint.manifest
-    survey = Survey(truth, manifest, rng)
-    survey.fit(rule, fitter)
-    corpus, proposed = build_corpus(truth, manifest.labels, survey.proposals(), rng)
+    assert preset.recipe.context  # the grouping network reads their estimates
+    context = fit_context(truth, preset.recipe.context, fitter, rng)
+    proposals = propose(context, manifest.max_units)
+    corpus, proposed = build_corpus(truth, manifest.labels, proposals, rng)
+    del proposals  # most were not kept
     tables = stack(preset.recipe, preset.learners, corpus, fitter)
     probabilities, evidence = tables[preset.recipe.probabilities], side_by_side(tables, rule.inputs)
-    context = context_rows(survey.sheet, proposed, probabilities)
-    fitter.fit_last(rule.name, GROUPING, grouping_training_set(corpus, proposed, evidence, context, rng))
+    placed = context_rows(context, rule.blocks, proposed, probabilities)
+    fitter.fit_last(rule.name, GROUPING, grouping_training_set(corpus, proposed, evidence, placed, rng))
     return corpus, probabilities
 
 

@@ -1,6 +1,6 @@
 """Names for the array types that the stages pass along. A point in the plane is the complex number x + iy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,12 @@ TINY = 1e-30  # keeps the length of a dot from dividing by zero
 def slices(count: int, size: int) -> Iterator[slice]:
     """Batches of `size` that cover `count` things."""
     return (slice(at, at + size) for at in range(0, count, size))
+
+
+def grow(tables: Iterable[NDArray[Any]], rows: int) -> None:
+    """Add rows of zeros. It is done in place, since a copy would leave a hole in the heap."""
+    for table in tables:
+        table.resize((rows, *table.shape[1:]), refcheck=False)
 
 
 def squashed(lengths: Floats, fine: Floats | float) -> Floats:

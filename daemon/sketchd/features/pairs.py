@@ -24,20 +24,23 @@ def pairs(outlines: Points, boxes: Floats, times_ms: Floats) -> Floats:
     tip_to_tip = tips[0, :, :, None] - tips[1, :, None]
     shared = boxes.min(axis=0)
 
-    values = np.empty((count, PAIR_VALUES))
-    values[:, :4] = boxes[0] - boxes[1]
-    values[:, 4:6] = shared[:, :2] + shared[:, 2:]
-    values[:, 6:8] = sizes.T
-    values[:, :8] /= size
-    values[:, 8:10], values[:, 10:12] = reach[:, :, 0].T, reach[:, :, -1].T
-    values[:, 12:14], values[:, 14] = reach.sum(axis=2).T / OUTLINE_POINTS, reach.min(axis=(0, 2))
-    values[:, 15:19] = np.abs(tip_to_tip).reshape(count, 4)
-    values[:, 19:21] = tip_to_tip[:, 0, 1:].view(np.float32)  # the pen's travel in the air
-    values[:, :21] = squashed(values[:, :21], _FINE)
-    values[:, 21] = pause(times_ms[1, :, 1], times_ms[0, :, 0])
-    values[:, 22] = values[:, 21] > 0
-    values[:, 23] = 1  # tells a pair from the zeros that stand for none
-    return values
+    lengths = np.concatenate(
+        (
+            (boxes[0] - boxes[1]) / size,  # how far each edge lies from the other's
+            (shared[:, :2] + shared[:, 2:]) / size,  # the overlap across and down, or the gap
+            sizes.T / size,
+            reach[:, :, 0].T,  # from each one's start to the other's ink
+            reach[:, :, -1].T,  # and from its end
+            reach.sum(axis=2).T / OUTLINE_POINTS,  # and on average
+            reach.min(axis=(0, 2))[:, None],
+            np.abs(tip_to_tip).reshape(count, 4),
+            tip_to_tip[:, 0, 1:].view(np.float32),  # the pen's travel in the air
+        ),
+        axis=1,
+    )
+    waited = pause(times_ms[1, :, 1], times_ms[0, :, 0])
+    is_pair = np.ones(count)  # tells a pair from the zeros that stand for none
+    return np.concatenate((squashed(lengths, _FINE), np.array((waited, waited > 0, is_pair)).T), axis=1)
 
 
 def pause(up_ms: Floats, down_ms: Floats) -> Floats:

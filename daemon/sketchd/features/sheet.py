@@ -1,142 +1,180 @@
-"""The units on a page, in the order of drawing, and what each has around it.
+"""The units on a page, in the order of drawing, and how each lies to the ink before it.
 
-A unit is a slot in a set of tables. It has a fixed number of partners among the units before it: the last
-few drawn, then the nearest of the rest. So its cost does not depend on the size of the page. The tables
-move as they grow: keep no view of one across `add`.
+A unit is known by its row in the sheet's tables. It has a fixed number of partners among the earlier units:
+the last few drawn, then the nearest of the rest. So its cost does not depend on the size of the page.
+Only the sheet writes to its tables. They move as they grow, so keep no view of one across `add`.
 """
 
 from collections.abc import Collection, Sequence
 from heapq import heappop, heappush
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sketchd.features.arrays import TINY, Floats, Indices
+from sketchd.features.arrays import TINY, Floats, Indices, grow
 from sketchd.features.box_index import BLOCK, BoxIndex
 from sketchd.features.boxes import diagonals
 from sketchd.features.pairs import OUTLINE_POINTS, PAIR_VALUES, pairs
 from sketchd.features.traits import TRAITS, traits
 from sketchd.features.units import Units
 
-NO_UNIT = 0  # a slot that is never filled, and reads as zeros
+NO_UNIT = 0  # a row that is never filled, and reads as zeros
 RECENT, NEARBY = 3, 4
 PARTNERS = RECENT + NEARBY
 
-_SIZED_BY = 24  # units: the page's unit of size follows the ink
-_REACH = 0.25  # of the size of large ink
+_SIZED_BY = 24  # units: the page's scale follows the recent ink
+_REACH = 0.25  # of the scale: how far to look for nearby partners
 _MOST_COMPARED = 40
 
 
 class Sheet:
     def __init__(self) -> None:
         self.last = NO_UNIT
-        self._first_rank = 1
-        self._unused = 1  # and all slots after it
+        self._first_position = 1
+        self._unused = 1  # this row and all after it
         self._freed: list[int] = []
         self._index = BoxIndex()
-        self.rank = np.zeros(BLOCK, np.int64)  # rises in the order of drawing
-        self.after = np.zeros(BLOCK, np.int32)
+        self.positions = np.zeros(BLOCK, np.int64)  # they rise in the order of drawing
+        self.following = np.zeros(BLOCK, np.int32)  # the unit drawn next
         self.partners = np.zeros((BLOCK, PARTNERS), np.int32)
         self.outlines = np.zeros((BLOCK, OUTLINE_POINTS), np.complex128)
         self.boxes = np.zeros((BLOCK, 4))
         self.times_ms = np.full((BLOCK, 2), np.nan)  # pen down and pen up
-        self.scale = np.zeros(BLOCK)  # the size of large ink, when the unit was drawn
+        self.scales = np.zeros(BLOCK)  # the size of the larger recent ink, when the unit was drawn
         self.traits = np.zeros((BLOCK, TRAITS), np.float16)
         self.pairs = np.zeros((BLOCK, PARTNERS, PAIR_VALUES), np.float16)
-        # A model fills these in.
-        self.links = np.zeros((BLOCK, PARTNERS, 2), np.float32)  # P(same symbol), P(same handwriting)
-        self.roles = np.zeros((BLOCK, 0), np.float32)  # P(no label), then P(each label)
+
+    @classmethod
+    def joined(cls, sheets: Sequence["Sheet"]) -> Self:
+        """The units of sheets from which none was removed, numbered on from 1. It is for reading only."""
+        whole = cls()
+        whole._make_room(sum(map(len, sheets)))
+        for sheet in sheets:
+            rows = slice(whole._unused, whole._unused + len(sheet))
+            for table, part in zip(whole._tables(), sheet._tables(), strict=True):
+                table[rows] = part[1 : 1 + len(sheet)]
+            for numbers in whole.positions[rows], whole.following[rows], whole.partners[rows]:
+                numbers[numbers != NO_UNIT] += len(whole)
+            whole._unused = rows.stop
+        return whole
 
     def __len__(self) -> int:
         return self._unused - 1 - len(self._freed)
 
-    def add(self, units: Units, times_ms: Floats) -> list[int]:
-        slots, sizes = [], []
-        self._make_room(len(times_ms))
-        for outline, box, times in zip(units.paths[:, ::2], units.boxes, times_ms, strict=True):
-            slots.append(slot := self._append())
-            self.outlines[slot], self.boxes[slot], self.times_ms[slot] = outline, box, times
-            sizes.append(self._recent_sizes(slot))
-            self.scale[slot] = sizes[-1][1]
-            self._find_partners(slot)
-            self._index.put(slot, box, self.rank.item(slot))
-        self.traits[slots] = traits(units, *np.array(sizes).T)
-        self._measure_pairs(slots)
-        return slots
+    @property
+    def capacity(self) -> int:
+        """The number of rows in each table."""
+        return len(self.positions)
 
-    def turn(self) -> None:
-        """Begin another page in the same tables. Its units will not see the earlier ones."""
-        self.last, self._first_rank = NO_UNIT, int(self.rank.max()) + 1
+    @property
+    def preceding(self) -> NDArray[np.int32]:
+        """For each unit, the one drawn before it, which is its first partner."""
+        return self.partners[:, 0]
 
-    def remove(self, slots: Collection[int]) -> list[int]:
-        """Returns the units whose surroundings have changed, in order."""
-        changed = set(np.isin(self.partners, list(slots)).nonzero()[0].tolist())
-        for slot in slots:
-            before, after = self.partners.item(slot, 0), self.after.item(slot)
-            self.after[before], self.partners[after, 0] = after, before
-            self.after[NO_UNIT] = self.partners[NO_UNIT] = self.partners[slot] = self.rank[slot] = 0
-            self.last = before if slot == self.last else self.last
-            self._index.remove(slot)
-            heappush(self._freed, slot)
-            changed.add(before)
-        remaining = self.in_order(changed.difference(slots, [NO_UNIT]))
-        for slot in remaining:
-            self._find_partners(slot)
-        self._measure_pairs(remaining)
-        return remaining
+    def before(self, unit: int) -> int:
+        return self.partners.item(unit, 0)
 
-    def in_order(self, slots: Collection[int]) -> list[int]:
-        return sorted(slots, key=self.rank.item)
+    def after(self, unit: int) -> int:
+        return self.following.item(unit)
 
-    def around(self, slot: int, before: int, after: int = 0) -> list[int]:
+    def position(self, unit: int) -> int:
+        return self.positions.item(unit)
+
+    def in_order(self, units: Collection[int]) -> list[int]:
+        return sorted(units, key=self.positions.item)
+
+    def around(self, unit: int, before: int, after: int = 0) -> list[int]:
         """The unit with up to so many on either side, in order."""
-        run = [slot]
-        while len(run) <= before and (earlier := self.partners.item(run[-1], 0)):
+        run, preceding, following = [unit], self.preceding.item, self.following.item
+        while len(run) <= before and (earlier := preceding(run[-1])):
             run.append(earlier)
         run.reverse()
-        while after and (later := self.after.item(run[-1])):
+        while after and (later := following(run[-1])):
             run.append(later)
             after -= 1
         return run
 
-    def is_run(self, slots: tuple[int, ...]) -> bool:
+    def is_run(self, units: tuple[int, ...]) -> bool:
         """Whether nothing else was drawn between them."""
-        return tuple(self.around(slots[-1], len(slots) - 1)) == slots
+        return tuple(self.around(units[-1], len(units) - 1)) == units
+
+    def nearest(self, unit: int, earlier_than: int, reach: float, most: int) -> Indices:
+        """Of the units before `earlier_than` whose boxes come within `reach` of this one's, the nearest."""
+        positions = range(self._first_position, self.position(earlier_than))
+        found = self._index.newest(self.boxes[unit] + reach, positions, _MOST_COMPARED)
+        if not len(found):
+            return found
+        gaps = np.abs(self.outlines[found, :, None] - self.outlines[unit, ::2]).min(axis=(1, 2))
+        nearest: Indices = found[gaps.argsort(stable=True)[:most]]
+        return nearest
+
+    def add(self, measured: Units, times_ms: Floats) -> list[int]:
+        units, sizes = [], []
+        self._make_room(len(times_ms))
+        for outline, box, times in zip(measured.paths[:, ::2], measured.boxes, times_ms, strict=True):
+            units.append(unit := self._append())
+            self.outlines[unit], self.boxes[unit], self.times_ms[unit] = outline, box, times
+            sizes.append(self._recent_sizes(unit))
+            self.scales[unit] = sizes[-1][1]
+            self._find_partners(unit)
+            self._index.put(unit, box, self.position(unit))
+        self.traits[units] = traits(measured, *np.array(sizes).T)
+        self._measure_pairs(units)
+        return units
+
+    def new_page(self) -> None:
+        """Begin another page in the same tables. Its units will not see the earlier ones."""
+        self.last, self._first_position = NO_UNIT, int(self.positions.max()) + 1
+
+    def remove(self, units: Collection[int]) -> list[int]:
+        """Returns the units whose partners or next unit have changed, in order."""
+        changed = set(np.isin(self.partners, list(units)).nonzero()[0].tolist())
+        for unit in units:
+            before, after = self.before(unit), self.after(unit)
+            self.following[before], self.preceding[after] = after, before
+            self.following[NO_UNIT] = self.partners[NO_UNIT] = self.partners[unit] = self.positions[unit] = 0
+            self.last = before if unit == self.last else self.last
+            self._index.remove(unit)
+            heappush(self._freed, unit)
+            changed.add(before)
+        remaining = self.in_order(changed.difference(units, [NO_UNIT]))
+        for unit in remaining:
+            self._find_partners(unit)
+        self._measure_pairs(remaining)
+        return remaining
+
+    def _tables(self) -> tuple[NDArray[Any], ...]:
+        numbers = self.positions, self.following, self.partners
+        return *numbers, self.outlines, self.boxes, self.times_ms, self.scales, self.traits, self.pairs
 
     def _make_room(self, count: int) -> None:
-        if (needed := self._unused + count - len(self._freed)) > len(self.rank):
-            for table in vars(self).values():
-                if isinstance(table, np.ndarray):  # in place, as a copy would leave a hole in the heap
-                    table.resize((needed + needed // 8 + BLOCK, *table.shape[1:]), refcheck=False)
+        if (needed := self._unused + count - len(self._freed)) > self.capacity:
+            grow(self._tables(), needed + needed // 8 + BLOCK)
 
     def _append(self) -> int:
-        slot = heappop(self._freed) if self._freed else self._unused
-        self._unused = max(self._unused, slot + 1)
-        self.rank[slot] = self.rank[self.last] + 1 if self.last else self._first_rank
-        self.after[self.last], self.partners[slot, 0] = slot, self.last
-        self.after[NO_UNIT] = self.after[slot] = NO_UNIT
-        self.last = slot
-        return slot
+        unit = heappop(self._freed) if self._freed else self._unused
+        self._unused = max(self._unused, unit + 1)
+        self.positions[unit] = self.position(self.last) + 1 if self.last else self._first_position
+        self.following[self.last], self.preceding[unit] = unit, self.last
+        self.following[NO_UNIT] = self.following[unit] = NO_UNIT
+        self.last = unit
+        return unit
 
-    def _recent_sizes(self, slot: int) -> tuple[float, float, float]:
-        sizes = sorted(diagonals(self.boxes[self.around(slot, _SIZED_BY - 1)]).tolist())
+    def _recent_sizes(self, unit: int) -> tuple[float, float, float]:
+        """The usual size of the recent ink, that of its larger units, and how much there is, up to 1."""
+        sizes = sorted(diagonals(self.boxes[self.around(unit, _SIZED_BY - 1)]).tolist())
         large = max(sizes[len(sizes) * 7 // 8], 0.05 * sizes[-1], TINY)
         return sizes[len(sizes) // 2], large, len(sizes) / _SIZED_BY
 
-    def _find_partners(self, slot: int) -> None:
-        recent = self.around(slot, RECENT)[-2::-1]
-        partners = self.partners[slot]
-        partners[:] = recent + [NO_UNIT] * (PARTNERS - len(recent))
-        if len(recent) < RECENT:
-            return
-        earlier = range(self._first_rank, self.rank.item(recent[-1]))
-        found = self._index.newest(self.boxes[slot] + _REACH * self.scale[slot], earlier, _MOST_COMPARED)
-        if len(found):
-            gaps = np.abs(self.outlines[found, :, None] - self.outlines[slot, ::2]).min(axis=(1, 2))
-            nearest = found[gaps.argsort(stable=True)[:NEARBY]]
-            partners[RECENT : RECENT + len(nearest)] = nearest
+    def _find_partners(self, unit: int) -> None:
+        partners = self.around(unit, RECENT)[-2::-1]
+        if len(partners) == RECENT:
+            partners += self.nearest(unit, partners[-1], _REACH * self.scales[unit], NEARBY).tolist()
+        self.partners[unit] = partners + [NO_UNIT] * (PARTNERS - len(partners))
 
-    def _measure_pairs(self, slots: Sequence[int]) -> None:
-        units = np.array(slots, np.intp)
+    def _measure_pairs(self, which: Sequence[int]) -> None:
+        units = np.array(which, np.intp)
         self.pairs[units] = 0
         row, place = self.partners[units].nonzero()
         if len(row):

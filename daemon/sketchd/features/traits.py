@@ -23,13 +23,11 @@ def traits(units: Units, usual: Floats, large: Floats, seen: Floats) -> Floats:
     turns = np.angle(step[:, 2::2] * step[:, :-2:2].conj() + 1e-12)
     slant = np.vecdot(lengths, axis) / length
 
-    values = np.empty((len(path), TRAITS))
-    values[:, :2] = boxes[:, :2] + boxes[:, 2:]
-    values[:, 2], values[:, 3], values[:, 4] = diagonal * length, diagonal, usual
-    values[:, :5] = squashed(values[:, :5], 0.02 * large[:, None])
-    values[:, 5:16].T[:] = (
+    extent = boxes[:, :2] + boxes[:, 2:]
+    sizes = squashed(np.array((*extent.T, diagonal * length, diagonal, usual)), 0.02 * large)
+    form = (
         np.log1p(length),
-        np.abs(path[:, -1]),
+        np.abs(path[:, -1]),  # how far it ends from its start
         np.log1p(np.abs(turns).sum(axis=1)),
         np.abs(np.vecdot(path[:, 1:], step).imag),  # twice the area that it goes round
         slant.real,
@@ -40,6 +38,6 @@ def traits(units: Units, usual: Floats, large: Floats, seen: Floats) -> Floats:
         np.log1p(np.count_nonzero(units.primitives[:, :, -1], axis=1)),
         seen,
     )
-    values[:, 16:32] = np.ascontiguousarray(path[:, 4::4]).view(np.float64)
-    values[:, 32:] = (step[:, 1 :: step.shape[1] - 3] * (step.shape[1] / length[:, None])).view(np.float64)
-    return values
+    waypoints = np.ascontiguousarray(path[:, 4::4]).view(np.float64)
+    end_headings = (step[:, 1 :: step.shape[1] - 3] * (step.shape[1] / length[:, None])).view(np.float64)
+    return np.concatenate((sizes.T, np.array(form).T, waypoints, end_headings), axis=1)

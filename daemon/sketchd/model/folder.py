@@ -33,7 +33,7 @@ _LEFT_BY_A_CRASH = re.compile(r"\.sketchd-[0-9a-f]{12}|[a-z0-9-]+-[0-9a-f]{12}\.
 def load_model(folder: Path) -> Model:
     with explained(f"cannot use the model {folder}"):
         manifest, contents = _read(folder)
-        parts = {name: _open(part.file, contents[name]) for name, part in manifest.parts.items()}
+        parts = {name: _open(part.file, contents[part.file]) for name, part in manifest.parts.items()}
         return Model(manifest, parts, Taught().plus(examples_in(folder), manifest.recipe.units))
 
 
@@ -43,10 +43,10 @@ def examples_in(folder: Path) -> ExampleFolder:
 
 
 def copy_model(source: Path, destination: Path) -> None:
+    """Byte for byte, so that a model in an older format keeps its id."""
     with explained(f"cannot use the model {source}"):
-        manifest, contents = _read(source)
-    files = {name + Path(part.file).suffix: contents[name] for name, part in manifest.parts.items()}
-    write_model(destination, manifest, files)
+        _, contents = _read(source)
+    _store(destination, contents)
 
 
 def check_destination(folder: Path) -> None:
@@ -66,10 +66,11 @@ def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
         name, digest = Path(file), sha256(content).hexdigest()
         parts[name.stem] = StoredPart(f"{name.stem}-{digest[:12]}{name.suffix}", digest)
         contents[parts[name.stem].file] = content
-    contents[MANIFEST] = encode_manifest(
-        msgspec.structs.replace(manifest, parts=parts)
-    )  # last, to switch over
+    _store(folder, contents | {MANIFEST: encode_manifest(msgspec.structs.replace(manifest, parts=parts))})
 
+
+def _store(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """The manifest must come last, since it is what switches over."""
     with explained(f"cannot write a model to {folder}"):
         folder = folder.resolve()
         replaced = _replaced_files(folder)
@@ -107,16 +108,18 @@ def _replaced_files(folder: Path) -> set[str]:
 
 
 def _read(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
+    """The manifest, and the contents of every file by its name."""
     if not (folder / MANIFEST).is_file():
         raise ModelError(
             f"it is not a folder with a {MANIFEST}" if folder.exists() else "there is no such folder"
         )
-    manifest = decode_manifest((folder / MANIFEST).read_bytes())
-    contents = {name: (folder / part.file).read_bytes() for name, part in manifest.parts.items()}
-    for name, part in manifest.parts.items():
-        if sha256(contents[name]).hexdigest() != part.sha256:
+    encoded = (folder / MANIFEST).read_bytes()
+    manifest = decode_manifest(encoded)
+    contents = {part.file: (folder / part.file).read_bytes() for part in manifest.parts.values()}
+    for part in manifest.parts.values():
+        if sha256(contents[part.file]).hexdigest() != part.sha256:
             raise ModelError(f"{part.file} is damaged: it does not match its checksum")
-    return manifest, contents
+    return manifest, contents | {MANIFEST: encoded}
 
 
 def _open(file: str, content: bytes) -> Part:

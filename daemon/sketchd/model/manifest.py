@@ -7,10 +7,11 @@ import msgspec
 
 from sketchd.errors import ModelError
 from sketchd.features import FEATURE_VERSION
+from sketchd.model.migration import from_version_1
 from sketchd.model.recipe import Recipe
 
 FORMAT = "sketchd-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 FileName = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9-]+\.(npz|onnx)\Z")]
 
@@ -54,7 +55,8 @@ def new_manifest(
 
 
 def encode_manifest(manifest: Manifest) -> bytes:
-    fields = msgspec.to_builtins(manifest)
+    """In the newest format, whichever it was read from."""
+    fields = msgspec.to_builtins(manifest) | {"format_version": FORMAT_VERSION}
     return msgspec.json.format(msgspec.json.encode(fields | {"checksum": _checksum(fields)})) + b"\n"
 
 
@@ -74,14 +76,14 @@ def decode_manifest(content: bytes) -> Manifest:
         ("format", header.format_version, FORMAT_VERSION),
         ("feature", header.feature_version, FEATURE_VERSION),
     )
-    for kind, found, known in versions:
-        if found != known:
-            raise ModelError(f"it has {kind} version {found} but this sketchd reads {known}")
+    for kind, found, newest in versions:
+        if not 1 <= found <= newest:
+            raise ModelError(f"it has {kind} version {found} but this sketchd reads up to {newest}")
     fields = msgspec.json.decode(content)
     if fields.get("checksum") != _checksum(fields):
         raise ModelError("manifest.json is damaged: it does not match its checksum")
     try:
-        return msgspec.convert(fields, Manifest)
+        return msgspec.convert(from_version_1(fields) if header.format_version == 1 else fields, Manifest)
     except msgspec.ValidationError as error:
         raise ModelError(f"it needs a newer sketchd ({error})") from None
 

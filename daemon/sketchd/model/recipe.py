@@ -6,6 +6,7 @@ The recipe is stored with the model, so a model keeps working when the presets t
 import msgspec
 
 from sketchd.features.pieces import UnitKind
+from sketchd.model.context import ContextNetworks
 from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
 from sketchd.model.validity import Grouping, OneClass
 from sketchd.model.views import DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
@@ -19,3 +20,4 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     steps: tuple[Step, ...]
     probabilities: str  # the table that holds P(label | the group is a symbol)
     validity: Grouping | OneClass
+    context: ContextNetworks | None = None  # without them, every run of units is proposed

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from sketchd.features.arrays import Floats
-from sketchd.features.context import PlacedGroups
+from sketchd.features.group_blocks import PlacedGroups
 from sketchd.features.groups import Groups
 from sketchd.ink.drawing import NO_SYMBOL, TEXT
 from sketchd.model.manifest import Manifest
@@ -72,14 +72,20 @@ class Model:
         probabilities, evidence = shapes[:, : len(self.labels)], shapes[:, len(self.labels) :]
         return self.manifest.recipe.validity.judge(probabilities, evidence, placed, self.parts)
 
-    def with_taught(self, confidence: Floats, log_odds: Floats) -> Floats:
-        """The confidence in each of `answers`. What the taught labels leave is shared as `judge` said."""
+    def judge_matches(self, likeness: Floats, confidence: Floats) -> Judgement:
+        """Weigh groups by their `likeness` to the taught labels, given the model's own `confidence`.
+
+        There is a column for each of `answers`. Only a taught label gains, by its log odds.
+        """
+        log_odds = self.taught.log_odds(likeness, confidence.max(axis=1))
         odds = np.exp(log_odds, dtype=np.float32)
-        blended = np.zeros((len(odds), len(self.answers)), np.float32)
+        log_gain = np.full((len(odds), len(self.answers)), -np.inf)
+        log_gain[:, self._taught_columns] = log_odds
+        # The model's labels share what the taught ones leave.
+        blended = np.zeros(log_gain.shape, np.float32)
         blended[:, : len(self.labels)] = confidence
         blended[:, self._taught_columns] += odds
-        shares: Floats = blended / (1 + odds.sum(axis=1, keepdims=True))
-        return shares
+        return Judgement(log_gain, blended / (1 + odds.sum(axis=1, keepdims=True)))
 
     @cached_property
     def _taught_columns(self) -> list[int]:

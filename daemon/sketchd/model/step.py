@@ -1,6 +1,6 @@
 """A step turns a batch of groups, and the tables made so far, into a table with one row a group."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 import msgspec
 import numpy as np
@@ -23,6 +23,13 @@ class NamedStep(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_fie
     @property
     def writes(self) -> tuple[str, ...]:
         return (self.name,)
+
+
+def check_blocks(names: Iterable[str], known: Container[str]) -> None:
+    """For structs to call when they are built. msgspec turns the error into one of its own."""
+    for name in names:
+        if name not in known:
+            raise ValueError(f"there is no feature block {name!r}")
 
 
 def side_by_side(tables: Tables, names: tuple[str, ...]) -> Floats:

@@ -1,17 +1,16 @@
 """Read finished drawings: as pages, by the daemon's own stroke-by-stroke reader, or as one symbol each."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, pairwise, repeat
-
-import numpy as np
+from itertools import chain
 
 from sketchd.errors import InkError
-from sketchd.features.groups import as_groups
-from sketchd.ink.drawing import NO_SYMBOL, Drawing
+from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.document import Document
+from sketchd.page.reading.acceptance import Filter
+from sketchd.page.reading.isolated import classify_all
 from sketchd.page.reading.reader import Reader
-from sketchd.page.symbols import make_symbols, with_geometry
+from sketchd.page.symbols import with_geometry
 from sketchd.protocol import MIN_PEN_SYMBOL_MM, PageSettings, Symbol
 
 _BATCH_STROKES = 1024
@@ -33,7 +32,8 @@ def read_isolated(
     """For each drawing, its symbol, or none if it is empty or rejected. `mapper` runs the batches."""
 
     def read(batch: Sequence[Drawing]) -> list[list[Symbol]]:
-        found = _symbols(model, [drawing for drawing in batch if drawing.strokes], reject)
+        inked = [drawing for drawing in batch if drawing.strokes]
+        found = iter(classify_all(model, inked, Filter(), reject=reject) if inked else ())
         return [
             [with_geometry(symbol, drawing.strokes, snap=snap)]
             if drawing.strokes and (symbol := next(found))
@@ -42,22 +42,6 @@ def read_isolated(
         ]
 
     return chain.from_iterable(mapper(read, _batches(drawings)))
-
-
-def _symbols(model: Model, drawings: Sequence[Drawing], reject: bool) -> Iterator[Symbol | None]:
-    pieces, groups = as_groups(drawings, model.manifest.recipe.units)
-    log_gain, confidence = model.judge(model.shapes(groups))
-    is_symbol = log_gain.max(axis=1) > 0
-    if model.taught:
-        log_odds = model.taught.log_odds(model.taught.likeness(groups), confidence.max(axis=1))
-        if not reject and NO_SYMBOL in model.taught.labels:
-            log_odds[:, model.taught.labels.index(NO_SYMBOL)] = -np.inf
-        is_symbol |= log_odds.max(axis=1) > 0
-        confidence = model.with_taught(confidence, log_odds)
-    held = [pieces[start:end] for start, end in pairwise([0, *groups.ends.tolist()])]
-    symbols = make_symbols(repeat(0), held, model.answers, confidence)
-    for symbol, accepted in zip(symbols, is_symbol.tolist(), strict=True):
-        yield symbol if (accepted or not reject) and symbol.label != NO_SYMBOL else None
 
 
 def _batches(drawings: Iterable[Drawing]) -> Iterator[list[Drawing]]:

@@ -1,21 +1,22 @@
 """The small networks that read a page's layout."""
 
-from itertools import pairwise
 from typing import Self
+from warnings import catch_warnings
 
 import numpy as np
-from numpy.random import RandomState
 from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-from sketchd.features.arrays import Floats, Indices, slices
+from sketchd.features.arrays import Floats, Indices
 from sketchd_export.estimators.base import Rows, Scorer
 
 MAX_LOG_ODDS = 20.0
 _SCALER_ROWS = 10_000  # plenty for a mean and a deviation, which are worked out on copies in float64
 _BATCH = 256
-_CHUNK = 32 * _BATCH
+_CHUNK = 128 * _BATCH  # rows that are copied and scaled at once
+_FIRST_RATE = 3e-3
 
 
 class Network(Scorer):
@@ -37,33 +38,29 @@ class Network(Scorer):
         self.scaler_ = StandardScaler().fit(rows[:: 1 + len(rows) // _SCALER_ROWS])
         self.scaler_.scale_ = np.maximum(self.scaler_.scale_, 0.05)  # a column that hardly varies stays quiet
         self.n_features_in_ = self.scaler_.n_features_in_
-        classes = np.arange(max(self.outcomes, targets.max() + 1))
-        self.network_ = MLPClassifier(self.hidden, alpha=self.decay, shuffle=False, random_state=self.seed)
-        shuffler = self._shuffler(len(classes))
+        outcomes = np.arange(max(self.outcomes, targets.max() + 1))
+        weights = np.ones(len(rows)) if weights is None else weights
+        # With a warm start, each call of `fit` goes on from the last one's weights, at the rate then set.
+        self.network_ = MLPClassifier(
+            self.hidden, alpha=self.decay, max_iter=1, shuffle=False, warm_start=True, random_state=self.seed
+        )
+        rng, chunks = np.random.default_rng(self.seed), -(-len(rows) // _CHUNK)
         # Ever smaller steps settle the weights.
-        for rate in 3e-3 * (1 + np.cos(np.linspace(0, 0.9 * np.pi, self.passes))) / 2:
-            self.network_.set_params(learning_rate_init=rate)
-            self._pass(rows, targets, weights, classes, shuffler.permutation(len(rows)))
-            del self.network_._optimizer  # or it would keep its first rate
+        for rate in _FIRST_RATE * (1 + np.cos(np.linspace(0, 0.9 * np.pi, self.passes))) / 2:
+            for chunk in np.array_split(rng.permutation(len(rows)), chunks):
+                self.network_.set_params(learning_rate_init=rate, batch_size=min(_BATCH, len(chunk)))
+                self._learn(rows[chunk], targets[chunk], weights[chunk], outcomes)
         return self
 
-    def _pass(
-        self, rows: Rows, targets: Indices, weights: Floats | None, classes: Indices, order: Indices
-    ) -> None:
-        with config_context(assume_finite=True):  # the weights are still checked, and any NaN reaches them
-            for chunk in (order[part] for part in slices(len(order), _CHUNK)):
-                scaled = self.scaler_.transform(rows[chunk], copy=False)
-                self.network_.batch_size = min(_BATCH, len(chunk))
-                self.network_.partial_fit(
-                    scaled, targets[chunk], None if weights is None else weights[chunk], classes
-                )
-
-    def _shuffler(self, outcomes: int) -> RandomState:
-        """The seed's numbers, after those that scikit-learn takes for the first weights."""
-        widths = self.n_features_in_, *self.hidden, outcomes if outcomes > 2 else 1
-        shuffler = RandomState(self.seed)
-        shuffler.random_sample(sum((before + 1) * after for before, after in pairwise(widths)))
-        return shuffler
+    def _learn(self, rows: Floats, targets: Indices, weights: Floats, outcomes: Indices) -> None:
+        rows = self.scaler_.transform(rows, copy=False)
+        # A warm start must meet every outcome, so an average row stands in for each that is missing.
+        if len(missing := np.setdiff1d(outcomes, targets)):
+            rows, targets = np.pad(rows, ((len(missing), 0), (0, 0))), np.concatenate((missing, targets))
+            weights = np.pad(weights, (len(missing), 0), constant_values=1)
+        # The weights are still checked, and any NaN reaches them. Stopping after one pass is deliberate.
+        with config_context(assume_finite=True), catch_warnings(action="ignore", category=ConvergenceWarning):
+            self.network_.fit(rows, targets, weights)
 
     def _score(self, rows: Floats) -> Floats:
         shares: Floats = self.network_.predict_proba(self.scaler_.transform(rows))

@@ -1,13 +1,12 @@
 """Lay many pages on one sheet. No page sees another, so each core lays some, and their tables are joined."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from sketchd.features.arrays import Floats, Indices, slices
 from sketchd.features.box_index import BLOCK
-from sketchd.features.sheet import NO_UNIT, Sheet
+from sketchd.features.sheet import Sheet
 from sketchd.features.units import Units
 from sketchd_training.workers import in_parallel
 
@@ -16,7 +15,7 @@ _TASK_UNITS = 2000  # at least
 
 
 def sheet_of_pages(units: Units, times_ms: Floats, page_starts: Indices) -> Sheet:
-    """For reading only. A unit's slot is one more than its index, and the last start is the end."""
+    """For reading only. A unit's number is one more than its index, and the last start is the end."""
     cuts = [0]
     for start in page_starts[:-1].tolist():
         if start % BLOCK == 0 and start >= cuts[-1] + _TASK_UNITS:  # so that the index keeps its blocks
@@ -30,29 +29,14 @@ def sheet_of_pages(units: Units, times_ms: Floats, page_starts: Indices) -> Shee
         )
         for first, end in pairwise(cuts)
     )
-    return _joined(list(in_parallel(_lay, calls)), cuts)
+    return Sheet.joined(list(in_parallel(_lay, calls)))
 
 
 def _lay(units: Units, times_ms: Floats, page_starts: Indices) -> Sheet:
     sheet = Sheet()
     for start, stop in pairwise(page_starts.tolist()):
-        sheet.turn()
+        sheet.new_page()
         rows, times = np.asarray(units.rows[start:stop]), times_ms[start:stop]
         for batch in slices(len(rows), _BATCH):
             sheet.add(Units(rows[batch]), times[batch])
     return sheet
-
-
-def _joined(sheets: Sequence[Sheet], cuts: Sequence[int]) -> Sheet:
-    for sheet, earlier in zip(sheets, cuts[:-1], strict=True):
-        for slots in sheet.rank, sheet.after, sheet.partners:
-            slots[slots != NO_UNIT] += earlier
-    whole = Sheet()
-    for name, empty in vars(whole).items():
-        if isinstance(empty, np.ndarray):
-            parts = (
-                getattr(sheet, name)[1 : 1 + count]
-                for sheet, count in zip(sheets, np.diff(cuts), strict=True)
-            )
-            setattr(whole, name, np.concatenate((empty[:1], *parts)))
-    return whole

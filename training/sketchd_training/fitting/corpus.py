@@ -81,7 +81,7 @@ def longest_symbol(truth: Truth, labels: Sequence[str], kind: UnitKind) -> int:
 def build_corpus(
     truth: Truth, labels: Sequence[str], proposals: Sequence[Proposal], rng: Generator
 ) -> tuple[Corpus, Proposed]:
-    """With no proposals there are only true symbols. A proposal's slots count units from 1."""
+    """With no proposals there are only true symbols. In a proposal, units count from 1."""
     index_of = {label: index for index, label in enumerate(labels)}
     symbols = [item for item in truth.items if item.label in index_of]
     others = [
@@ -102,7 +102,7 @@ def build_corpus(
     rows = np.array([row_of.setdefault(proposal.units, len(row_of)) for proposal in chosen], np.intp)
 
     members = np.fromiter(chain.from_iterable(row_of), np.intp) - 1
-    sizes = np.array([len(slots) for slots in row_of])
+    sizes = np.array([len(units) for units in row_of])
     starts, rest = sizes.cumsum() - sizes, (0, len(sizes) - len(symbols))
     is_stray = np.zeros(len(sizes), bool)
     is_stray[len(symbols) : len(symbols) + len(strays)] = True
@@ -120,7 +120,7 @@ def build_corpus(
 
 
 def _chances(log_priors: Floats) -> Floats:
-    """Of keeping each wrong proposal. The more it deceived the links, the more there is to learn from it."""
+    """Of keeping each wrong proposal. The likelier it seemed, the more there is to learn from it."""
     worth = np.exp(0.3 * log_priors)
     chances: Floats = np.minimum(worth * _MAX_WRONG / (worth.sum() + 1e-9), 1)
     return chances

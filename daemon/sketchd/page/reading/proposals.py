@@ -1,25 +1,33 @@
-"""Which groups of units are worth scoring as a symbol, judged by their links alone.
+"""Which groups of units are worth scoring as a symbol, judged by their affinities alone.
 
-A proposal is a run of units that ends at the newest, or such a run together with an earlier one that some of
-its units link to. The links are cheap and often wrong, so the bar is low.
+A proposal is a run of units that ends at a given one. Or it is such a run, the late part, together with an
+earlier run that it has an affinity to, the early part. Affinities are often wrong, so the bar is low.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from heapq import nlargest
 from math import log
+from typing import NamedTuple
 
-from sketchd.features.context import Proposal
+from sketchd.features.context import SAME_SYMBOL, Context, Proposal
 from sketchd.features.sheet import Sheet
+from sketchd.page.reading.candidate import Candidate, Members
 
-_DOUBT = 5e-5  # no link is surer than this allows
+# Together these bars lose about one true symbol in 200, on writers that were not fitted.
 _LEAST_RUN = log(7e-5)
 _LEAST_LATE = log(1e-3)
-_LEAST_LINK = 0.004
-_LOG_HELD = log(0.5)  # for a head that has a late stroke already
-_LONGEST_TAIL = 5
-_MOST_LATE = 5
+_LEAST_AFFINITY = 0.004
 
-Holder = Callable[[int], tuple[int, ...]]  # the units of the symbol that holds a unit, if any
+_DOUBT = 5e-5  # no affinity is taken to be surer than this allows
+_LOG_CHOSEN = log(0.5)  # the prior of an early part that is a chosen symbol with a late stroke already
+_LONGEST_LATE_PART = 5
+_MOST_LATE = 5  # proposals with late strokes, for each unit
+
+
+class _LatePart(NamedTuple):
+    units: Members
+    log_prior: float
+    partner: int  # the earlier unit that it may belong with
 
 
 def every_run(sheet: Sheet, last: int, most: int) -> list[Proposal]:
@@ -27,62 +35,69 @@ def every_run(sheet: Sheet, last: int, most: int) -> list[Proposal]:
     return [Proposal(run[start:]) for start in range(len(run))]
 
 
-def likely_groups(sheet: Sheet, last: int, most: int, holder: Holder = lambda _: ()) -> list[Proposal]:
-    late: dict[tuple[int, ...], Proposal] = {}
-    for tail, log_prior, partner, between in _tails(sheet, last, most):
-        for head, log_head, _ in _heads(sheet, partner, most - len(tail), _LEAST_LATE - log_prior, holder):
-            if sheet.rank.item(head[-1]) < between:
-                proposal = Proposal(head + tail, log_prior + log_head, len(head))
-                late[proposal.units] = max(proposal, late.get(proposal.units, proposal))
-    best_late = nlargest(_MOST_LATE, late.values(), key=lambda proposal: proposal.log_prior)
-    return [*_runs(sheet, last, most, _LEAST_RUN), *best_late]
+def likely_groups(context: Context, last: int, most: int, chosen: Mapping[int, Candidate]) -> list[Proposal]:
+    """Of up to `most` units. `chosen` has the symbol that each unit is now read as part of."""
+    sheet = context.sheet
+    found: dict[Members, Proposal] = {}
+    for late in _late_parts(context, last, most):
+        gap = sheet.position(sheet.before(late.units[0]))
+        room, least = most - len(late.units), _LEAST_LATE - late.log_prior
+        for early, log_prior, _ in _early_parts(context, late.partner, room, least, chosen):
+            if sheet.position(early[-1]) < gap:
+                proposal = Proposal(early + late.units, late.log_prior + log_prior, len(early))
+                found[proposal.units] = max(proposal, found.get(proposal.units, proposal))
+    best_late = nlargest(_MOST_LATE, found.values(), key=lambda proposal: proposal.log_prior)
+    return [*_runs(context, last, most, _LEAST_RUN), *best_late]
 
 
-def _runs(sheet: Sheet, last: int, most: int, least: float) -> Iterator[Proposal]:
+def _runs(context: Context, last: int, most: int, least: float) -> Iterator[Proposal]:
     """Those that end at `last`, hold together and are apart from the unit before them."""
-    units: tuple[int, ...] = (last,)
+    units: Members = (last,)
     log_held = 0.0
     while len(units) <= most and log_held >= least:
-        joined = _joined(sheet, units[0])
+        joined = _joined(context, units[0])
         if (log_prior := log_held + log(1 - joined)) >= least:
             yield Proposal(units, log_prior)
-        if not (before := sheet.partners.item(units[0], 0)):
+        if not (before := context.sheet.before(units[0])):
             return
         units, log_held = (before, *units), log_held + log(joined)
 
 
-def _tails(sheet: Sheet, last: int, most: int) -> Iterator[tuple[tuple[int, ...], float, int, int]]:
-    """Runs that end at `last`, each with a log prior, a unit that it links to, and a rank between."""
-    run = sheet.around(last, min(_LONGEST_TAIL, most - 1) - 1)
-    links, partners = sheet.links[run, :, 0].tolist(), sheet.partners[run].tolist()
-    # The two barbs of a late arrowhead hold on to the shaft rather than to each other.
-    log_held = [log(max(*theirs, _DOUBT)) for theirs in links]
-    reached: dict[int, tuple[float, int]] = {}  # each partner's best link, and whose that is
+def _late_parts(context: Context, last: int, most: int) -> Iterator[_LatePart]:
+    """Runs that end at `last`, with each partner of theirs that was drawn before some other ink."""
+    sheet = context.sheet
+    run = sheet.around(last, min(_LONGEST_LATE_PART, most - 1) - 1)
+    affinities, partners = context.affinities[run, :, SAME_SYMBOL].tolist(), sheet.partners[run].tolist()
+    # Any partner will do, since the two barbs of a late arrowhead join the shaft rather than each other.
+    log_held = [log(max(*theirs, _DOUBT)) for theirs in affinities]
+    reached: dict[int, tuple[float, int]] = {}  # each partner's best affinity, and to which unit of the run
     for start in reversed(range(len(run))):
-        for partner, link in zip(partners[start], links[start], strict=True):
-            if link > reached.get(partner, (_LEAST_LINK,))[0]:
-                reached[partner] = link, start
-        log_prior = log(1 - _joined(sheet, run[start])) + sum(log_held[start:])
+        for partner, affinity in zip(partners[start], affinities[start], strict=True):
+            if affinity > reached.get(partner, (_LEAST_AFFINITY,))[0]:
+                reached[partner] = affinity, start
+        log_prior = log(1 - _joined(context, run[start])) + sum(log_held[start:])
         if log_prior >= _LEAST_LATE:
-            between = sheet.rank.item(partners[start][0])
-            for partner, (link, whose) in reached.items():
-                if sheet.rank.item(partner) < between:
-                    yield tuple(run[start:]), log_prior - log_held[whose] + log(link), partner, between
+            gap = sheet.position(sheet.before(run[start]))
+            for partner, (affinity, whose) in reached.items():
+                if sheet.position(partner) < gap:
+                    yield _LatePart(tuple(run[start:]), log_prior - log_held[whose] + log(affinity), partner)
 
 
-def _heads(sheet: Sheet, unit: int, most: int, least: float, holder: Holder) -> Iterator[Proposal]:
+def _early_parts(
+    context: Context, unit: int, most: int, least: float, chosen: Mapping[int, Candidate]
+) -> Iterator[Proposal]:
     """The runs that hold `unit` and are apart from the units on both sides, and the symbol that holds it."""
-    if 0 < len(held := holder(unit)) <= most and least < _LOG_HELD and not sheet.is_run(held):
-        yield Proposal(held, _LOG_HELD)
+    sheet, symbol = context.sheet, chosen.get(unit)
+    if symbol and len(symbol.units) <= most and least < _LOG_CHOSEN and not sheet.is_run(symbol.units):
+        yield Proposal(symbol.units, _LOG_CHOSEN)
     for beyond, last in enumerate(sheet.around(unit, 0, max(most - 1, 0)) if least < 0 else ()):
-        joined = _joined(sheet, sheet.after.item(last))
-        for units, log_prior, _ in _runs(sheet, last, most, least - log(1 - joined)):
+        joined = _joined(context, sheet.after(last))
+        for units, log_prior, _ in _runs(context, last, most, least - log(1 - joined)):
             if len(units) > beyond:
                 yield Proposal(units, log_prior + log(1 - joined))
         if log(joined) < least:
             return
 
 
-def _joined(sheet: Sheet, unit: int) -> float:
-    """That it is in one symbol with the unit before it."""
-    return min(max(sheet.links.item(unit, 0, 0), _DOUBT), 1 - _DOUBT)
+def _joined(context: Context, unit: int) -> float:
+    return min(max(context.affinity_to_previous(unit), _DOUBT), 1 - _DOUBT)

@@ -2,49 +2,52 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from sketchd.features.boxes import diagonals
-from sketchd.features.sheet import Sheet
+from sketchd.features.context import SAME_TEXT, Context
+from sketchd.features.sheet import NO_UNIT
 from sketchd.ink.drawing import TEXT
-from sketchd.page.reading.candidate import Candidate, Filter
+from sketchd.page.reading.acceptance import Filter
+from sketchd.page.reading.candidate import Candidate
 
 MAX_BLOCK_STROKES = 100  # a block is announced again for each stroke, so longer writing is divided
 
 _LEAST_ROLE = 0.1  # less than half, since it is known by now that the unit is in no symbol
-_LEAST_LINK = 0.5
+_LEAST_AFFINITY = 0.5
 
 
 def shapeless_items(
-    sheet: Sheet,
+    context: Context,
     free: Sequence[int],
     labels: tuple[str, ...],
     others: Mapping[int, Candidate],
     wanted: Filter,
 ) -> Iterator[Candidate]:
     """The items that the `free` units make, in order. A block may take in one of the `others`."""
-    roles = sheet.roles[free]
-    chances = roles[:, -len(labels) :]
+    sheet, chances = context.sheet, context.in_each_shapeless(np.array(free))
     highest = chances.max(axis=1)
-    is_labelled = (highest > roles[:, 0]) & (highest > _LEAST_ROLE)
+    is_labelled = (highest > context.in_nothing(np.array(free))) & (highest > _LEAST_ROLE)
     items: list[tuple[int, list[int]]] = []
     block_of: dict[int, list[int]] = {}
-    for slot, best, labelled in zip(free, chances.argmax(axis=1).tolist(), is_labelled.tolist(), strict=True):
+    for unit, best, labelled in zip(free, chances.argmax(axis=1).tolist(), is_labelled.tolist(), strict=True):
         if not labelled:
             continue
         block = None
         if labels[best] == TEXT:
-            partner = _written_with(sheet, slot, block_of, others)
+            partner = _written_with(context, unit, block_of, others)
             if partner and partner not in block_of:
                 items.append((best, taken := list(others[partner].units)))
                 block_of.update(dict.fromkeys(taken, taken))
             block = block_of.get(partner)
         if block is None or len(block) >= MAX_BLOCK_STROKES:
             items.append((best, block := []))
-        block.append(slot)
+        block.append(unit)
         if labels[best] == TEXT:
-            block_of[slot] = block
+            block_of[unit] = block
 
     for best, units in items:
-        confidence = sheet.roles[units, best - len(labels)].sum(keepdims=True) / len(units)
+        confidence = context.in_each_shapeless(np.array(units))[:, best].sum(keepdims=True) / len(units)
         is_large_enough = not wanted.min_size or diagonals(sheet.boxes[units].max(axis=0)) >= wanted.min_size
         if wanted.allows(labels[best]) and confidence[0] >= wanted.min_confidence and is_large_enough:
             yield Candidate(
@@ -53,14 +56,14 @@ def shapeless_items(
 
 
 def _written_with(
-    sheet: Sheet, slot: int, block_of: Mapping[int, list[int]], others: Mapping[int, Candidate]
+    context: Context, unit: int, block_of: Mapping[int, list[int]], others: Mapping[int, Candidate]
 ) -> int:
     """The partner in whose block it most likely belongs, or NO_UNIT."""
-    links = zip(sheet.links[slot, :, 1].tolist(), sheet.partners[slot].tolist(), strict=True)
+    affinities = context.affinities[unit, :, SAME_TEXT].tolist()
     written = [
-        (link, partner)
-        for link, partner in links
-        if link > _LEAST_LINK
+        (affinity, partner)
+        for affinity, partner in zip(affinities, context.sheet.partners[unit].tolist(), strict=True)
+        if affinity > _LEAST_AFFINITY
         and (partner in block_of or (partner in others and others[partner].label == TEXT))
     ]
-    return max(written, default=(0.0, 0))[1]
+    return max(written, default=(0.0, NO_UNIT))[1]

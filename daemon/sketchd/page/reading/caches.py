@@ -9,10 +9,9 @@ from sketchd.features.arrays import Floats
 from sketchd.features.groups import Groups
 from sketchd.features.pieces import Piece, UnitKind, measure
 from sketchd.features.units import Units
+from sketchd.page.reading.candidate import Members
 
 _REMEMBERED_UNITS = 160
-
-Members = tuple[int, ...]
 
 
 class Measurements:
@@ -22,26 +21,26 @@ class Measurements:
         self._pieces, self._kind = pieces, kind
         self._rows: dict[int, Floats] = {}
 
-    def remember(self, slots: Sequence[int], units: Units) -> None:
-        self._rows.update(zip(slots, units.rows, strict=True))
+    def remember(self, units: Sequence[int], measured: Units) -> None:
+        self._rows.update(zip(units, measured.rows, strict=True))
 
-    def forget(self, slots: Iterable[int]) -> None:
-        for slot in slots:
-            self._rows.pop(slot, None)
+    def forget(self, units: Iterable[int]) -> None:
+        for unit in units:
+            self._rows.pop(unit, None)
 
-    def units(self, slots: Sequence[int]) -> Units:
-        if new := [slot for slot in slots if slot not in self._rows]:
-            self.remember(new, measure([self._pieces[slot] for slot in new], self._kind))
-        units = Units(np.array([self._rows[slot] for slot in slots]))
+    def _measured(self, units: Sequence[int]) -> Units:
+        if new := [unit for unit in units if unit not in self._rows]:
+            self.remember(new, measure([self._pieces[unit] for unit in new], self._kind))
+        measured = Units(np.array([self._rows[unit] for unit in units]))
         while len(self._rows) > _REMEMBERED_UNITS:
             del self._rows[next(iter(self._rows))]
-        return units
+        return measured
 
     def groups(self, groups: Sequence[Members]) -> Groups:
         members = list(chain.from_iterable(groups))
-        place = {slot: index for index, slot in enumerate(dict.fromkeys(members))}
-        indices = np.array([place[slot] for slot in members])
-        return Groups(self.units(list(place)), indices, np.array([len(units) for units in groups]))
+        place = {unit: index for index, unit in enumerate(dict.fromkeys(members))}
+        indices = np.array([place[unit] for unit in members])
+        return Groups(self._measured(list(place)), indices, np.array([len(units) for units in groups]))
 
 
 class Scores:

@@ -1,0 +1,139 @@
+"""The named blocks of features for a proposed group in its place on a page.
+
+A model lists the blocks that its grouping network reads. So a block may be added, but never changed.
+No block names a label, so the network learns one rule for all of them.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchd.features.arrays import Floats, Indices, squashed
+from sketchd.features.boxes import diagonals
+from sketchd.features.context import SAME_SYMBOL, Context, Proposal
+from sketchd.features.pairs import OUTLINE_POINTS, pause
+from sketchd.features.sheet import NO_UNIT
+
+_FINE = 0.05  # of a group's diagonal
+
+
+class PlacedGroups:
+    """Proposals on a sheet. Each row of `members` is padded with its last unit."""
+
+    def __init__(self, context: Context, proposals: Sequence[Proposal]) -> None:
+        self.context, sheet = context, context.sheet
+        groups, self.log_priors, early = zip(*proposals, strict=True)
+        most = max(map(len, groups))
+        self.members = np.array([units + units[-1:] * (most - len(units)) for units in groups])
+        self.sizes, self.early = np.array([len(units) for units in groups]), np.array(early)
+        self.boxes = sheet.boxes[self.members].max(axis=1)
+        self.diagonal = diagonals(self.boxes)
+        self.is_member = np.arange(most) < self.sizes[:, None]
+        self.shares = self.is_member / self.sizes[:, None]
+        # The ends of its last run, which is all of it unless it has late strokes.
+        self.start, self.last = self.members[np.arange(len(groups)), self.early], self.members[:, -1]
+        before, after = sheet.preceding[self.start], sheet.following[self.last]
+        self.neighbours = np.array((before, sheet.preceding[before], after, sheet.following[after])).T
+
+    def role_evidence(self) -> Floats:
+        """(groups, labels): the mean log probability that a member is part of each label."""
+        logs = np.log(self.context.in_each_label(self.members) + 1e-3)
+        evidence: Floats = (self.shares[:, None] @ logs)[:, 0]
+        return evidence
+
+    def rows(self, blocks: Sequence[str], winners: Indices) -> Floats:
+        """These blocks, side by side. `winners` are the labels that the groups' shapes suggest."""
+        values = [GROUP_BLOCKS[name].measure(self, winners) for name in blocks]
+        return np.concatenate(values, axis=1, dtype=np.float32)
+
+
+def _proposal(groups: PlacedGroups, _: Indices) -> Floats:
+    """How likely the affinities make it, how late its late strokes are, and its size against recent ink."""
+    sheet, is_late = groups.context.sheet, groups.early > 0
+    skipped = sheet.positions[groups.last] - sheet.positions[groups.members[:, 0]] + 1 - groups.sizes
+    values = (
+        groups.log_priors,
+        is_late,
+        np.log1p(skipped * is_late),
+        np.log(groups.sizes / np.maximum(groups.sizes - groups.early, 1)),
+        squashed(groups.diagonal, 0.02 * sheet.scales[groups.last]),
+    )
+    return np.array(values).T
+
+
+def _cohesion(groups: PlacedGroups, _: Indices) -> Floats:
+    """How firmly the members hold together, and how firmly to other ink."""
+    members, context = groups.members, groups.context
+    units = np.concatenate((members, groups.neighbours[:, 2:]), axis=1)  # with the two units after it
+    affinities = context.affinities[units, :, SAME_SYMBOL]
+    is_inside = (context.sheet.partners[units] == members.T[:, :, None, None]).any(axis=0)
+    inward = (affinities * is_inside).max(axis=2)
+    of_members, of_next = inward[:, :-2], inward[:, -2:]
+    of_members[members == members[:, :1]] = 1  # the first has no earlier member
+    affinities, is_inside = affinities[:, :-2], is_inside[:, :-2]
+    chances = (
+        of_members.min(axis=1),
+        np.vecdot(of_members, groups.shares),
+        np.where(is_inside, affinities, 1).min(axis=(1, 2)),
+        np.where(is_inside, 0, affinities).max(axis=(1, 2)),
+        affinities[:, 0, 0],
+        *of_next.T,
+    )
+    return _log_odds(np.array(chances).T)
+
+
+def _roles(groups: PlacedGroups, winners: Indices) -> Floats:
+    """How far the members and three neighbours look like parts of the winning label, and of any."""
+    units, context = np.concatenate((groups.members, groups.neighbours[:, :3]), axis=1), groups.context
+    both = np.array((context.in_label(units, winners[:, None]), context.in_any_symbol(units)))
+    own = both[:, :, :-3]
+    summary = np.array((own.min(axis=2), own.max(axis=2), np.vecdot(own, groups.shares)))
+    return _log_odds(np.concatenate((*summary.T.transpose(1, 0, 2), *both[:, :, -3:]), axis=1))
+
+
+def _pauses(groups: PlacedGroups, _: Indices) -> Floats:
+    """Before its last run, the longest inside it, after it, and whether any is known."""
+    down, up = groups.context.sheet.times_ms.T
+    inside = pause(up[groups.members[:, :-1]], down[groups.members[:, 1:]]).max(axis=1, initial=0)
+    previous, _, following, _ = groups.neighbours.T
+    before, after = pause(up[np.array((previous, groups.last))], down[np.array((groups.start, following))])
+    return np.array((before, inside, after, before + inside + after > 0)).T
+
+
+def _places(groups: PlacedGroups, _: Indices) -> Floats:
+    """Each neighbour's place, gap and size, or zeros where there is none."""
+    sheet, neighbours = groups.context.sheet, groups.neighbours
+    own, theirs = groups.boxes[:, None], sheet.boxes[neighbours]
+    shared = np.minimum(own, theirs)
+    tips = sheet.outlines[neighbours, :: OUTLINE_POINTS - 1][..., None]
+    ink = sheet.outlines[groups.members, ::2].reshape(len(own), 1, 1, -1)
+    lengths = (
+        theirs - own,
+        shared[:, :, :2] + shared[:, :, 2:],
+        theirs[:, :, :2] + theirs[:, :, 2:],
+        np.abs(tips - ink).min(axis=3),
+        np.full((*neighbours.shape, 1), np.inf),  # tells a neighbour from none
+    )
+    values = squashed(np.concatenate(lengths, axis=2), _FINE * groups.diagonal[:, None, None])
+    values[neighbours == NO_UNIT] = 0
+    return values.reshape(len(own), -1)
+
+
+def _log_odds(chances: Floats) -> Floats:
+    log_odds: Floats = np.log((chances + 1e-3) / (1.001 - chances))
+    return log_odds
+
+
+class GroupBlock(NamedTuple):
+    width: int  # a group that is on no page gets so many zeros instead
+    measure: Callable[[PlacedGroups, Indices], Floats]
+
+
+GROUP_BLOCKS = {
+    "proposal": GroupBlock(5, _proposal),
+    "cohesion": GroupBlock(7, _cohesion),
+    "roles": GroupBlock(12, _roles),
+    "pauses": GroupBlock(4, _pauses),
+    "places": GroupBlock(44, _places),
+}

@@ -1,0 +1,49 @@
+"""The candidates of a page, from which segmentation chooses. Each is filed under its last unit."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from sketchd.features.sheet import Sheet
+from sketchd.page.reading.candidate import Candidate, Members
+from sketchd.page.reading.segmentation import segment
+
+
+class Lattice:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._ending: dict[int, list[Candidate]] = {}
+        self._late_ends: set[int] = set()  # where a candidate ends that has late strokes
+
+    def add(self, candidate: Candidate) -> None:
+        units = candidate.units
+        if not self._sheet.is_run(units):
+            self._late_ends.add(units[-1])
+        self._ending.setdefault(units[-1], []).append(candidate)
+
+    def ending_at(self, units: Iterable[int]) -> Iterator[Candidate]:
+        return chain.from_iterable([self._ending[unit] for unit in units if unit in self._ending])
+
+    def best_gain(self, units: Members) -> float:
+        """What the model's best reading of these units gains, taught examples aside."""
+        own = (candidate for candidate in self.ending_at(units) if candidate.basis == "model")
+        return sum(chosen.log_gain for chosen in segment(units, own))
+
+    def drop_ending_at(self, units: Iterable[int]) -> None:
+        for unit in units:
+            self._ending.pop(unit, None)
+            self._late_ends.discard(unit)
+
+    def drop_holding(self, units: set[int], longest: int) -> list[int]:
+        """Call before these units leave the sheet. Returns the other units at which such candidates ended.
+
+        `longest` is the most units in a candidate that has no late strokes.
+        """
+        self.drop_ending_at(units)
+        nearby = chain.from_iterable(self._sheet.around(unit, 0, longest) for unit in units)
+        ends = []
+        for last in self._late_ends.union(nearby) & self._ending.keys():
+            kept = [candidate for candidate in self._ending[last] if units.isdisjoint(candidate.units)]
+            if len(kept) < len(self._ending[last]):
+                self._ending[last] = kept
+                ends.append(last)
+        return ends

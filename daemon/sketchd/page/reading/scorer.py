@@ -1,0 +1,78 @@
+"""Fill a lattice with the candidates that a model and its taught examples find."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from sketchd.features.arrays import Floats, slices
+from sketchd.features.context import Context, Proposal
+from sketchd.features.group_blocks import PlacedGroups
+from sketchd.model.scoring import Model
+from sketchd.page.reading.acceptance import Filter, accept
+from sketchd.page.reading.caches import Measurements, Scores
+from sketchd.page.reading.candidate import Candidate, Members
+from sketchd.page.reading.lattice import Lattice
+from sketchd.page.reading.matches import Matches
+from sketchd.page.reading.proposals import every_run, likely_groups
+
+_BATCH_UNITS = 32  # so that a large edit needs no more memory than a small one
+
+
+class Scorer:
+    """For one model and one filter. `settings` is stamped on each candidate."""
+
+    def __init__(
+        self, model: Model, wanted: Filter, context: Context, measurements: Measurements, settings: int
+    ) -> None:
+        self._model, self._wanted, self._context, self.settings = model, wanted, context, settings
+        self._proposals: dict[int, list[Proposal]] = {}  # the last batch's, which the next stroke needs again
+        self._shapes = Scores(measurements, model.shapes)
+        self._matches = Matches(model, context, measurements)
+        self.longest = max(model.manifest.max_units, self._matches.longest)  # units in a candidate
+
+    def forget(self) -> None:
+        """Call when units leave the sheet, since their numbers will be used again."""
+        self._proposals = {}
+        self._shapes.clear()
+        self._matches.scores.clear()
+
+    def rescore(self, ends: Sequence[int], lattice: Lattice, chosen: Mapping[int, Candidate]) -> None:
+        """Replace the candidates that end at these units, which are in order."""
+        for batch in slices(len(ends), _BATCH_UNITS):
+            known = self._proposals
+            self._proposals = {
+                last: known[last] if last in known else self._propose(last, chosen) for last in ends[batch]
+            }
+            lattice.drop_ending_at(ends[batch])
+            proposals = list(chain.from_iterable(self._proposals.values()))
+            confidences = self._add_model_candidates(proposals, lattice) if proposals else np.zeros(0)
+            if self._model.taught:
+                judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
+                for match in self._matches.find(ends[batch], judged, self._wanted, lattice):
+                    lattice.add(match._replace(settings=self.settings))
+
+    def _propose(self, last: int, chosen: Mapping[int, Candidate]) -> list[Proposal]:
+        manifest = self._model.manifest
+        if manifest.recipe.context:
+            return likely_groups(self._context, last, manifest.max_units, chosen)
+        return every_run(self._context.sheet, last, manifest.max_units)
+
+    def _add_model_candidates(self, proposals: Sequence[Proposal], lattice: Lattice) -> Floats:
+        """Returns the model's confidence in each label, for each proposal."""
+        placed, labels = PlacedGroups(self._context, proposals), self._model.labels
+        judgement = self._model.judge(self._shapes.of([each.units for each in proposals]), placed)
+        for row, label, log_gain, confidence in accept(judgement, labels, placed.diagonal, self._wanted):
+            units, _, early = proposals[row]
+            log_gain += self._carried_gain(units[:early], lattice) if early else 0
+            lattice.add(Candidate(units, log_gain, label, labels, confidence, "model", self.settings))
+        return judgement.confidence
+
+    def _carried_gain(self, early: Members, lattice: Lattice) -> float:
+        """A shaft is read as a line before its late arrowhead exists.
+
+        So the arrow is given what the line had gained, or the line would always win.
+        """
+        if not (gained := lattice.best_gain(early)):
+            return 0
+        return max(gained - self._model.manifest.recipe.validity.even_gain(self._context, np.array(early)), 0)
