@@ -8,11 +8,13 @@ import pytest
 
 from act.harness import Act, PipedPen
 from service.harness import NEVER_MS, PATIENCE_S, Daemon, complaint, shape, until
+from sketchd.service.demo_recording import trace
 
 ECHOES = '[commands]\nstar = ["echo", "star"]\ntriangle = ["echo", "triangle"]\n'
 QUICK = "min_confidence = 0\ncooldown_ms = 0\n"
 PENS = "[page]\nsettle_ms = 50\n"
 PAD = f'pages = ["pad"]\n[page]\nsettle_ms = {NEVER_MS}\n'
+ZIGZAG = trace([0, 20 + 30j, 40, 60 + 30j, 80, 100 + 30j]).tolist()
 STALL_S = 2.5  # longer than max_delay_ms
 
 
@@ -223,6 +225,8 @@ def test_a_second_copy_is_refused(daemon, start, tmp_path):
         ('[commands]\nTriangel = ["true"]', "unknown label 'Triangel': did you mean 'triangle'?"),
         ('[page]\nlabels = ["star", "triangle", "elipse"]\n' + ECHOES, "did you mean 'ellipse'?"),
         ('[page]\nlabels = ["star"]\n' + ECHOES, "'triangle' would never be committed"),
+        ('[page]\nvocabularies = ["defualt"]\n' + ECHOES, "did you mean 'default'?"),
+        ('[page]\nmodel = "bundeld"\n' + ECHOES, "bundled"),
         ('[commands]\ntext = ["true"]', "'text' would never be committed"),
     ],
 )
@@ -231,8 +235,18 @@ def test_a_label_that_cannot_come_stops_it_before_it_touches_a_page(daemon, writ
     assert daemon.client().status().pages == []
 
 
+def test_a_taught_gesture_acts_once_the_file_names_its_vocabulary(pad, start, write):
+    pad.request("teach", label="lamp", ink=[ZIGZAG], vocabulary="desk")
+    lamp = '[commands]\nlamp = ["echo", "on"]'
+    assert "it was taught in 'desk'" in complaint("act", write(lamp))
+    act = start(QUICK + PAD + 'vocabularies = ["desk"]\nmodel = "bundled"\n' + lamp)
+    pad.stroke(ZIGZAG)
+    pad.flush()
+    assert act.output() == "on"
+
+
 def test_a_label_that_is_forgotten_later_stops_no_other(pad, start):
-    pad.teach("lamp", ink=[[[0, 0], [20, 30], [40, 0], [60, 30], [80, 0], [100, 30]]])
+    pad.teach("lamp", ink=[ZIGZAG])
     act = start(QUICK + PAD + ECHOES + 'lamp = ["true"]')
     pad.forget("lamp")
     act.until("unknown label 'lamp'")

@@ -364,3 +364,4 @@ def test_asking_for_settings_opens_no_page(daemon):
     assert (client.request("settings")["settings"], client.status().pages) == (None, [])
     client.configure(settle_ms=5)
     assert client.request("settings")["settings"]["settle_ms"] == 5
+    assert "star" in client.request("settings")["known_labels"]

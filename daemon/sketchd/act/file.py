@@ -13,7 +13,16 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from sketchd.act.chords import Chord, parse_chords
 from sketchd.act.errors import ActError
 from sketchd.config_hints import explain, nearest
-from sketchd.protocol import PEN_PAGE_PREFIX, Confidence, Labels, PageName, SettleMs
+from sketchd.protocol import (
+    DEFAULT_VOCABULARY,
+    PEN_PAGE_PREFIX,
+    Confidence,
+    Labels,
+    ModelName,
+    PageName,
+    SettleMs,
+    VocabularyNames,
+)
 
 EVERY_PEN = PEN_PAGE_PREFIX + "*"
 
@@ -22,11 +31,13 @@ T = TypeVar("T")
 
 
 class PageTable(Struct, frozen=True, forbid_unknown_fields=True):
-    """Settings of `configure`. Those that are unset stay as the daemon has them."""
+    """Settings of `configure`. The file alone decides what a drawing means, so only one may be unset."""
 
     settle_ms: SettleMs | UnsetType = UNSET
-    labels: Labels | UnsetType = UNSET
-    sequences: bool = False  # always set, since it lets a word's letters pass for gestures
+    labels: Labels | None = None
+    sequences: bool = False
+    vocabularies: VocabularyNames = (DEFAULT_VOCABULARY,)
+    model: ModelName | None = None
 
 
 class BrokerTable(Struct, frozen=True, forbid_unknown_fields=True):

@@ -11,6 +11,7 @@ from sketchd.act.clock import now_s
 from sketchd.act.errors import ActError
 from sketchd.act.file import ActionsFile
 from sketchd.act.freshness import Freshness
+from sketchd.act.labels import check_labels
 from sketchd.act.pages import WatchedPages
 from sketchd.client import Client, Listener, UnreachableError
 from sketchd.protocol import PEN_PAGE_PREFIX, GestureRejected, Message, PageCleared, PageSymbol, Status
@@ -39,10 +40,10 @@ class Actor:
         self._actions = actions
         self._listener = listener
         self._client = client
-        self._pages = WatchedPages(file, client)
+        self._pages = WatchedPages(file.settings, client)
         self._freshness = Freshness(self._settings.max_delay_ms / 1000)
         self._ask_at_s = 0.0  # infinite while the daemon is away
-        self._checked: object = None  # the labels that the file was last checked against
+        self._checked: object = None  # what the daemon offered when the file was last checked
         self._ink_seqs: dict[str, int] = {}  # by page, of its last stroke
         self._acted_s: dict[str, float] = {}  # by label
         self._states: dict[Hashable, str | None] = {}
@@ -79,16 +80,16 @@ class Actor:
 
     def _check_file(self, status: Status) -> None:
         """A fault stops us at the start. Later it is only logged, so that other gestures go on working."""
-        if (labels := status.model.labels) == self._checked:
+        if (offered := (status.model, status.vocabularies, status.counters.reloads)) == self._checked:
             return
         try:
-            self._pages.check_file(status)
+            check_labels(self._file, self._client, status)
             self._log_change("file", None)
         except ActError as error:
             if self._checked is None:
                 raise ActError(f"{self._file.path}: {error}") from None
             self._log_change("file", f"{self._file.path}: {error}")
-        self._checked = labels
+        self._checked = offered
 
     def _handle(self, message: Message) -> None:
         page, event = message.page, message.event

@@ -6,26 +6,22 @@ shapes that are meant for it.
 """
 
 import logging
-import os
 from typing import Any
 
 import msgspec
 
-from sketchd.act.errors import ActError
-from sketchd.act.file import EVERY_PEN, ActionsFile
+from sketchd.act.file import EVERY_PEN, Settings
 from sketchd.client import Client, RefusedError
-from sketchd.config_hints import nearest
 from sketchd.protocol import PEN_PAGE_PREFIX, Status
 
 log = logging.getLogger(__name__)
 
 
 class WatchedPages:
-    def __init__(self, file: ActionsFile, client: Client) -> None:
-        self._file = file
+    def __init__(self, settings: Settings, client: Client) -> None:
         self._client = client
-        self._names = file.settings.pages
-        self._settings: dict[str, Any] = {"mode": "gesture"} | msgspec.to_builtins(file.settings.page)
+        self._names = settings.pages
+        self._settings: dict[str, Any] = {"mode": "gesture"} | msgspec.to_builtins(settings.page)
         self._run, self._reloads = "", 0
         self._configured: dict[str, dict[str, Any]] = {}  # by page, our settings as the daemon gave them back
         self._changed: set[str] = set()  # by another client
@@ -42,26 +38,6 @@ class WatchedPages:
         if pens:
             return f"`pages` names no pen that is plugged in: did you mean {' or '.join(map(repr, pens))}?"
         return "there is no pen: plug one in, or try `sketchd doctor`"
-
-    def check_file(self, status: Status) -> None:
-        """Raises if the daemon lacks a label or refuses a setting. It touches no page in use."""
-        known = status.model.labels
-        allowed = self._settings.get("labels")
-        for label in [*self._file.labels, *(allowed or ())]:
-            if label not in known:
-                raise ActError(
-                    f"unknown label {label!r}: did you mean {nearest(label, known)!r}? "
-                    "`sketchd teach` adds a new one"
-                )
-        for label in self._file.labels:
-            if label not in allowed if allowed is not None else label == "text":
-                raise ActError(f"{label!r} would never be committed: add it to labels in [page]")
-        trial_page = f"act:{os.getpid()}"
-        try:
-            self._client.request("configure", page=trial_page, **self._settings)
-        except RefusedError as error:
-            raise ActError(f"the daemon refuses [page]: {error}") from None
-        self._client.request("close", page=trial_page)
 
     def update(self, run: str, status: Status) -> None:
         """Configure the pages that are new, were closed or may have been reset."""

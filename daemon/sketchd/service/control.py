@@ -90,7 +90,8 @@ class Control:
                 strokes = _as_json_list(page.strokes() if page else ())
                 return self._position() | {"strokes": strokes, "symbols": page.symbols() if page else []}
             case protocol.GetSettings():
-                return {"settings": page.settings if page else None}
+                known_labels = self.pages.model_of(request.page).all_labels
+                return {"settings": page.settings if page else None, "known_labels": known_labels}
             case protocol.Reload():
                 try:
                     self.reload()
