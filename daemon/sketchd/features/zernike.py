@@ -26,17 +26,20 @@ def magnitudes(points: Points, weight: Floats, membership: Floats, order: int) -
         np.multiply(powers[exponent], points, out=powers[exponent + 1])
     conjugates = powers[: order // 2 + 1].conj() * weight
     monomials = conjugates.transpose(1, 0, 2) @ powers.transpose(1, 2, 0)
-    moments: Floats = np.abs(membership @ monomials.reshape(len(points), -1) @ _polynomials(order))
+    # In real numbers, since OpenBLAS hands even a small complex product to its threads, and waits for them.
+    flat = monomials.reshape(len(points), -1)
+    real, imaginary = membership @ np.array((flat.real, flat.imag)) @ _polynomials(order)
+    moments: Floats = np.hypot(real, imaginary)
     return moments
 
 
 @cache
-def _polynomials(order: int) -> Points:
+def _polynomials(order: int) -> Floats:
     """Each Zernike polynomial as a column of coefficients of conj(z)^k z^(k + m)."""
     columns = []
     for n in range(order + 1):
         for m in range(n % 2, n + 1, 2):
-            column = np.zeros((order // 2 + 1, order + 1), dtype=np.complex128)
+            column = np.zeros((order // 2 + 1, order + 1))
             for k in range((n - m) // 2 + 1):
                 s = (n - m) // 2 - k
                 column[k, k + m] = (
