@@ -13,7 +13,6 @@ import pytest
 
 import sketchd
 from service.harness import shape, topics
-from sketchd import library
 from sketchd.client import PageCopy
 from sketchd.ink.drawing import Stroke
 from sketchd.service.demo_recording import SHAPES
@@ -62,7 +61,7 @@ print(*dict(os.environ.items() - before.items()))
 
 
 def test_every_public_name_is_there():
-    assert sketchd.__all__ == library.__all__
+    assert [getattr(sketchd, name).__name__ for name in sketchd.__all__] == sketchd.__all__
     with pytest.raises(AttributeError, match="recognise"):
         _ = sketchd.recognise
 

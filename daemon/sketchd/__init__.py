@@ -3,8 +3,6 @@
 These names recognise ink in your own process: see docs/library.md. `sketchd.client` talks to the daemon.
 """
 
-# ruff: noqa: F403, F405 (the names are imported lazily)
-
 import os
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -30,14 +28,21 @@ __all__ = [
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
-    from sketchd.library import *
+    from sketchd.errors import InkError, ModelError, SketchdError, TeachingWarning
+    from sketchd.library.functions import classify, load_model, read, recognize, teach
+    from sketchd.library.page import Page
+    from sketchd.model.scoring import Model
+    from sketchd.protocol import RefusedError, Symbol
 else:
+    _HOMES = "errors", "protocol", "model.scoring", "library.functions", "library.page"  # lightest first
 
     def __getattr__(name: str) -> object:
-        """The library is imported on first use, since clients and `--help` need neither NumPy nor a model."""
+        """Each name is imported on first use, since clients and `--help` need neither NumPy nor a model."""
         if name not in __all__:
             raise AttributeError(f"module 'sketchd' has no attribute {name!r}")
-        return getattr(import_module("sketchd.library"), name)
+        modules = (import_module(f"sketchd.{home}") for home in _HOMES)
+        globals()[name] = next(getattr(module, name) for module in modules if hasattr(module, name))
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -216,3 +216,8 @@ def test_teaching_none_asks_for_no_drawing_of_it(tab, daemon):
     teach(tab, "none", "bolt")
     expect(tab.get_by_label("Name it", exact=True)).to_have_value("")
     assert "none" not in tab.locator("#teach-outcome").text_content()
+
+
+def test_a_warning_about_an_example_is_shown(tab, daemon):
+    teach(tab, "Star", "bolt")
+    expect(tab.locator("#complaint")).to_contain_text("Taught, but 'Star' differs from the label 'star'")

@@ -33,7 +33,7 @@ def recognize(
     import msgspec
 
     from sketchd.cli.overlap import overlapped
-    from sketchd.library import load_model
+    from sketchd.library.functions import load_model
     from sketchd.page.whole import read_isolated, read_page
     from sketchd.pen.files import read_all
     from sketchd.protocol import PageStroke
