@@ -11,11 +11,12 @@ from service.harness import NEVER_MS, PATIENCE_S, Daemon, complaint, shape, unti
 from sketchd.service.demo_recording import trace
 
 ECHOES = '[commands]\nstar = ["echo", "star"]\ntriangle = ["echo", "triangle"]\n'
-QUICK = "min_confidence = 0\ncooldown_ms = 0\n"
+PUNCTUAL = "min_confidence = 0\ncooldown_ms = 0\nmax_delay_ms = 2000\n"
+PATIENT = PUNCTUAL.replace("2000", "60_000")  # so that a busy machine drops no gesture
 PENS = "[page]\nsettle_ms = 50\n"
 PAD = f'pages = ["pad"]\n[page]\nsettle_ms = {NEVER_MS}\n'
 ZIGZAG = trace([0, 20 + 30j, 40, 60 + 30j, 80, 100 + 30j]).tolist()
-STALL_S = 2.5  # longer than max_delay_ms
+STALL_S = 2.5  # longer than PUNCTUAL allows
 
 
 def draw(client, *labels):
@@ -53,7 +54,7 @@ def pen(stack):
 @pytest.fixture
 def pen_act(pen, start):
     """The pen is plugged in only once it runs."""
-    act = start(QUICK + PENS + ECHOES)
+    act = start(PATIENT + PENS + ECHOES)
     act.until("there is no pen")
     pen.plug_in()
     act.until("watching 'pen:replay'")
@@ -70,7 +71,7 @@ def test_each_of_a_pens_gestures_acts_once_and_the_log_says_why_others_do_not(pe
 
 def test_a_drawing_of_two_symbols_acts_only_as_a_sequence(pad, start):
     for setting, outcome in ("", "no action for a drawing"), ("sequences = true\n", "run 'echo'"):
-        act = start(QUICK + PAD + setting + ECHOES)
+        act = start(PATIENT + PAD + setting + ECHOES)
         pad.stroke(*shape("triangle"))
         draw(pad, "star")
         act.until(outcome)
@@ -122,19 +123,22 @@ def test_a_new_config_does_not_end_gesture_mode(pen, pen_act, places):
     assert pen_act.output() == "star"
 
 
-def test_a_gesture_is_dropped_if_the_daemon_was_stalled(pen, pen_act):
+def test_a_gesture_is_dropped_if_the_daemon_was_stalled(pen, start):
+    act = start(PUNCTUAL + PENS + ECHOES)
+    pen.plug_in()
+    act.until("watching")
     pen.daemon.process.send_signal(signal.SIGSTOP)
     pen.draw("star")
-    pen_act.until("waiting for the daemon")
+    act.until("waiting for the daemon")
     pen.daemon.process.send_signal(signal.SIGCONT)
-    assert "late" in pen_act.until("'star'")
-    pen_act.until("ready")
+    assert "late" in act.until("'star'")
+    act.until("ready")
     pen.draw("triangle")
-    assert pen_act.output() == "triangle"
+    assert act.output() == "triangle"
 
 
-def test_gestures_are_dropped_if_act_was_stalled(daemon, pad, start):
-    act = start(QUICK + PAD + ECHOES)
+def test_gestures_are_dropped_if_act_was_stalled(pad, start):
+    act = start(PUNCTUAL + PAD + ECHOES)
     act.process.send_signal(signal.SIGSTOP)
     draw(pad, "star", "star")
     time.sleep(STALL_S)
@@ -146,7 +150,7 @@ def test_gestures_are_dropped_if_act_was_stalled(daemon, pad, start):
 
 
 def test_it_waits_for_the_daemon_and_outlives_it(stack, write):
-    act = Act(stack, write(QUICK + PAD + ECHOES))
+    act = Act(stack, write(PUNCTUAL + PAD + ECHOES))
     for label in "star", "triangle":
         act.until("waiting for the daemon")
         daemon = Daemon(stack)
@@ -158,7 +162,7 @@ def test_it_waits_for_the_daemon_and_outlives_it(stack, write):
 
 
 def test_a_gesture_counts_even_if_its_app_closes_the_page_at_once(pad, start):
-    act = start(QUICK + PAD + ECHOES)
+    act = start(PATIENT + PAD + ECHOES)
     act.process.send_signal(signal.SIGSTOP)
     draw(pad, "star")
     pad.close_page()
@@ -168,7 +172,7 @@ def test_a_gesture_counts_even_if_its_app_closes_the_page_at_once(pad, start):
 
 def test_a_command_has_no_shell_and_a_slow_or_bad_one_holds_up_no_other(pad, start, tmp_path):
     act = start(
-        QUICK + PAD + '[commands]\nstar = ["echo", "$HOME; *"]\nrectangle = ["./absent"]\n'
+        PATIENT + PAD + '[commands]\nstar = ["echo", "$HOME; *"]\nrectangle = ["./absent"]\n'
         'triangle = ["ls", "hunter2"]\nellipse = ["timeout", "60", "sh", "-c", "read line <pipe"]'
     )
     os.mkfifo(tmp_path / "pipe")
@@ -181,7 +185,7 @@ def test_a_command_has_no_shell_and_a_slow_or_bad_one_holds_up_no_other(pad, sta
 
 
 def test_each_label_has_its_cooldown(pad, start):
-    act = start("min_confidence = 0\ncooldown_ms = 3_600_000\n" + PAD + ECHOES)
+    act = start(PATIENT.replace("cooldown_ms = 0", "cooldown_ms = 3_600_000") + PAD + ECHOES)
     draw(pad, "star", "star")
     assert act.output() == "star"
     assert "cooldown_ms" in act.until("no action for 'star'")
@@ -201,7 +205,7 @@ def test_a_doubtful_gesture_does_nothing(daemon, pad, start):
 
 def test_a_dry_run_only_logs_and_needs_no_keyboard_or_broker(pad, start, tmp_path):
     act = start(
-        QUICK + PAD + '[commands]\nstar = ["touch", "ran"]\n[keys]\nstar = "ctrl+z"\n'
+        PATIENT + PAD + '[commands]\nstar = ["touch", "ran"]\n[keys]\nstar = "ctrl+z"\n'
         '[mqtt]\nstar = {topic = "lamp", payload = "ON"}\n[broker]\nport = 1',
         "--dry-run",
     )
@@ -239,7 +243,7 @@ def test_a_taught_gesture_acts_once_the_file_names_its_vocabulary(pad, start, wr
     pad.request("teach", label="lamp", ink=[ZIGZAG], vocabulary="desk")
     lamp = '[commands]\nlamp = ["echo", "on"]'
     assert "it was taught in 'desk'" in complaint("act", write(lamp))
-    act = start(QUICK + PAD + 'vocabularies = ["desk"]\nmodel = "bundled"\n' + lamp)
+    act = start(PATIENT + PAD + 'vocabularies = ["desk"]\nmodel = "bundled"\n' + lamp)
     pad.stroke(ZIGZAG)
     pad.flush()
     assert act.output() == "on"
@@ -247,7 +251,7 @@ def test_a_taught_gesture_acts_once_the_file_names_its_vocabulary(pad, start, wr
 
 def test_a_label_that_is_forgotten_later_stops_no_other(pad, start):
     pad.teach("lamp", ink=[ZIGZAG])
-    act = start(QUICK + PAD + ECHOES + 'lamp = ["true"]')
+    act = start(PATIENT + PAD + ECHOES + 'lamp = ["true"]')
     pad.forget("lamp")
     act.until("unknown label 'lamp'")
     draw(pad, "star")

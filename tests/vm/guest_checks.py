@@ -241,9 +241,11 @@ def test_reload_takes_a_good_config_and_survives_a_bad_one(pen, client, subscrib
     assert "did you mean 'settle_ms'" in sh("journalctl --unit=sketchd")
 
 
-def test_model_install_switches_the_service(client):
+def test_model_install_and_rollback_switch_the_service(client):
     sh(f"umask 077; sketchd model install {BUNDLED_MODEL}")
     assert client.status().model.path == "/var/lib/sketchd/model"
+    sh("umask 077; sketchd model rollback")
+    assert client.status().model.name == "bundled"
 
 
 def test_a_user_outside_the_group_gets_nothing(pen):
@@ -289,6 +291,7 @@ def test_the_user_unit_presses_keys_and_runs_a_command_with_nobody_logged_in(plu
     print(sh("journalctl --identifier=sketchd-act --output=cat"))
 
 
+@pytest.mark.filterwarnings("ignore:this example of 'mine' is much like")
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "hung"])
 def test_systemd_restarts_the_daemon_with_its_examples_and_a_subscriber_recovers(
     blow, pen, client, subscriber
