@@ -31,6 +31,11 @@ def barbs(tip, heading, size=0.4):
     return tip + heading * size * np.array([-1 + 0.6j, 0, -1 - 0.6j])
 
 
+def wave(periods):
+    x = np.linspace(0, 2 * np.pi * periods, 200)
+    return x + 1.5j * np.sin(x)
+
+
 OUTLINES = [
     ("line", [[0, 3]]),
     ("arc", [bow(200, 340)]),
@@ -38,6 +43,17 @@ OUTLINES = [
     ("arc", [bow(0, 180, 1, 2)]),
     ("polyline", [[0, 2, 2 + 1j, 4 + 1j]]),
     ("polyline", [[0, 1 + 2j, 2, 3 + 2j, 4]]),
+    ("polyline", [np.arange(15) + 1.5j * (np.arange(15) % 2)]),
+    ("curve", [wave(2.5)]),
+    ("curve", [(x := np.linspace(-1, 1, 60)) + 2j * x**2]),
+    ("curve", [3 * x + 1j * np.tanh(4 * x)]),
+    ("polygon", [ring(0, 4, 3 - 2j, 1 - 2j)]),
+    ("polygon", [ring(0, 4, 3 - 2j, -2j)]),
+    ("polygon", [ring(0, 3, 3 + 1j, 1 + 1j, 1 + 3j, 3j)]),
+    ("polygon", [ring(*spokes(8))]),
+    ("polygon", [ring(-1j, 3 - 1j, 3 - 2j, 5, 3 + 2j, 3 + 1j, 1j)]),
+    ("rectangle", [ring(0, 40, 40 + 1j, 1j)]),
+    ("arrow", [[0, 3], barbs(3, 1), barbs(0, -1)]),
     ("arrow", [[0, 3], barbs(3, 1)]),
     ("arrow", [[0, 2, 2 + 2j], barbs(2 + 2j, 1j)]),
     ("arrow", [bow(180, 360, 2, 2), barbs(2, 1j)]),
@@ -236,8 +252,9 @@ def test_ink_that_is_unlike_its_label_gets_no_geometry(label, strokes):
     assert fit(label, *strokes) is None
 
 
-def test_dots_are_ignored():
-    dot, line = np.array([[9.0, 9.0]] * 3), xy(traced([0, 3]))
+def test_a_dot_is_ignored_only_on_the_outline():
+    dot, line = np.array([[1.0, 0.05]] * 3), xy(traced([0, 3]))
+    assert fit_geometry("line", [dot + 1, line]) is None
     assert fit_geometry("line", [dot, line]).vertices == ((0, 0), (3, 0))
     assert fit_geometry("line", [dot, dot[:1]]) is None
 

@@ -10,6 +10,7 @@ from sketchd.protocol import CONNECTORS, Symbol
 _NAMESAKES = ("ellipse", "triangle", "diamond", "parallelogram", "pentagon", "hexagon", "star", "cylinder")
 _LOOKS = {label: {"shape": label} for label in _NAMESAKES} | {
     "stadium": {"style": "rounded"},
+    "polygon": {"shape": "polygon"},
     "check": {"shape": "plaintext"},
     "cross": {"shape": "plaintext"},
     TEXT: {"shape": "plaintext"},
@@ -47,6 +48,10 @@ def _edge(connector: Symbol, by_id: dict[int, Symbol], attributes: dict[str, str
         attributes = attributes | {"label": TEXT}
     if connector.label != "arrow":
         attributes = attributes | {"dir": "none"}
+    if (geometry := connector.geometry) and geometry.heads == 2:
+        attributes = attributes | {"dir": "both"}
+    if geometry and geometry.dashed:
+        attributes = attributes | {"style": "dashed"}
     yield f"{' -> '.join(ends)} {_listed(attributes)}"
 
 

@@ -12,6 +12,7 @@ _Points = Sequence[Sequence[float]]
 _PIXELS = 1000  # along the picture's longer side, since the ink's units may be anything
 _MARGIN_PIXELS = 30
 _PEN_PIXELS = 2
+_DASH_PIXELS = 8  # and as many between dashes
 
 
 def to_svg(symbols: Iterable[Symbol], strokes: Iterable[PageStroke]) -> str:
@@ -30,7 +31,7 @@ def to_svg(symbols: Iterable[Symbol], strokes: Iterable[PageStroke]) -> str:
     for symbol in symbols:
         held = (ink[stroke][first : last + 1] for stroke, first, last in _parts(symbol, ink))
         if path := symbol.geometry.path if symbol.geometry else _ink_path(held, digits):
-            elements.append(_symbol_element(symbol, path))
+            elements.append(_symbol_element(symbol, path, pixel))
     if loose := _ink_path(_loose_ink(symbols, ink), digits):
         elements.append(f'<path id="unrecognised" d="{loose}"/>')
     view_box = " ".join(str(round(value, digits)) for value in view)
@@ -55,8 +56,10 @@ def _corners(symbol: Symbol) -> _Points:
     return corners
 
 
-def _symbol_element(symbol: Symbol, path: str) -> str:
+def _symbol_element(symbol: Symbol, path: str, pixel: float) -> str:
     data = "".join(f' data-{role}="symbol-{named}"' for role, named in symbol.links.items())
+    if symbol.geometry and symbol.geometry.dashed:
+        data += f' stroke-dasharray="{_DASH_PIXELS * pixel:.3g}"'
     title = escape(printable(symbol.label))
     return f'<path id="symbol-{symbol.id}"{data} d="{escape(path)}"><title>{title}</title></path>'
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sketchd.page.geometry.frame import Frame
+from sketchd.page.geometry.heads import Head
 from sketchd.protocol import Geometry, Point
 
 _DIGITS = 4  # after the first of the shape's size
+_BEND_STEPS = 0.25, 0.5, 0.75, 1
 _FLAT_STEP = math.tau / 20  # a chord of this angle is within 1.3% of the radius from its arc
 
 
@@ -36,6 +38,11 @@ class Bend(NamedTuple):
     arriving: complex
     end: complex
 
+    def at(self, start: complex, share: float) -> complex:
+        rest = 1 - share
+        pull = 3 * rest * share * (rest * self.leaving + share * self.arriving)
+        return rest**3 * start + pull + share**3 * self.end
+
 
 class Contour(NamedTuple):
     """What a pen draws without lifting. It goes straight to each point, and to the start of each arc."""
@@ -49,7 +56,7 @@ class Contour(NamedTuple):
             if isinstance(step, Arc):
                 points += step.points(_FLAT_STEP)
             elif isinstance(step, Bend):
-                points += (points[-1] + 3 * (step.leaving + step.arriving) + step.end) / 8, step.end
+                points += [step.at(points[-1], share) for share in _BEND_STEPS]
             else:
                 points.append(step)
         return points + points[:1] if self.is_closed else points
@@ -62,6 +69,8 @@ class Figure:
     frame: Frame | None = None
     ends: tuple[complex, complex] | None = None  # tail and head
     cap: float | None = None
+    heads: Sequence[Head] = ()  # their contours come after the shaft's
+    is_dashed: bool = False
 
 
 def polygon(corners: Sequence[complex], frame: Frame | None = None) -> Figure:
@@ -87,6 +96,8 @@ class Placement:
             tail=self._point(ends[0]) if ends else None,
             head=self._point(ends[1]) if ends else None,
             cap=None if figure.cap is None else self._length(figure.cap),
+            heads=len(figure.heads) or None,
+            dashed=figure.is_dashed or None,
         )
 
     def _commands(self, contour: Contour) -> Iterator[str]:

@@ -1,70 +1,122 @@
-"""From a label and its ink to a `Geometry`."""
+"""From a label and its ink to a `Geometry`, and a verdict on whether the ink supports that label."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-
-import numpy as np
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from sketchd.features.arrays import Floats
-from sketchd.page.geometry import connectors, polygons, rounded
+from sketchd.page.geometry import arrows, connectors, polygons, rounded
+from sketchd.page.geometry.dashes import MOST_DASHES
 from sketchd.page.geometry.figure import Figure, Placement
-from sketchd.page.geometry.plane import area, distances
+from sketchd.page.geometry.plane import area
 from sketchd.page.geometry.sampling import Sample, sample
+from sketchd.page.geometry.support import Comparison
 from sketchd.protocol import Geometry
 
-_Fit = Callable[[Sample, bool], Figure]
-
-_MAY_BE_FLAT: dict[str, _Fit] = {
-    "line": connectors.fit_line,
-    "polyline": connectors.fit_polyline,
-    "arrow": connectors.fit_arrow,
-}
-FITS: dict[str, _Fit] = _MAY_BE_FLAT | {
-    "arc": rounded.fit_arc,
-    "ellipse": rounded.fit_ellipse,
-    "stadium": rounded.fit_stadium,
-    "cylinder": rounded.fit_cylinder,
-    "rectangle": polygons.fit_rectangle,
-    "diamond": polygons.fit_diamond,
-    "parallelogram": polygons.fit_parallelogram,
-    "triangle": partial(polygons.fit_polygon, 3),
-    "pentagon": partial(polygons.fit_polygon, 5),
-    "hexagon": partial(polygons.fit_polygon, 6),
-    "star": polygons.fit_star,
-    "check": polygons.fit_check,
-    "cross": polygons.fit_cross,
-}
-
-_MOST_STROKES = 64  # bounds the cost
+_MOST_STROKES = MOST_DASHES  # bounds the cost
 _LEAST_AREA = 0.002  # of the hull of a shape that is not flat
 _LEAST_SPAN = 0.02  # from tail to head; with less, a route is a closed outline
+
+# Beyond these, ink is unlike an outline even if its label is certain.
 _MOST_MEAN_GAP = 0.045  # from the ink to the outline
-_MOST_ARROW_GAP = 0.07  # heads come in many styles, and all are redrawn in one
 _MOST_STRAY_GAP = 0.25  # from any of the ink
 _MOST_BARE_GAP = 0.2  # from the middle of any side of the outline to the ink
 
+# Beyond these, ink does not support an outline.
+_LEAST_COVER = 0.7  # the ink's length over the outline's
+_THIN_MEAN_GAP = 0.007  # from the ink to a closed outline that has no breadth,
+_MEAN_GAP_SLOPE = 0.07  # and more for each unit of breadth: any flat ink is near a flat box
+
+
+class _Kind(NamedTuple):
+    fit: Callable[[Sample, bool], Figure]
+    may_be_flat: bool = False
+    is_followed: bool = False  # its corners are found along the strokes, which takes a fine sample
+    least_vertices: int = 0  # with fewer it is some other kind
+    most_mean_gap: float = _MOST_MEAN_GAP
+
+
+FITS = {
+    "line": _Kind(connectors.fit_line, may_be_flat=True),
+    "polyline": _Kind(connectors.fit_polyline, may_be_flat=True, is_followed=True, least_vertices=3),
+    "curve": _Kind(connectors.fit_curve, may_be_flat=True, is_followed=True),
+    # Heads come in many styles, and all are redrawn in one.
+    "arrow": _Kind(arrows.fit_arrow, may_be_flat=True, is_followed=True, most_mean_gap=0.07),
+    "arc": _Kind(rounded.fit_arc),
+    "ellipse": _Kind(rounded.fit_ellipse),
+    "stadium": _Kind(rounded.fit_stadium),
+    "cylinder": _Kind(rounded.fit_cylinder),
+    "rectangle": _Kind(polygons.fit_rectangle),
+    "diamond": _Kind(polygons.fit_diamond),
+    "parallelogram": _Kind(polygons.fit_parallelogram),
+    "triangle": _Kind(partial(polygons.fit_convex, 3)),
+    "pentagon": _Kind(partial(polygons.fit_convex, 5)),
+    "hexagon": _Kind(partial(polygons.fit_convex, 6)),
+    "polygon": _Kind(polygons.fit_polygon, is_followed=True, least_vertices=4),
+    "star": _Kind(polygons.fit_star),
+    "check": _Kind(polygons.fit_check),
+    "cross": _Kind(polygons.fit_cross),
+}
+
+
+class Fit:
+    """A label's outline, fitted to ink. It is judged unsnapped, since snapping moves it off the ink."""
+
+    def __init__(self, label: str, ink: Sample, snap: bool) -> None:
+        self._label, self._kind, self._ink, self._snap = label, FITS[label], ink, snap
+        self.figure = self._kind.fit(ink, False)
+        self._comparison = Comparison(self.figure, ink)
+        self.misfit = self._comparison.mean_gap  # from the ink to the outline, as a share of the diagonal
+
+    @cached_property
+    def is_faithful(self) -> bool:
+        """Whether the outline can stand in for the ink, with nothing lost."""
+        return self._is_like(self.figure, self._comparison) and self._comparison.explains_every_stroke
+
+    @cached_property
+    def is_supported(self) -> bool:
+        """Whether, besides, all that the label implies was drawn."""
+        figure = self.figure
+        return (
+            all(head.is_drawn for head in figure.heads)
+            and len(figure.vertices or ()) >= self._kind.least_vertices
+            and self.is_faithful
+            and (figure.is_dashed or self._comparison.cover >= _LEAST_COVER)
+            and not (
+                figure.contours[0].is_closed
+                and self.misfit > _THIN_MEAN_GAP + _MEAN_GAP_SLOPE * self._ink.breadth
+            )
+        )
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        figure = self.figure
+        if self._snap:
+            snapped = self._kind.fit(self._ink, True)
+            if self._is_like(snapped, Comparison(snapped, self._ink)):
+                figure = snapped
+        return Placement(self._ink.origin, self._ink.size).geometry(self._label, figure)
+
+    def _is_like(self, figure: Figure, comparison: Comparison) -> bool:
+        return (
+            not (figure.ends and abs(figure.ends[1] - figure.ends[0]) < _LEAST_SPAN)
+            and comparison.mean_gap <= self._kind.most_mean_gap
+            and comparison.stray_gap <= _MOST_STRAY_GAP
+            and comparison.bare_gap <= _MOST_BARE_GAP
+        )
+
+
+def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | None:
+    """`ink` has a (points, 2) array a stroke. None if the label has no outline, or this ink can have none."""
+    kind = FITS.get(label)
+    if not kind or len(ink) > _MOST_STROKES or not (sampled := sample(ink, is_fine=kind.is_followed)):
+        return None
+    if not kind.may_be_flat and area(sampled.hull) < _LEAST_AREA:
+        return None
+    return Fit(label, sampled, snap)
+
 
 def fit_geometry(label: str, ink: Sequence[Floats], *, snap: bool = True) -> Geometry | None:
-    """`ink` has a (points, 2) array a stroke. None if the label has no outline, or the ink is unlike it."""
-    if label not in FITS or len(ink) > _MOST_STROKES or not (sampled := sample(ink)):
-        return None
-    if label not in _MAY_BE_FLAT and area(sampled.hull) < _LEAST_AREA:
-        return None
-    # Snapping moves an outline off its ink, which must not cost a rough shape its geometry.
-    for snapped in (True, False) if snap else (False,):
-        figure = FITS[label](sampled, snapped)
-        if _is_like(figure, sampled, _MOST_ARROW_GAP if label == "arrow" else _MOST_MEAN_GAP):
-            return Placement(sampled.origin, sampled.size).geometry(label, figure)
-    return None
-
-
-def _is_like(figure: Figure, ink: Sample, most_mean_gap: float) -> bool:
-    """A trained model may use one of our labels for something else."""
-    if figure.ends and abs(figure.ends[1] - figure.ends[0]) < _LEAST_SPAN:
-        return False
-    paths = [contour.flattened() for contour in figure.contours]
-    starts = np.array([point for path in paths for point in path[:-1]])
-    ends = np.array([point for path in paths for point in path[1:]])
-    gaps = distances(ink.points, starts, ends).min(axis=0)
-    bare_gap = np.abs(((starts + ends) / 2)[:, None] - ink.points).min(axis=1).max()
-    return bool(gaps.mean() <= most_mean_gap and gaps.max() <= _MOST_STRAY_GAP and bare_gap <= _MOST_BARE_GAP)
+    """For a label that is already decided. None if the ink is unlike the outline, or has a stroke besides."""
+    fit = fit_outline(label, ink, snap)
+    return fit.geometry if fit and fit.is_faithful else None

@@ -1,4 +1,4 @@
-"""Shapes with straight sides. They are fitted to a cloud of points, so strokes may come in any order."""
+"""Shapes with straight sides. Their strokes may come in any order."""
 
 import math
 
@@ -7,19 +7,31 @@ import numpy as np
 from sketchd.features.arrays import Points
 from sketchd.page.geometry.figure import Contour, Figure, polygon
 from sketchd.page.geometry.frame import Frame
-from sketchd.page.geometry.plane import cross, dot, main_corners, unit
-from sketchd.page.geometry.routes import follow, joints
+from sketchd.page.geometry.plane import area, cross, dot, main_corners, unit
+from sketchd.page.geometry.routes import corners_of, follow, joints, legs_of, open_route
 from sketchd.page.geometry.sampling import Sample
 from sketchd.page.geometry.sides import Side, closed_corners, fit_bars, fit_open, fit_sides
 from sketchd.page.geometry.snapping import regular
 
 _BOX = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _RHOMBUS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+_MOST_GAP = 0.2  # between one side of a polygon and the next
 _NOTCH_DEPTH = 0.55  # a first guess, as a share of the way from a star's centre to between two tips
 
 
-def fit_polygon(count: int, ink: Sample, snap: bool) -> Figure:
+def fit_convex(count: int, ink: Sample, snap: bool) -> Figure:
     return polygon(_refined(ink.points, main_corners(ink.hull, count), snap))
+
+
+def fit_polygon(ink: Sample, snap: bool) -> Figure:
+    """With as many corners as were drawn. It may be concave, so the ink is followed and not wrapped."""
+    route, _ = follow(legs_of(ink)[0], lambda route, leg, _: abs(leg[0] - route[-1][-1]) < _MOST_GAP)
+    ring = joints(route)
+    first = max(range(len(ring)), key=lambda i: abs(ring[i]))  # the outermost joint is surely a corner
+    corners = corners_of([*ring[first:], *ring[: first + 1]], ink)[:-1]
+    if len(corners) < 3:
+        corners = main_corners(ink.hull, 4)
+    return polygon(_refined(ink.points, corners if area(corners) > 0 else corners[::-1], snap))
 
 
 def fit_rectangle(ink: Sample, snap: bool) -> Figure:
@@ -62,7 +74,7 @@ def fit_star(ink: Sample, snap: bool) -> Figure:
 
 def fit_check(ink: Sample, snap: bool) -> Figure:
     """The short arm comes first."""
-    path = joints(follow(ink)[0])
+    path = joints(open_route(ink))
     start, end = path[0], path[-1]
     bend = max(ink.hull, key=lambda point: abs(cross(end - start, point - start)))
     arms = [start, bend, end] if abs(start - bend) < abs(end - bend) else [end, bend, start]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -12,22 +12,26 @@ from sketchd.page.geometry.sampling import Sample
 Leg = list[complex]  # the points of a nearly straight part of a stroke
 Continuation = Callable[[list[Leg], Leg, list[Leg]], bool]  # of the route so far, a next leg and the others
 
+WOBBLE = 0.045  # the most that a hand strays from a leg that it means to be straight
 _STRAIGHT = 0.014  # the most that a leg's points stray from its chord
 _STRAIGHT_SLOPE = 0.3  # and the most for a short one, as a share of its length
 _RETRACE_GAP = 0.04  # a leg this close to a longer one goes over it again,
 _RETRACE_SLOPE = 0.2  # if that is also little for its own length
 _LONGEST_HOOK = 0.2
 _HOOK_TURN = math.radians(105)
+_SETTING_OFF = math.radians(15)  # the leg after a hook keeps this close to the way ahead
 _MOST_TRIES = 10  # ends of legs, nearest first
 _CROWD_RADIUS = 0.05
 _FIRST_POINT_FAVOUR = 0.9  # where both ends are alike, the route runs as it was drawn
 
 
-def follow(ink: Sample, goes_on: Continuation = lambda *_: True) -> tuple[list[Leg], list[Leg]]:
-    """The route from the loneliest end, always by the nearest leg that `goes_on`; and the legs left over."""
-    rest = _legs(ink)
+def follow(
+    legs: list[Leg], goes_on: Continuation = lambda *_: True, start: complex | None = None
+) -> tuple[list[Leg], list[Leg]]:
+    """The route from `start` or the loneliest end, by the nearest leg that `goes_on`; and the legs left."""
+    rest = legs
     route: list[Leg] = []
-    here = _loneliest_end(rest)
+    here = _loneliest_end(legs) if start is None else start
     while rest:
         gaps = [abs(end - here) for leg in rest for end in (leg[0], leg[-1])]
         for end in sorted(range(len(gaps)), key=gaps.__getitem__)[:_MOST_TRIES]:
@@ -39,7 +43,27 @@ def follow(ink: Sample, goes_on: Continuation = lambda *_: True) -> tuple[list[L
             break
         route.append(leg)
         rest, here = others, leg[-1]
-    return _without_hook(route), rest
+    return route, rest
+
+
+def open_route(ink: Sample) -> list[Leg]:
+    """Through all the ink but a hook, from the end nearer to where the pen first landed."""
+    route, _ = follow(legs_of(ink)[0])
+    route = route[hook_legs(route, _LONGEST_HOOK) :]
+    start, end = route[0][0], route[-1][-1]
+    return route if ink.as_drawn(start, end)[0] == start else [leg[::-1] for leg in route[::-1]]
+
+
+def hook_legs(route: list[Leg], longest: float) -> int:
+    """How many legs are a hook: a pen often lands a little way along, and goes back before it sets off."""
+    for first, leg in enumerate(route[1:], 1):
+        hook = leg[0] - route[0][0]
+        if abs(hook) > longest:
+            break
+        onward = next((way for later in route[first:] if abs(way := later[-1] - leg[0]) > 2 * abs(hook)), 0j)
+        if onward and turn(hook, onward) > _HOOK_TURN and turn(onward, leg[-1] - leg[0]) < _SETTING_OFF:
+            return first
+    return 0
 
 
 def length(leg: Leg) -> float:
@@ -48,6 +72,11 @@ def length(leg: Leg) -> float:
 
 def joints(route: Sequence[Leg]) -> list[complex]:
     return [route[0][0], *((before[-1] + after[0]) / 2 for before, after in pairwise(route)), route[-1][-1]]
+
+
+def corners_of(path: Sequence[complex], ink: Sample) -> list[complex]:
+    """Its ends and corners. In narrow ink, such as a long zigzag, a corner may stand out by very little."""
+    return simplified(path, min(WOBBLE, max(ink.breadth, WOBBLE) / 2))
 
 
 def simplified(path: Sequence[complex], tolerance: float) -> list[complex]:
@@ -68,20 +97,19 @@ def simplified(path: Sequence[complex], tolerance: float) -> list[complex]:
     return [path[index] for index in kept]
 
 
-def _legs(ink: Sample) -> list[Leg]:
-    """In the order of drawing, less those that retrace another."""
+def legs_of(ink: Sample) -> tuple[list[Leg], list[Leg]]:
+    """In the order of drawing: the main legs, and those that retrace one."""
     legs = [leg for stroke in ink.strokes for leg in _split(stroke.tolist())]
     if len(legs) == 1:
-        return legs
+        return legs, []
     ends = np.array([leg[0] for leg in legs] + [leg[-1] for leg in legs])
     starts, stops = ends.reshape(2, -1)
     lengths = np.abs(stops - starts)
     gaps = distances(ends, starts, stops).reshape(len(legs), 2, -1).max(axis=1)  # (under, over)
     rank = lengths.argsort(stable=True).argsort(stable=True)
     retraces = (gaps < np.minimum(_RETRACE_SLOPE * lengths, _RETRACE_GAP)) & (rank[:, None] > rank)
-    return [
-        leg for leg, is_retrace in zip(legs, retraces.any(axis=0).tolist(), strict=True) if not is_retrace
-    ]
+    is_retrace = retraces.any(axis=0)
+    return list(compress(legs, (~is_retrace).tolist())), list(compress(legs, is_retrace.tolist()))
 
 
 def _loneliest_end(legs: Sequence[Leg]) -> complex:
@@ -94,17 +122,6 @@ def _loneliest_end(legs: Sequence[Leg]) -> complex:
     crowding[0] *= _FIRST_POINT_FAVOUR
     end: complex = ends.item(crowding.argmin())
     return end
-
-
-def _without_hook(route: list[Leg]) -> list[Leg]:
-    """A pen often lands a little way along, and goes back before it sets off."""
-    for first, leg in enumerate(route[1:], 1):
-        hook = leg[0] - route[0][0]
-        if abs(hook) > _LONGEST_HOOK:
-            break
-        if 2 * abs(hook) < length(leg) and turn(hook, leg[-1] - leg[0]) > _HOOK_TURN:
-            return route[first:]
-    return route
 
 
 def _split(points: list[complex]) -> list[Leg]:

@@ -1,0 +1,134 @@
+"""Arrows: a shaft that is straight, bent or curved, with a head at one end or at both."""
+
+import math
+from collections.abc import Iterator
+from itertools import chain, pairwise
+
+import numpy as np
+
+from sketchd.page.geometry.figure import Bend, Contour, Figure
+from sketchd.page.geometry.heads import Head
+from sketchd.page.geometry.plane import offsets_from, turn, turns, unit
+from sketchd.page.geometry.routes import WOBBLE, Leg, follow, hook_legs, joints, legs_of, length, simplified
+from sketchd.page.geometry.sampling import Sample
+from sketchd.page.geometry.sides import fit_open
+
+_CORNER = math.radians(55)  # a lesser turn is part of a curve
+_DOUBLING_BACK = math.radians(120)
+_MOST_JUMP = 0.3  # to the shaft's next stroke, as a share of that leg's length
+_HEAD_CLEARANCE = 0.3  # a leg is shaft if there are only scraps this near its start, likewise
+_LEAST_SHAFT = 0.7  # of a barb's length
+_HOOK = 0.08  # a route this short may be only the pen landing
+_LONGEST_BARB = 0.4
+_SCRAP = 0.15  # how far from a joint an overshoot may begin
+_LEAST_SECOND_HEAD = 0.4  # of the size of the first
+_MOST_HEAD_LEGS = 4  # that a route may have run on into a head
+
+
+def fit_arrow(ink: Sample, snap: bool) -> Figure:
+    """The first way of parting shaft from head that finds a head, or else the likeliest."""
+    legs, retraces = legs_of(ink)
+    figures = (_arrow(route, _with_retraces(rest, retraces), ink, snap) for route, rest in _partings(legs))
+    likeliest = next(figures)
+    return next((figure for figure in chain([likeliest], figures) if figure.heads[0].is_drawn), likeliest)
+
+
+def _partings(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
+    """A route for the shaft, and the other legs. A big head has a lonelier end than the tail has."""
+    for start in None, legs[0][0]:
+        route, rest = follow(legs, _is_shaft, start)
+        hook = hook_legs(route, _LONGEST_BARB)
+        route, rest = route[hook:], rest + route[:hook]
+        yield route, rest
+        if rest:  # the route may have run on round a hook, or into a rounded head
+            for kept in range(len(route) - 1, 0, -1)[:_MOST_HEAD_LEGS]:
+                if abs(route[-1][-1] - route[kept][0]) > _LONGEST_BARB:
+                    break
+                yield route[:kept], rest + route[kept:]
+        if start is None and route[0][0] == legs[0][0]:
+            return
+
+
+def _with_retraces(rest: list[Leg], retraces: list[Leg]) -> list[Leg]:
+    """One barb may lie along the shaft, but it is still joined to the other."""
+    ends = {end for leg in rest for end in (leg[0], leg[-1])}
+    return rest + [leg for leg in retraces if length(leg) < _LONGEST_BARB and ends & {leg[0], leg[-1]}]
+
+
+def _arrow(route: list[Leg], rest: list[Leg], ink: Sample, snap: bool) -> Figure:
+    path = joints(route)
+    shaft = simplified(path, WOBBLE)
+    is_curved = any(angle < _CORNER for angle in turns(shaft))
+    if is_curved:
+        shaft = simplified(path, WOBBLE / 3)
+    else:
+        shaft = fit_open(np.array(list(chain(*route))), shaft, snap)
+    at_start, at_end = _points_at_ends(path, rest)
+    heads = [Head.at(shaft[-2], shaft[-1], at_end)]
+    if at_start and (back := Head.at(shaft[1], shaft[0], at_start)).is_drawn:
+        front = heads[0]
+        is_rival = back.is_plain and back.size > _LEAST_SECOND_HEAD * front.size
+        if is_rival and front.is_plain and front.size > _LEAST_SECOND_HEAD * back.size:
+            heads.append(back)
+            if ink.as_drawn(back.tip, front.tip)[0] != back.tip:
+                shaft, heads = shaft[::-1], heads[::-1]
+            shaft[0] = heads[1].tip
+        elif is_rival or not front.is_drawn:
+            shaft, heads = shaft[::-1], [back]
+    shaft[-1] = heads[0].tip
+    contours = [_smoothed(shaft) if is_curved else Contour(shaft)]
+    contours += (Contour([head.left, head.tip, head.right]) for head in heads)
+    return Figure(contours, shaft, ends=(shaft[0], shaft[-1]), heads=heads)
+
+
+def _is_shaft(route: list[Leg], leg: Leg, others: list[Leg]) -> bool:
+    """A head begins where the ink doubles back, or forks."""
+    here, reach = route[-1][-1], length(leg)
+    jump = abs(leg[0] - here)
+    travelled = sum(map(length, route))
+    if travelled < _HOOK:
+        return True
+    if jump > _MOST_JUMP * reach:
+        return False
+    if travelled < _LEAST_SHAFT * reach:
+        return True
+    clearance = _HEAD_CLEARANCE * reach
+    behind = next((old[0] for old in route[::-1] if abs(here - old[0]) > max(WOBBLE, clearance)), route[0][0])
+    bend = turn(here - behind, leg[-1] - leg[0])
+    if bend > _DOUBLING_BACK:
+        return False
+    if jump == 0 and (bend < _CORNER or not others):
+        return True
+    near = [other for other in others if offsets_from(other[0], other[-1], [here])[0] < clearance]
+    return len(near) < len(others) and all(length(other) < clearance for other in near)
+
+
+def _points_at_ends(path: list[complex], rest: list[Leg]) -> tuple[list[complex], list[complex]]:
+    """The ends of the legs left over near the start and near the end, but for scraps beside the joints."""
+    start, *between, end = path
+    at_start: list[complex] = []
+    at_end: list[complex] = []
+    for leg in rest:
+        to_start, to_end = (min(abs(leg[0] - tip), abs(leg[-1] - tip)) for tip in (start, end))
+        # Long barbs reach most of the way back, and the route starts at the end less likely to have any.
+        if 2 * to_start < to_end:
+            at_start += leg[0], leg[-1]
+        elif all(
+            abs(leg[0] - joint) > min(_SCRAP, to_end / 3) or abs(joint - end) < _SCRAP for joint in between
+        ):
+            at_end += leg[0], leg[-1]
+    return at_start, at_end
+
+
+def _smoothed(path: list[complex]) -> Contour:
+    """A curve through the vertices that keeps its sharp corners."""
+    chords = [end - start for start, end in pairwise(path)]
+    leaving, arriving = list(map(unit, chords)), list(map(unit, chords))
+    for i, (before, after) in enumerate(pairwise(chords)):
+        if turn(before, after) < _CORNER:
+            arriving[i] = leaving[i + 1] = unit(before + after)  # so the longer leg bends less
+    bends = [
+        Bend(start + out * abs(end - start) / 3, end - into * abs(end - start) / 3, end)
+        for (start, end), out, into in zip(pairwise(path), leaving, arriving, strict=True)
+    ]
+    return Contour([path[0], *bends])
