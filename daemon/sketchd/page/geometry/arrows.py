@@ -9,7 +9,19 @@ import numpy as np
 from sketchd.page.geometry.figure import Bend, Contour, Figure
 from sketchd.page.geometry.heads import Head
 from sketchd.page.geometry.plane import offsets_from, turn, turns, unit
-from sketchd.page.geometry.routes import WOBBLE, Leg, follow, hook_legs, joints, legs_of, length, simplified
+from sketchd.page.geometry.routes import (
+    WOBBLE,
+    Leg,
+    extend,
+    follow,
+    hook_legs,
+    joints,
+    legs_of,
+    length,
+    loneliest_end,
+    reverse,
+    simplified,
+)
 from sketchd.page.geometry.sampling import Sample
 from sketchd.page.geometry.sides import fit_open
 
@@ -25,28 +37,38 @@ _LEAST_SECOND_HEAD = 0.4  # of the size of the first
 _MOST_HEAD_LEGS = 4  # that a route may have run on into a head
 
 
-def fit_arrow(ink: Sample, snap: bool) -> Figure:
-    """The first way of parting shaft from head that finds a head, or else the likeliest."""
+def fit_arrows(ink: Sample, snap: bool) -> Iterator[Figure]:
+    """One for each way of parting the ink into a shaft and heads, likeliest first."""
     legs, retraces = legs_of(ink)
-    figures = (_arrow(route, _with_retraces(rest, retraces), ink, snap) for route, rest in _partings(legs))
-    likeliest = next(figures)
-    return next((figure for figure in chain([likeliest], figures) if figure.heads[0].is_drawn), likeliest)
+    for route, rest in _partings(legs):
+        yield _arrow(route, _with_retraces(rest, retraces), ink, snap)
 
 
 def _partings(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
-    """A route for the shaft, and the other legs. A big head has a lonelier end than the tail has."""
-    for start in None, legs[0][0]:
-        route, rest = follow(legs, _is_shaft, start)
+    """Routes for the shaft, each with the other legs, likeliest first."""
+    tried: list[list[Leg]] = []
+    for route, rest in _routes(legs):
+        if route in tried:
+            continue
+        tried.append(route)
         hook = hook_legs(route, _LONGEST_BARB)
-        route, rest = route[hook:], rest + route[:hook]
-        yield route, rest
-        if rest:  # the route may have run on round a hook, or into a rounded head
-            for kept in range(len(route) - 1, 0, -1)[:_MOST_HEAD_LEGS]:
-                if abs(route[-1][-1] - route[kept][0]) > _LONGEST_BARB:
+        shaft, others = route[hook:], rest + route[:hook]
+        yield shaft, others
+        if others:  # the route may have run on round a hook, or into a rounded head
+            for kept in range(len(shaft) - 1, 0, -1)[:_MOST_HEAD_LEGS]:
+                if abs(shaft[-1][-1] - shaft[kept][0]) > _LONGEST_BARB:
                     break
-                yield route[:kept], rest + route[kept:]
-        if start is None and route[0][0] == legs[0][0]:
-            return
+                yield shaft[:kept], others + shaft[kept:]
+
+
+def _routes(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
+    """Both ways from the longest leg; or, since that may be a barb, from each likely tail."""
+    longest, tail = max(legs, key=length), loneliest_end(legs)
+    onward, rest = extend([longest], [leg for leg in legs if leg is not longest], _is_shaft)
+    route, rest = extend(reverse(onward), rest, _is_shaft)
+    yield (route if abs(route[0][0] - tail) < abs(route[-1][-1] - tail) else reverse(route)), rest
+    for start in dict.fromkeys((tail, legs[0][0])):
+        yield follow(legs, start, _is_shaft)
 
 
 def _with_retraces(rest: list[Leg], retraces: list[Leg]) -> list[Leg]:

@@ -1,7 +1,8 @@
 """From a label and its ink to a `Geometry`, and a verdict on whether the ink supports that label."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import islice
 from typing import NamedTuple
 
 from sketchd.features.arrays import Floats
@@ -29,44 +30,55 @@ _MEAN_GAP_SLOPE = 0.07  # and more for each unit of breadth: any flat ink is nea
 
 
 class _Kind(NamedTuple):
-    fit: Callable[[Sample, bool], Figure]
+    fits: Callable[[Sample, bool], Iterable[Figure]]  # likeliest first, and in the same order if snapped
     may_be_flat: bool = False
     is_followed: bool = False  # its corners are found along the strokes, which takes a fine sample
     least_vertices: int = 0  # with fewer it is some other kind
     most_mean_gap: float = _MOST_MEAN_GAP
 
 
+def _only(fit: Callable[[Sample, bool], Figure]) -> Callable[[Sample, bool], list[Figure]]:
+    return lambda ink, snap: [fit(ink, snap)]
+
+
 FITS = {
-    "line": _Kind(connectors.fit_line, may_be_flat=True),
-    "polyline": _Kind(connectors.fit_polyline, may_be_flat=True, is_followed=True, least_vertices=3),
-    "curve": _Kind(connectors.fit_curve, may_be_flat=True, is_followed=True),
+    "line": _Kind(_only(connectors.fit_line), may_be_flat=True),
+    "polyline": _Kind(_only(connectors.fit_polyline), may_be_flat=True, is_followed=True, least_vertices=3),
+    "curve": _Kind(_only(connectors.fit_curve), may_be_flat=True, is_followed=True),
     # Heads come in many styles, and all are redrawn in one.
-    "arrow": _Kind(arrows.fit_arrow, may_be_flat=True, is_followed=True, most_mean_gap=0.07),
-    "arc": _Kind(rounded.fit_arc),
-    "ellipse": _Kind(rounded.fit_ellipse),
-    "stadium": _Kind(rounded.fit_stadium),
-    "cylinder": _Kind(rounded.fit_cylinder),
-    "rectangle": _Kind(polygons.fit_rectangle),
-    "diamond": _Kind(polygons.fit_diamond),
-    "parallelogram": _Kind(polygons.fit_parallelogram),
-    "triangle": _Kind(partial(polygons.fit_convex, 3)),
-    "pentagon": _Kind(partial(polygons.fit_convex, 5)),
-    "hexagon": _Kind(partial(polygons.fit_convex, 6)),
-    "polygon": _Kind(polygons.fit_polygon, is_followed=True, least_vertices=4),
-    "star": _Kind(polygons.fit_star),
-    "check": _Kind(polygons.fit_check),
-    "cross": _Kind(polygons.fit_cross),
+    "arrow": _Kind(arrows.fit_arrows, may_be_flat=True, is_followed=True, most_mean_gap=0.07),
+    "arc": _Kind(_only(rounded.fit_arc)),
+    "ellipse": _Kind(_only(rounded.fit_ellipse)),
+    "stadium": _Kind(_only(rounded.fit_stadium)),
+    "cylinder": _Kind(_only(rounded.fit_cylinder)),
+    "rectangle": _Kind(_only(polygons.fit_rectangle)),
+    "diamond": _Kind(_only(polygons.fit_diamond)),
+    "parallelogram": _Kind(_only(polygons.fit_parallelogram)),
+    "triangle": _Kind(_only(partial(polygons.fit_convex, 3))),
+    "pentagon": _Kind(_only(partial(polygons.fit_convex, 5))),
+    "hexagon": _Kind(_only(partial(polygons.fit_convex, 6))),
+    "polygon": _Kind(_only(polygons.fit_polygon), is_followed=True, least_vertices=4),
+    "star": _Kind(_only(polygons.fit_star)),
+    "check": _Kind(_only(polygons.fit_check)),
+    "cross": _Kind(_only(polygons.fit_cross)),
 }
 
 
 class Fit:
     """A label's outline, fitted to ink. It is judged unsnapped, since snapping moves it off the ink."""
 
-    def __init__(self, label: str, ink: Sample, snap: bool) -> None:
+    def __init__(self, label: str, ink: Sample, figure: Figure, rank: int, snap: bool) -> None:
         self._label, self._kind, self._ink, self._snap = label, FITS[label], ink, snap
-        self.figure = self._kind.fit(ink, False)
-        self._comparison = Comparison(self.figure, ink)
-        self.misfit = self._comparison.mean_gap  # from the ink to the outline, as a share of the diagonal
+        self.figure, self._rank = figure, rank  # among the figures of its kind for this ink
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(self.figure, self._ink)
+
+    @property
+    def misfit(self) -> float:
+        """The mean distance from the ink to the outline, as a share of the diagonal."""
+        return self._comparison.mean_gap
 
     @cached_property
     def is_faithful(self) -> bool:
@@ -92,7 +104,7 @@ class Fit:
     def geometry(self) -> Geometry:
         figure = self.figure
         if self._snap:
-            snapped = self._kind.fit(self._ink, True)
+            snapped = next(islice(self._kind.fits(self._ink, True), self._rank, None))
             if self._is_like(snapped, Comparison(snapped, self._ink)):
                 figure = snapped
         return Placement(self._ink.origin, self._ink.size).geometry(self._label, figure)
@@ -113,7 +125,12 @@ def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | N
         return None
     if not kind.may_be_flat and area(sampled.hull) < _LEAST_AREA:
         return None
-    return Fit(label, sampled, snap)
+    fits = []
+    for rank, figure in enumerate(kind.fits(sampled, False)):
+        fits.append(Fit(label, sampled, figure, rank, snap))
+        if fits[-1].is_supported:
+            return fits[-1]
+    return fits[0]
 
 
 def fit_geometry(label: str, ink: Sequence[Floats], *, snap: bool = True) -> Geometry | None:

@@ -8,14 +8,13 @@ from sketchd.features.arrays import Points
 from sketchd.page.geometry.figure import Contour, Figure, polygon
 from sketchd.page.geometry.frame import Frame
 from sketchd.page.geometry.plane import area, cross, dot, main_corners, unit
-from sketchd.page.geometry.routes import corners_of, follow, joints, legs_of, open_route
+from sketchd.page.geometry.routes import corners_of, joints, open_route, whole_route
 from sketchd.page.geometry.sampling import Sample
 from sketchd.page.geometry.sides import Side, closed_corners, fit_bars, fit_open, fit_sides
 from sketchd.page.geometry.snapping import regular
 
 _BOX = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _RHOMBUS = ((0, -1), (1, 0), (0, 1), (-1, 0))
-_MOST_GAP = 0.2  # between one side of a polygon and the next
 _NOTCH_DEPTH = 0.55  # a first guess, as a share of the way from a star's centre to between two tips
 
 
@@ -25,8 +24,7 @@ def fit_convex(count: int, ink: Sample, snap: bool) -> Figure:
 
 def fit_polygon(ink: Sample, snap: bool) -> Figure:
     """With as many corners as were drawn. It may be concave, so the ink is followed and not wrapped."""
-    route, _ = follow(legs_of(ink)[0], lambda route, leg, _: abs(leg[0] - route[-1][-1]) < _MOST_GAP)
-    ring = joints(route)
+    ring = joints(whole_route(ink))
     first = max(range(len(ring)), key=lambda i: abs(ring[i]))  # the outermost joint is surely a corner
     corners = corners_of([*ring[first:], *ring[: first + 1]], ink)[:-1]
     if len(corners) < 3:

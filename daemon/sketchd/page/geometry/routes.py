@@ -1,7 +1,7 @@
 """Follow an open shape from one end to the other, through its strokes in whatever order they came."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, pairwise
 
 import numpy as np
@@ -20,38 +20,40 @@ _RETRACE_SLOPE = 0.2  # if that is also little for its own length
 _LONGEST_HOOK = 0.2
 _HOOK_TURN = math.radians(105)
 _SETTING_OFF = math.radians(15)  # the leg after a hook keeps this close to the way ahead
+_MOST_GAP = 0.2  # between one stroke of a route and the next
 _MOST_TRIES = 10  # ends of legs, nearest first
 _CROWD_RADIUS = 0.05
 _FIRST_POINT_FAVOUR = 0.9  # where both ends are alike, the route runs as it was drawn
 
 
-def follow(
-    legs: list[Leg], goes_on: Continuation = lambda *_: True, start: complex | None = None
-) -> tuple[list[Leg], list[Leg]]:
-    """The route from `start` or the loneliest end, by the nearest leg that `goes_on`; and the legs left."""
-    rest = legs
-    route: list[Leg] = []
-    here = _loneliest_end(legs) if start is None else start
-    while rest:
-        gaps = [abs(end - here) for leg in rest for end in (leg[0], leg[-1])]
-        for end in sorted(range(len(gaps)), key=gaps.__getitem__)[:_MOST_TRIES]:
-            index, is_reversed = divmod(end, 2)
-            leg, others = rest[index][:: -1 if is_reversed else 1], rest[:index] + rest[index + 1 :]
-            if not route or goes_on(route, leg, others):
-                break
-        else:
-            break
-        route.append(leg)
-        rest, here = others, leg[-1]
+def follow(legs: list[Leg], start: complex, goes_on: Continuation) -> tuple[list[Leg], list[Leg]]:
+    """The route from the leg that ends nearest to `start`; and the legs left over."""
+    first, rest = next(_nearest(legs, start))
+    return extend([first], rest, goes_on)
+
+
+def extend(route: list[Leg], rest: list[Leg], goes_on: Continuation) -> tuple[list[Leg], list[Leg]]:
+    """Lengthen a route, always by the nearest leg that `goes_on`."""
+    while step := next((step for step in _nearest(rest, route[-1][-1]) if goes_on(route, *step)), None):
+        route, rest = [*route, step[0]], step[1]
     return route, rest
 
 
+def whole_route(ink: Sample) -> list[Leg]:
+    """Through all the ink but for stray scraps."""
+    legs, _ = legs_of(ink)
+    return follow(legs, loneliest_end(legs), _is_near)[0]
+
+
 def open_route(ink: Sample) -> list[Leg]:
-    """Through all the ink but a hook, from the end nearer to where the pen first landed."""
-    route, _ = follow(legs_of(ink)[0])
+    """The whole route but for a hook, from the end nearer to where the pen first landed."""
+    route = whole_route(ink)
     route = route[hook_legs(route, _LONGEST_HOOK) :]
-    start, end = route[0][0], route[-1][-1]
-    return route if ink.as_drawn(start, end)[0] == start else [leg[::-1] for leg in route[::-1]]
+    return route if ink.as_drawn(route[0][0], route[-1][-1])[0] == route[0][0] else reverse(route)
+
+
+def reverse(route: list[Leg]) -> list[Leg]:
+    return [leg[::-1] for leg in route[::-1]]
 
 
 def hook_legs(route: list[Leg], longest: float) -> int:
@@ -112,7 +114,7 @@ def legs_of(ink: Sample) -> tuple[list[Leg], list[Leg]]:
     return list(compress(legs, (~is_retrace).tolist())), list(compress(legs, is_retrace.tolist()))
 
 
-def _loneliest_end(legs: Sequence[Leg]) -> complex:
+def loneliest_end(legs: Sequence[Leg]) -> complex:
     """The end of a leg with the least ink around it: not a joint, nor part of an arrow's head."""
     ends = np.array([end for leg in legs for end in (leg[0], leg[-1])])
     starts, stops = ends[::2], ends[1::2]
@@ -122,6 +124,19 @@ def _loneliest_end(legs: Sequence[Leg]) -> complex:
     crowding[0] *= _FIRST_POINT_FAVOUR
     end: complex = ends.item(crowding.argmin())
     return end
+
+
+def _nearest(legs: list[Leg], here: complex) -> Iterator[tuple[Leg, list[Leg]]]:
+    """The legs that end near here, nearest first, each turned to lead away and given with the others."""
+    gaps = [abs(end - here) for leg in legs for end in (leg[0], leg[-1])]
+    for end in sorted(range(len(gaps)), key=gaps.__getitem__)[:_MOST_TRIES]:
+        index, is_reversed = divmod(end, 2)
+        yield legs[index][:: -1 if is_reversed else 1], legs[:index] + legs[index + 1 :]
+
+
+def _is_near(route: list[Leg], leg: Leg, others: list[Leg]) -> bool:
+    """A short leg is worth only a short jump."""
+    return abs(leg[0] - route[-1][-1]) < min(_MOST_GAP, WOBBLE + 2 * length(leg))
 
 
 def _split(points: list[complex]) -> list[Leg]:

@@ -20,7 +20,8 @@ _DOT_LEEWAY = 0.06  # a pen often touches down once before it draws
 _LETTER_SPAN = 0.35  # a smaller stroke may be a letter that happens to lie on the outline,
 _MOST_WINDING = 1.7  # and is taken for one if it is this many spans long
 _MOST_APART = 0.45  # of its span: how far a small part of an arrow may be from the rest
-_BARB_START = 0.42  # a barb comes this near to the tip, as a share of how far from it it goes
+_BARB_START = 0.42  # a barb comes this near to the tip, as a share of how far from it it goes,
+_BARB_GAP = 0.045  # or this near, since a hand is no more exact for a small head
 _HEAD_REACH = 2.0  # of a clean barb's length: how far from the tip the ink of a head may go
 _BASE_GAP = 0.3  # likewise: how far the base of a closed head, or its filling, may end from the barbs
 
@@ -93,7 +94,7 @@ def _is_barb(stroke: Points, astray: Points, head: Head) -> bool:
     """Whether a stroke spreads from the tip, and leaves the shaft only there."""
     reach = np.abs(astray - head.tip).max()
     nearest = np.abs(stroke - head.tip).min()
-    return bool(nearest < _BARB_START * reach and reach < _HEAD_REACH * head.size)
+    return bool(nearest < max(_BARB_START * reach, _BARB_GAP) and reach < _HEAD_REACH * head.size + _BARB_GAP)
 
 
 def _is_base(stroke: Points, others: list[Points], head: Head) -> bool:
