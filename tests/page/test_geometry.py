@@ -11,7 +11,8 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import directed_hausdorff
 from svgelements import Move, Path
 
-from sketchd.page.geometry.fitting import FITS, fit_geometry
+from sketchd.page.geometry.dashes import count_dashes
+from sketchd.page.geometry.fitting import FITS, fit_geometry, fit_outline
 
 
 def ring(*corners):
@@ -257,6 +258,162 @@ def test_a_dot_is_ignored_only_on_the_outline():
     assert fit_geometry("line", [dot + 1, line]) is None
     assert fit_geometry("line", [dot, line]).vertices == ((0, 0), (3, 0))
     assert fit_geometry("line", [dot, dot[:1]]) is None
+
+
+def judged(label, *strokes):
+    return fit_outline(label, [xy(traced(stroke)) for stroke in strokes], True)
+
+
+@each_outline
+def test_a_rough_drawing_supports_its_label(label, outline):
+    fitted = fit_outline(label, by_hand(outline, np.random.default_rng(2)), True)
+    assert fitted.is_supported
+    assert fitted.misfit < 0.015
+
+
+def test_misfit_is_the_mean_distance_over_the_diagonal():
+    assert judged("line", [0, 4], [0.2j, 4 + 0.2j]).misfit == pytest.approx(0.1 / abs(4 + 0.2j))
+
+
+BOX, ARROW = ring(0, 3, 3 + 2j, 2j), [[0, 3], barbs(3, 1)]
+ONE, LOOP = np.array([-0.1 + 0.1j, 0, 0.35j]), bow(0, 360, 0.12, 0.17)
+
+
+@pytest.mark.parametrize(
+    ("label", "strokes"),
+    [
+        pytest.param("arrow", [[0, 3]], id="no head"),
+        pytest.param("arrow", [[0, 3], [3 - 0.5j, 3 + 0.5j]], id="T"),
+        pytest.param("arrow", [[0, 3], [2.8 - 0.5j, 3.2 + 0.5j]], id="slanted T"),
+        pytest.param("arrow", [[0, 3, 2.7 + 0.2j]], id="hook"),
+        pytest.param("arrow", [[0, 3, 3 + 1j]], id="bend"),
+        pytest.param("arrow", [[0, 3], barbs(1.7, 1)], id="head halfway"),
+        pytest.param("arrow", [[0, 3], barbs(3, -1)], id="fork"),
+        pytest.param("arrow", [[0, 3], barbs(0, 1)], id="head at the wrong end"),
+        pytest.param("rectangle", [ring(0, 2, 2 + 0.7j, 0.7j), [2 + 0.35j, 4 + 0.35j]], id="flat"),
+        pytest.param("rectangle", [ring(0, 4, 3 - 2j, 1 - 2j)], id="trapezoid"),
+        pytest.param("parallelogram", [ring(0, 4, 3 - 2j, 1 - 2j)], id="trapezoid slanted"),
+        pytest.param("rectangle", [ring(0, 4, 3 - 2j, -2j)], id="right trapezoid"),
+        pytest.param("polyline", [[0, 3]], id="no corner"),
+        pytest.param("polygon", [ring(0, 3, 1 - 2j)], id="three corners"),
+    ],
+)
+@pytest.mark.parametrize("degrees", [0, 70, 200])
+def test_ink_that_lacks_what_a_label_implies_does_not_support_it(label, strokes, degrees):
+    assert not judged(label, *(tilted(stroke, degrees) for stroke in strokes)).is_supported
+
+
+@pytest.mark.parametrize(
+    ("label", "strokes", "writing"),
+    [
+        ("arrow", ARROW, ONE + 1.2 + 0.2j),
+        ("arrow", ARROW, ONE + 2.5 + 0.55j),
+        ("arrow", ARROW, LOOP - 0.4),
+        ("arrow", ARROW, LOOP + 3.5),
+        ("rectangle", [BOX], LOOP + 0.3 + 1j),
+        ("rectangle", [BOX], ONE + 3.3 + 1j),
+        ("rectangle", [BOX], [3 + 1j, 3.6 + 1j]),
+        ("line", [[0, 3]], ONE + 1 + 0.1j),
+    ],
+)
+def test_an_outline_never_replaces_a_stroke_that_it_does_not_explain(label, strokes, writing):
+    assert judged(label, *strokes).is_supported
+    assert not judged(label, *strokes, writing).is_supported
+    assert fit(label, *strokes, writing) is None
+
+
+@pytest.mark.parametrize(
+    ("label", "strokes"),
+    [
+        ("rectangle", [BOX, [1 + 0.04j, 1.5 - 0.03j, 1.1 + 0.02j]]),
+        ("rectangle", [[-0.2, 3.2], [3 - 0.2j, 3 + 2.2j], [3.2 + 2j, 2j, -0.2j]]),
+        ("arrow", [*ARROW, [LEFT, RIGHT]]),
+        ("arrow", [*ARROW, [LEFT, 2.7 - 0.15j, 2.75 + 0.13j, 2.85 - 0.08j, 2.9 + 0.05j]]),
+    ],
+    ids=["touch-up", "overshoot", "closed head", "filled head"],
+)
+def test_untidy_strokes_are_explained(label, strokes):
+    assert judged(label, *strokes).is_supported
+
+
+def test_a_decided_arrow_gets_a_head_that_was_not_drawn():
+    assert fit("arrow", [0, 3]).head == (3, 0)
+
+
+@pytest.mark.parametrize("size", [0.2, 0.4, 0.8])
+def test_heads_are_counted_however_they_are_drawn(size):
+    front, back = barbs(3, 1, size), barbs(0, -1, size)
+    assert fit("arrow", [0, 3], front).heads == 1
+    for strokes in (
+        [[0, 3], front, back],
+        [[0, 3], front[:2], front[1:], back[:2], back[1:]],
+        [[0, 3, front[0], *front[1:]], back],
+        [[*back, 0, 3, *front]],
+    ):
+        arrow = fit("arrow", *strokes)
+        assert arrow.heads == 2
+        assert_allclose(arrow.vertices, [(0, 0), (3, 0)], rtol=0, atol=0.1)
+
+
+def test_a_polygon_keeps_its_corners_and_a_curve_has_few_pieces():
+    corners = sorted(fit("polygon", ring(2, 4, 3 - 2j, 1 - 2j, 0)).vertices)
+    assert_allclose(corners, [(0, 0), (1, -2), (3, -2), (4, 0)], rtol=0, atol=0.03)
+    assert len(fit("polyline", np.arange(25) + 1j * (np.arange(25) % 2)).vertices) == 25
+    assert fit("curve", wave(3)).path.count("C") <= 12
+    assert fit("curve", bow(0, 90)).path.count("C") == 1
+
+
+@each_outline
+@pytest.mark.parametrize("tremble", [0, 0.002])
+def test_holding_the_pen_still_at_the_end_changes_nothing(label, outline, tremble):
+    rng, strokes = np.random.default_rng(3), [traced(stroke) for stroke in outline]
+    size = np.hypot(*np.ptp(xy(np.concatenate(strokes)), axis=0))
+    rests = tremble * size * rng.normal(size=(len(strokes), 600, 2))
+    held = [
+        np.vstack((xy(stroke), xy(stroke[-1:]) + rest)) for stroke, rest in zip(strokes, rests, strict=True)
+    ]
+    fitted = fit_outline(label, held, False)
+    assert fitted.is_supported
+    assert misfit(fitted.geometry, outline) < 0.035
+
+
+def dashes(count, gap=0.6):
+    return [np.array([0, 1], dtype=complex) + i * (1 + gap) for i in range(count)]
+
+
+def counted(strokes):
+    starts, ends = np.array([(stroke[0], stroke[-1]) for stroke in strokes], dtype=complex).T
+    return count_dashes(starts, ends, np.array([np.abs(np.diff(stroke)).sum() for stroke in strokes]))
+
+
+@pytest.mark.parametrize("count", [4, 9, 64])
+def test_dashes_make_one_dashed_line(count):
+    rng = np.random.default_rng(4)
+    strokes = [tilted(dash + rng.normal(0, 0.05, (2, 2)) @ [1, 1j], 130) for dash in dashes(count)]
+    assert counted([BOX, [5j, 9j], *strokes]) == count
+    fitted = judged("line", *strokes)
+    assert fitted.is_supported
+    assert (fitted.geometry.dashed, fitted.geometry.path.count("L")) == (True, 1)
+    assert fit("line", [0, 3]).dashed is None
+
+
+@pytest.mark.parametrize(
+    "strokes",
+    [
+        dashes(3),
+        dashes(5, gap=-0.1),
+        dashes(5, gap=6),
+        [*dashes(5), LOOP + 9],
+        [dash[::-1] for dash in dashes(5)],
+        [np.array([0, 1]) + 0.4j * i for i in range(5)],
+        [np.array([0, 1j]) + i for i in range(5)],
+        [np.array([i, i]) for i in range(5)],
+        [bow(30 * i, 30 * i + 18)[[0, -1]] for i in range(5)],
+    ],
+    ids=["few", "joined", "far apart", "ended", "backwards", "stacked", "ones", "dots", "bent"],
+)
+def test_other_short_strokes_are_not_dashes(strokes):
+    assert counted(strokes) == 0
 
 
 COORDINATES = st.integers(-2, 2) | st.floats(-1e12, 1e12) | st.floats(-1, 1)

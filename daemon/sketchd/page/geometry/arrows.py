@@ -54,10 +54,11 @@ def _partings(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
         hook = hook_legs(route, _LONGEST_BARB)
         shaft, others = route[hook:], rest + route[:hook]
         yield shaft, others
-        if others:  # the route may have run on round a hook, or into a rounded head
-            for kept in range(len(shaft) - 1, 0, -1)[:_MOST_HEAD_LEGS]:
-                if abs(shaft[-1][-1] - shaft[kept][0]) > _LONGEST_BARB:
-                    break
+        # The route may have run on round a hook, or into a rounded head, for a few legs or whole strokes.
+        for kept in range(len(shaft) - 1, 0, -1):
+            if abs(shaft[-1][-1] - shaft[kept][0]) > _LONGEST_BARB:
+                break
+            if shaft[kept][0] != shaft[kept - 1][-1] or (others and len(shaft) - kept <= _MOST_HEAD_LEGS):
                 yield shaft[:kept], others + shaft[kept:]
 
 

@@ -12,7 +12,7 @@ MOST_DASHES = 64
 
 _LEAST_STRAIGHTNESS = 0.8  # a dash's chord over its length, which leaves room for a small hook
 _MOST_TURN = 0.5  # radians, between a dash and the way to the next
-_GAPS = 0.1, 3.0  # the least and the most, as shares of the mean of the two dashes
+_GAPS = 0.1, 1.7  # the least and the most, over the mean of the two dashes; written dots are further apart
 _MOST_RATIO = 2.2  # between the median and any one, of the dashes' lengths and of their spacings
 _MOST_OFFSET = 0.3  # of a dash's middle from the line, as a share of the spacing,
 _MOST_BOW = 0.03  # or of the whole line if that is more

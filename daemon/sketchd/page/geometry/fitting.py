@@ -17,14 +17,18 @@ from sketchd.protocol import Geometry
 _MOST_STROKES = MOST_DASHES  # bounds the cost
 _LEAST_AREA = 0.002  # of the hull of a shape that is not flat
 _LEAST_SPAN = 0.02  # from tail to head; with less, a route is a closed outline
+_LEAST_SHAFT = 0.9  # likewise, in lengths of an arrow's barb
 
 # Beyond these, ink is unlike an outline even if its label is certain.
 _MOST_MEAN_GAP = 0.045  # from the ink to the outline
 _MOST_STRAY_GAP = 0.25  # from any of the ink
+_MOST_HEADLESS_GAP = 0.15  # likewise, for an arrow in which no head was found
 _MOST_BARE_GAP = 0.2  # from the middle of any side of the outline to the ink
 
 # Beyond these, ink does not support an outline.
 _LEAST_COVER = 0.7  # the ink's length over the outline's
+_MOST_OPENING = 0.14  # from the middle of any side to the ink
+_CLOSE_MEAN_GAP = 0.01  # a box that fits closer is no trapezoid, and that test can be saved
 _THIN_MEAN_GAP = 0.007  # from the ink to a closed outline that has no breadth,
 _MEAN_GAP_SLOPE = 0.07  # and more for each unit of breadth: any flat ink is near a flat box
 
@@ -34,7 +38,9 @@ class _Kind(NamedTuple):
     may_be_flat: bool = False
     is_followed: bool = False  # its corners are found along the strokes, which takes a fine sample
     least_vertices: int = 0  # with fewer it is some other kind
+    has_parallel_sides: bool = False
     most_mean_gap: float = _MOST_MEAN_GAP
+    most_wander: float = _MOST_STRAY_GAP  # of any ink that supports it; less for a plain stroke
 
 
 def _only(fit: Callable[[Sample, bool], Figure]) -> Callable[[Sample, bool], list[Figure]]:
@@ -42,18 +48,18 @@ def _only(fit: Callable[[Sample, bool], Figure]) -> Callable[[Sample, bool], lis
 
 
 FITS = {
-    "line": _Kind(_only(connectors.fit_line), may_be_flat=True),
+    "line": _Kind(_only(connectors.fit_line), may_be_flat=True, most_wander=0.1),
     "polyline": _Kind(_only(connectors.fit_polyline), may_be_flat=True, is_followed=True, least_vertices=3),
     "curve": _Kind(_only(connectors.fit_curve), may_be_flat=True, is_followed=True),
     # Heads come in many styles, and all are redrawn in one.
     "arrow": _Kind(arrows.fit_arrows, may_be_flat=True, is_followed=True, most_mean_gap=0.07),
-    "arc": _Kind(_only(rounded.fit_arc)),
+    "arc": _Kind(_only(rounded.fit_arc), most_wander=0.07),
     "ellipse": _Kind(_only(rounded.fit_ellipse)),
     "stadium": _Kind(_only(rounded.fit_stadium)),
     "cylinder": _Kind(_only(rounded.fit_cylinder)),
-    "rectangle": _Kind(_only(polygons.fit_rectangle)),
+    "rectangle": _Kind(_only(polygons.fit_rectangle), has_parallel_sides=True),
     "diamond": _Kind(_only(polygons.fit_diamond)),
-    "parallelogram": _Kind(_only(polygons.fit_parallelogram)),
+    "parallelogram": _Kind(_only(polygons.fit_parallelogram), has_parallel_sides=True),
     "triangle": _Kind(_only(partial(polygons.fit_convex, 3))),
     "pentagon": _Kind(_only(partial(polygons.fit_convex, 5))),
     "hexagon": _Kind(_only(partial(polygons.fit_convex, 6))),
@@ -88,17 +94,16 @@ class Fit:
     @cached_property
     def is_supported(self) -> bool:
         """Whether, besides, all that the label implies was drawn."""
-        figure = self.figure
-        return (
-            all(head.is_drawn for head in figure.heads)
-            and len(figure.vertices or ()) >= self._kind.least_vertices
-            and self.is_faithful
-            and (figure.is_dashed or self._comparison.cover >= _LEAST_COVER)
-            and not (
-                figure.contours[0].is_closed
-                and self.misfit > _THIN_MEAN_GAP + _MEAN_GAP_SLOPE * self._ink.breadth
-            )
-        )
+        figure, kind, ink = self.figure, self._kind, self._ink
+        if not _has_its_heads(figure) or len(figure.vertices or ()) < kind.least_vertices:
+            return False
+        if not self.is_faithful or (self._comparison.cover < _LEAST_COVER and not figure.is_dashed):
+            return False
+        if self._comparison.bare_gap > _MOST_OPENING or self._comparison.stray_gap > kind.most_wander:
+            return False
+        if figure.contours[0].is_closed and self.misfit > _THIN_MEAN_GAP + _MEAN_GAP_SLOPE * ink.breadth:
+            return False
+        return not (kind.has_parallel_sides and self.misfit > _CLOSE_MEAN_GAP and polygons.is_trapezoid(ink))
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -110,12 +115,18 @@ class Fit:
         return Placement(self._ink.origin, self._ink.size).geometry(self._label, figure)
 
     def _is_like(self, figure: Figure, comparison: Comparison) -> bool:
+        least_span = max([_LEAST_SPAN, *(_LEAST_SHAFT * head.size for head in figure.heads)])
+        most_stray_gap = _MOST_STRAY_GAP if _has_its_heads(figure) else _MOST_HEADLESS_GAP
         return (
-            not (figure.ends and abs(figure.ends[1] - figure.ends[0]) < _LEAST_SPAN)
+            not (figure.ends and abs(figure.ends[1] - figure.ends[0]) < least_span)
             and comparison.mean_gap <= self._kind.most_mean_gap
-            and comparison.stray_gap <= _MOST_STRAY_GAP
+            and comparison.stray_gap <= most_stray_gap
             and comparison.bare_gap <= _MOST_BARE_GAP
         )
+
+
+def _has_its_heads(figure: Figure) -> bool:
+    return all(head.is_drawn for head in figure.heads)
 
 
 def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | None:
@@ -130,7 +141,7 @@ def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | N
         fits.append(Fit(label, sampled, figure, rank, snap))
         if fits[-1].is_supported:
             return fits[-1]
-    return fits[0]
+    return next((fit for fit in fits if fit.is_faithful), fits[0])
 
 
 def fit_geometry(label: str, ink: Sequence[Floats], *, snap: bool = True) -> Geometry | None:

@@ -7,6 +7,7 @@ from sketchd.page.geometry.plane import cross, offsets_from, unit
 
 _LEAST_BARB = 0.025
 _BARB_SLOPES = 0.3, 1.4  # a head's half width over its length
+_WIDEST_LOOP = 0.3
 _LEAST_WIDTH = 0.014  # narrower ink is a blot
 
 # What tells a head from a hook, a bar across the end, a mark further back, or a shape further on. Each is a
@@ -17,6 +18,7 @@ _LEAST_SWEEP = 0.3  # or else back from the head's point, for a head that was dr
 _MOST_ASIDE = 0.35  # how far off that may be
 _MOST_SETBACK = 0.6  # how far its point is behind the end of the shaft
 _MOST_LEAD = 0.4  # how far the ends of its barbs are ahead of that
+_MOST_LOOP_LEAD = 0.9  # likewise for a small head, which a quick hand draws as a loop
 _MOST_ROUGHNESS = 0.15  # how far its ink is from a plain V, if it is to count as one
 
 
@@ -49,7 +51,7 @@ class Head(NamedTuple):
                 for out, back in ((-left.imag, _behind(left, apex)), (right.imag, _behind(right, apex)))
             )
             and -apex.real < _MOST_SETBACK * width
-            and rear < _MOST_LEAD * width
+            and rear < (_MOST_LOOP_LEAD if width < _WIDEST_LOOP else _MOST_LEAD) * width
         )
         is_plain = is_drawn and (
             max(map(min, offsets_from(left, apex, local), offsets_from(right, apex, local)))

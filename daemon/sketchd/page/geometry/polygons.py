@@ -7,7 +7,7 @@ import numpy as np
 from sketchd.features.arrays import Points
 from sketchd.page.geometry.figure import Contour, Figure, polygon
 from sketchd.page.geometry.frame import Frame
-from sketchd.page.geometry.plane import area, cross, dot, main_corners, unit
+from sketchd.page.geometry.plane import area, cross, dot, main_corners, sides_of, turn, unit
 from sketchd.page.geometry.routes import corners_of, joints, open_route, whole_route
 from sketchd.page.geometry.sampling import Sample
 from sketchd.page.geometry.sides import Side, closed_corners, fit_bars, fit_open, fit_sides
@@ -15,6 +15,8 @@ from sketchd.page.geometry.snapping import regular
 
 _BOX = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _RHOMBUS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+_LEAST_TAPER = math.radians(24)  # between the legs of a trapezoid
+_MOST_TOP = 0.83  # its top over its base
 _NOTCH_DEPTH = 0.55  # a first guess, as a share of the way from a star's centre to between two tips
 
 
@@ -86,6 +88,16 @@ def fit_cross(ink: Sample, snap: bool) -> Figure:
     bars = [bar.level() if snap else bar for bar in fit_bars(ink.points, starts, ends)]
     vertices = [bars[i].foot(end) for i in range(2) for end in (starts[i], ends[i])]
     return Figure([Contour(vertices[:2]), Contour(vertices[2:])], vertices)
+
+
+def is_trapezoid(ink: Sample) -> bool:
+    """Whether two opposite sides of four close in on each other, more than a careless hand makes them."""
+    sides = sides_of(_refined(ink.points, main_corners(ink.hull, 4), snap=False))
+    for first in 0, 1:
+        shorter, longer = sorted((abs(sides[first - 1]), abs(sides[first + 1])))
+        if turn(sides[first], -sides[first + 2]) > _LEAST_TAPER and shorter < _MOST_TOP * longer:
+            return True
+    return False
 
 
 def _sides(points: Points, corners: list[complex]) -> list[Side]:

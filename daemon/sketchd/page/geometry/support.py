@@ -1,5 +1,6 @@
 """How well ink bears out an outline that was fitted to it."""
 
+import math
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -8,7 +9,7 @@ import numpy as np
 from sketchd.features.arrays import Floats, Points
 from sketchd.page.geometry.figure import Figure
 from sketchd.page.geometry.heads import Head
-from sketchd.page.geometry.plane import distances
+from sketchd.page.geometry.plane import cross, distances
 from sketchd.page.geometry.sampling import Sample, extent
 
 # A stroke's span is the diagonal of its box.
@@ -23,7 +24,8 @@ _MOST_APART = 0.45  # of its span: how far a small part of an arrow may be from 
 _BARB_START = 0.42  # a barb comes this near to the tip, as a share of how far from it it goes,
 _BARB_GAP = 0.045  # or this near, since a hand is no more exact for a small head
 _HEAD_REACH = 2.0  # of a clean barb's length: how far from the tip the ink of a head may go
-_BASE_GAP = 0.3  # likewise: how far the base of a closed head, or its filling, may end from the barbs
+_FILLING_GAP = 0.3  # likewise: how far from the barbs a stroke in a head may end,
+_BASE_GAP = 0.8  # and one that closes it, across the shaft
 
 
 class Comparison:
@@ -65,7 +67,7 @@ class Comparison:
             astray = stroke[gaps[first:stop] > leeway]
             if _DOT_SPAN <= span < _LETTER_SPAN:
                 # A shaft would bend or stretch to take in a letter that is near its end.
-                if heads and self._gap_to_others(stroke) > max(_TOUCH_UP_GAP, _MOST_APART * span):
+                if heads and self._gap_to_others(stroke) > max(_BARB_GAP, _MOST_APART * span):
                     return False
                 if length > _MOST_WINDING * span:
                     astray = stroke
@@ -101,7 +103,12 @@ def _is_base(stroke: Points, others: list[Points], head: Head) -> bool:
     """Whether a stroke closes or fills a head."""
     size = head.size
     is_near = np.abs(stroke - head.tip).max() < _HEAD_REACH * size
-    return bool(is_near and _to_strokes(stroke[[0, -1]], others).max() < _BASE_GAP * size)
+    ends = stroke[0], stroke[-1]
+    crosses = math.prod(cross(head.left + head.right - 2 * head.tip, end - head.tip) for end in ends) < 0
+    return bool(
+        is_near
+        and _to_strokes(np.array(ends), others).max() < (_BASE_GAP if crosses else _FILLING_GAP) * size
+    )
 
 
 def _to_strokes(points: Points, strokes: list[Points]) -> Floats:
