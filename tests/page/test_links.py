@@ -165,6 +165,53 @@ def test_text_is_not_in_a_shape_whose_ink_does_not_surround_it(board):
     assert [board.parent(board.text(centre)) for centre in (1 + 1j, 28 + 2j)] == [None, None]
 
 
+def test_an_arrow_joins_bare_words_but_not_its_own_label(board):
+    first, label, arrow = board.text(0), board.text(4.6 - 0.6j), board.arrow(1, 5)
+    assert (board.ends(arrow), board.parent(first), board.parent(label)) == ((first, None), None, arrow)
+    second = board.text(6)
+    assert (board.ends(arrow), board.parent(second)) == ((first, second), None)
+    frame = board.box(-4 - 5j, 14, 10)
+    assert board.ends(arrow) == (first, second)
+    assert [board.parent(text) for text in (first, label, second)] == [frame, arrow, frame]
+
+
+def test_a_link_follows_a_word_as_it_grows(board):
+    arrow, word = board.arrow(1, 5), board.text(6)
+    board.reader.replaced = [word]
+    grown = board.draw("text", oval(1.2, 0.25, centre=6.6))
+    assert (board.ends(arrow), [sent for sent, _ in board.sent()]) == ((None, grown), [grown, arrow])
+    board.page.erase([grown], 0)
+    assert board.ends(arrow) == (None, None)
+
+
+def test_a_shape_around_a_word_takes_its_place(board):
+    arrow, word = board.arrow(1, 5), board.text(6)
+    box = board.box(5.1 - 1j)
+    assert (board.ends(arrow), board.parent(word)) == ((None, box), box)
+    board.page.erase([box], 0)
+    assert (board.ends(arrow), board.parent(word)) == ((None, word), None)
+
+
+def test_a_word_labels_a_connector_only_while_none_ends_at_it(board):
+    word, passing = board.text(6), board.arrow(3 + 0.6j, 9 + 0.6j)
+    pointing = board.arrow(6 - 4j, 6 - 0.5j)
+    assert (board.ends(pointing), board.parent(word)) == ((None, word), None)
+    board.page.erase([pointing], 0)
+    assert board.parent(word) == passing
+
+
+def test_an_underline_joins_no_words(board):
+    _, word, _ = (board.text(centre) for centre in (0, 1.5, 3))
+    underline = board.draw("line", polyline(0.9 + 0.3j, 2.1 + 0.3j))
+    assert (board.ends(underline), board.parent(word)) == ((None, None), underline)
+
+
+def test_a_committed_word_can_still_be_named(board):
+    word = board.text(6)
+    board.page.commit()
+    assert board.ends(board.arrow(1, 5)) == (None, word)
+
+
 def test_a_committed_symbol_keeps_its_links_and_can_still_be_named(board):
     box, arrow = board.box(0), board.arrow(4 + 1j, 8 + 1j)
     board.page.commit()

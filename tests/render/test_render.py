@@ -98,6 +98,35 @@ def test_shapes_are_nodes_and_connectors_are_edges():
     assert (nodes[0]["text_ids"], graph["edges"][0]["text_ids"]) == ("4", "5")
 
 
+def test_a_dashed_line_is_dashed_in_svg():
+    lines = [
+        symbol(i, "line", geometry=Geometry("line", "M 0 0 L 1 1", dashed=d))
+        for i, d in enumerate((True, None))
+    ]
+    found = paths(to_svg(lines, []))
+    assert float(found["symbol-0"].get("stroke-dasharray")) > 0
+    assert found["symbol-1"].get("stroke-dasharray") is None
+
+
+@needs_graphviz
+def test_dashes_and_second_heads_are_kept_in_dot():
+    symbols = [
+        symbol(0, "line", geometry=Geometry("line", "", dashed=True)),
+        symbol(1, "arrow", geometry=Geometry("arrow", "", heads=2)),
+        symbol(2, "arrow", geometry=Geometry("arrow", "", heads=1)),
+    ]
+    looks = [(edge.get("style"), edge.get("dir")) for edge in laid_out(to_dot(symbols))["edges"]]
+    assert looks == [("dashed", "none"), (None, "both"), (None, None)]
+
+
+@needs_graphviz
+def test_text_at_the_end_of_a_connector_is_a_node_even_in_a_frame():
+    frame, words = symbol(0, "rectangle"), [symbol(1, "text", parent=0), symbol(2, "text")]
+    graph = laid_out(to_dot([frame, *words, symbol(3, "arrow", source=1, target=2)]))
+    [edge] = graph["edges"]
+    assert [graph["objects"][edge[end]]["shape"] for end in ("tail", "head")] == ["plaintext"] * 2
+
+
 def test_exporting_needs_no_recogniser():
     script = "import sys, sketchd.client, sketchd.render; sys.exit('onnxruntime' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -4,7 +4,7 @@ The `Reader` reports what it found and withdrew, and the `Linker` which links fo
 that changes a symbol returns the events that tell a subscriber so.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import asdict, replace
 
@@ -62,8 +62,8 @@ class SymbolStore(Mapping[int, PageSymbol]):
         found = [with_geometry(symbol, strokes, snap=snap) for symbol in change.found]
         links = self._linker.update(change.withdrawn, [(symbol, ink_of(symbol, strokes)) for symbol in found])
         events: list[SymbolEvent] = [*map(SymbolWithdrawn, change.withdrawn)]
-        # Shapes, then connectors, then text: a subscriber should know a symbol before a link leads to it.
-        for symbol in sorted(found, key=lambda symbol: (symbol.label == TEXT, symbol.label in CONNECTORS)):
+        ends = {end for each in links.values() for end in (each.source, each.target)}
+        for symbol in sorted(found, key=lambda symbol: _announcing_order(symbol, ends)):
             new = PageSymbol(**asdict(symbol), state="provisional")
             events.append(self._add(_linked(new, links.pop(symbol.id, Links()))))
         return events + self._relink(links)
@@ -105,6 +105,13 @@ class SymbolStore(Mapping[int, PageSymbol]):
 
 def _linked(symbol: PageSymbol, links: Links) -> PageSymbol:
     return replace(symbol, source=links.source, target=links.target, parent=links.parent)
+
+
+def _announcing_order(symbol: Symbol, ends: Container[int | None]) -> int:
+    """A subscriber should know a symbol before a link leads to it. `ends` are all sources and targets."""
+    if symbol.label == TEXT:
+        return 1 if symbol.id in ends else 3
+    return 2 if symbol.label in CONNECTORS else 0
 
 
 def _drawing_order(symbol: Symbol) -> tuple[object, ...]:

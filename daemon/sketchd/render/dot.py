@@ -21,8 +21,9 @@ def to_dot(symbols: Iterable[Symbol]) -> str:
     """Nodes are named `s<id>`. Handwriting is not read, so `text_ids` names a symbol's text instead."""
     by_id = {symbol.id: symbol for symbol in symbols}
     texts: defaultdict[int, list[int]] = defaultdict(list)
+    ends = {end for symbol in by_id.values() for end in (symbol.source, symbol.target)}
     for symbol in by_id.values():
-        if symbol.parent is not None:
+        if symbol.parent is not None and symbol.id not in ends:
             texts[symbol.parent].append(symbol.id)
     statements = ['node [shape="box"]']
     for symbol in by_id.values():
@@ -31,7 +32,7 @@ def to_dot(symbols: Iterable[Symbol]) -> str:
             attributes["text_ids"] = " ".join(map(str, texts[symbol.id]))
         if symbol.label in CONNECTORS:
             statements += _edge(symbol, by_id, attributes)
-        elif symbol.parent not in by_id:
+        elif symbol.parent not in by_id or symbol.id in ends:
             attributes |= {"label": symbol.label} | _LOOKS.get(symbol.label, {})
             statements.append(f"s{symbol.id} {_listed(attributes)}")
     return "\n".join(["digraph page {", *(f"  {statement};" for statement in statements), "}"])

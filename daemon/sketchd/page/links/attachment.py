@@ -7,11 +7,14 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from sketchd.features.boxes import Box
-from sketchd.page.links.placed import LOOSE_ENDS, End, Placed
+from sketchd.page.links.placed import LOOSE_ENDS, End, Placed, gap_to_box
 
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in
 _LOOSE_END = 0.25  # of the way from tail to head: leading this far from a shape makes a stub, not a loop
 _JUNCTION_GAP = 0.75  # an end is on an arrow within this share of the way to any shape, or to its ends
+_ARROW_AIM = 0.5  # of the text's height: how far an arrow may point past it
+_LINE_AIM = 0.7  # of its breadth: a plain line points at the middle, or it may underline the word before
+_LEAST_AHEAD = 0.5  # of half its length: how far the middle of text is beyond the tip
 
 
 def ends_of(connector: Placed, nearby: Sequence[Placed]) -> tuple[End, End]:
@@ -28,23 +31,60 @@ def ends_of(connector: Placed, nearby: Sequence[Placed]) -> tuple[End, End]:
     )
 
 
-def parent_of(text: Placed, nearby: Sequence[Placed]) -> int | None:
-    """The smallest shape around it, unless it is beside a connector in that shape; or else a connector."""
+def text_at(connector: Placed, side: int, texts: Sequence[Placed]) -> int | None:
+    """The nearest text that lies straight ahead of a tip, and is not shut off from it in a shape."""
+    tip = connector.tips[side]
+    ahead = [
+        (gap, text.symbol.id)
+        for text in texts
+        if (gap := gap_to_box(text.symbol.bbox, tip)) <= text.reach + connector.reach
+        and _is_with(connector, text.holder)
+        and _is_ahead(text, connector, side)
+    ]
+    return min(ahead)[1] if ahead else None
+
+
+def holder_of(text: Placed, nearby: Sequence[Placed]) -> Placed | None:
+    """The smallest shape around it."""
     around = (
         shape
         for shape in sorted(nearby, key=lambda shape: shape.size)
         if not shape.is_connector and text.size < _MOST_OVERFLOW * shape.size and all(text.lies_in(shape))
     )
-    holder = next(around, None)
+    return next(around, None)
+
+
+def parent_of(text: Placed, nearby: Sequence[Placed]) -> int | None:
+    """Its holder, unless it is beside a connector in that shape; or else a connector."""
+    holder = text.holder
     beside = []
     for connector in nearby:
-        if connector.is_connector and (not holder or _is_within(connector.symbol.bbox, holder.symbol.bbox)):
+        if connector.is_connector and _is_with(connector, holder):
             gaps = text.gaps_to(connector)
             if min(gaps) <= text.reach:
                 beside.append((sum(gaps), connector.symbol.id))
     if beside:
         return min(beside)[1]
     return holder.symbol.id if holder else None
+
+
+def _is_with(connector: Placed, holder: Placed | None) -> bool:
+    """Whether a connector is in the shape that holds some text, if any does."""
+    return not holder or _is_within(connector.symbol.bbox, holder.symbol.bbox)
+
+
+def _is_ahead(text: Placed, connector: Placed, side: int) -> bool:
+    """Whether the connector would run into the text if it went on. Its own label is beside it instead."""
+    left, top, right, bottom = text.symbol.bbox
+    width, height, heading = right - left, bottom - top, connector.headings[side]
+    offset = (text.centre - connector.tips[side]) / heading
+    half_along = (width * abs(heading.real) + height * abs(heading.imag)) / 2
+    half_across = (width * abs(heading.imag) + height * abs(heading.real)) / 2
+    if connector.symbol.label == "arrow":
+        half_across += _ARROW_AIM * min(width, height)
+    else:
+        half_across *= _LINE_AIM
+    return offset.real > _LEAST_AHEAD * half_along and abs(offset.imag) < half_across
 
 
 def _gaps_to_shapes(connector: Placed, shapes: Sequence[Placed]) -> list[dict[int, float]]:

@@ -1,17 +1,17 @@
 """Keep the links of a page's symbols up to date: a connector's source and target, and the parent of text.
 
-Connectors and text *have* links, and they link *to* anything but text. After an edit, a symbol's links are
-searched for again only if they led to a symbol that went, or if it is near one that came. So the cost of
-an edit does not grow with the page.
+Connectors and text *have* links. They link *to* shapes and connectors, and a connector's loose end links to
+text. After an edit, a symbol's links are searched for again only if they led to a symbol that went, or if it
+is near one that came. So the cost of an edit does not grow with the page.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sketchd.features.arrays import Floats
-from sketchd.page.links.attachment import ends_of, parent_of
+from sketchd.page.links.attachment import ends_of, holder_of, parent_of, text_at
 from sketchd.page.links.nearness import Neighbours
-from sketchd.page.links.placed import Placed
+from sketchd.page.links.placed import End, Placed
 from sketchd.protocol import Symbol
 
 
@@ -24,7 +24,8 @@ class Links(NamedTuple):
 class Linker:
     def __init__(self) -> None:
         self._layout: dict[int, Placed] = {}  # where each symbol's ink lies
-        self._destinations = Neighbours()  # the symbols that a link may lead to
+        self._destinations = Neighbours()  # the shapes and connectors that a link may lead to
+        self._texts = Neighbours()  # apart, or dense writing would crowd those out of a search
         self._origins = Neighbours()  # the symbols whose links may still change
         self._parents: dict[int, int | None] = {}  # by the id of text
         self._dependents: dict[int, set[int]] = {}  # by id: the symbols whose ends or parent it is
@@ -32,7 +33,9 @@ class Linker:
     def update(self, gone: Iterable[int], new: Iterable[tuple[Symbol, Sequence[Floats]]]) -> dict[int, Links]:
         """Each new symbol comes with its ink. Returns the links that may have changed, by symbol id."""
         stale: set[int] = set()
+        relinked: set[int] = set()  # text that a connector may have left or reached
         for symbol_id in gone:
+            relinked.update(_texts_named(self._layout[symbol_id]))
             stale |= self._remove(symbol_id)
         added = [self._add(symbol, ink) for symbol, ink in new]
         for each in added:
@@ -42,11 +45,16 @@ class Linker:
             if each.is_text or each.is_connector:
                 self._origins.add(each.symbol.id, *each.sought_in)
                 stale.add(each.symbol.id)
-        for symbol_id in stale:
-            if symbol_id in self._origins:
-                self._search(self._layout[symbol_id])
+        # Text comes first, since a connector's link to it depends on the shape that it is in.
+        for text in self._open(stale, is_text=True):
+            nearby = self._search(text)
+            stale.update(each.symbol.id for each in nearby if _may_end_at(each, text))
+        for connector in self._open(stale, is_text=False):
+            relinked.update(_texts_named(connector))
+            self._search(connector)
+            relinked.update(_texts_named(connector))
         # A connector that ends on an arrow takes that arrow's link, so it changes when the arrow's does.
-        stale = stale.union(*(self._dependents.get(symbol_id, ()) for symbol_id in stale))
+        stale = stale.union(relinked, *(self._dependents.get(symbol_id, ()) for symbol_id in stale))
         return {symbol_id: self._links(symbol_id) for symbol_id in stale if symbol_id in self._origins}
 
     def freeze(self) -> None:
@@ -55,8 +63,7 @@ class Linker:
 
     def _add(self, symbol: Symbol, ink: Sequence[Floats]) -> Placed:
         added = self._layout[symbol.id] = Placed(symbol, ink)
-        if not added.is_text:
-            self._destinations.add(symbol.id, added.surroundings)
+        (self._texts if added.is_text else self._destinations).add(symbol.id, added.surroundings)
         return added
 
     def _remove(self, symbol_id: int) -> set[int]:
@@ -64,6 +71,7 @@ class Linker:
         self._detach(self._layout.pop(symbol_id))
         self._parents.pop(symbol_id, None)
         self._destinations.discard(symbol_id)
+        self._texts.discard(symbol_id)
         self._origins.discard(symbol_id)
         return self._dependents.pop(symbol_id, set())
 
@@ -72,18 +80,32 @@ class Linker:
             if (origin := self._layout[symbol_id]).is_text or origin.may_touch(destination):
                 yield symbol_id
 
-    def _search(self, origin: Placed) -> None:
-        """Find the parent of text, or what is at the ends of a connector."""
+    def _open(self, symbol_ids: Iterable[int], *, is_text: bool) -> list[Placed]:
+        """Those of them, text or connectors, whose links may still change."""
+        origins = (self._layout[symbol_id] for symbol_id in symbol_ids if symbol_id in self._origins)
+        return [origin for origin in origins if origin.is_text == is_text]
+
+    def _search(self, origin: Placed) -> list[Placed]:
+        """Find the parent of text, or what is at the ends of a connector. Returns what is near it."""
         nearby_ids = self._destinations.touching(*origin.sought_in)
         nearby = [self._layout[symbol_id] for symbol_id in nearby_ids]
         origin.forget_all_but(nearby_ids)
         self._detach(origin)
         if origin.is_text:
+            origin.holder = holder_of(origin, nearby)
             self._parents[origin.symbol.id] = parent_of(origin, nearby)
         else:
-            origin.ends = ends_of(origin, nearby)
+            tail, head = ends_of(origin, nearby)
+            origin.ends = self._or_text(tail, origin, 0), self._or_text(head, origin, 1)
         for symbol_id in self._attached_to(origin):
             self._dependents.setdefault(symbol_id, set()).add(origin.symbol.id)
+        return nearby
+
+    def _or_text(self, end: End, connector: Placed, side: int) -> End:
+        if end.is_joined or not connector.tips:
+            return end
+        texts = [self._layout[symbol_id] for symbol_id in self._texts.touching(connector.sought_in[side])]
+        return End(text=text_at(connector, side, texts))
 
     def _detach(self, origin: Placed) -> None:
         for symbol_id in self._attached_to(origin):
@@ -91,14 +113,29 @@ class Linker:
 
     def _attached_to(self, origin: Placed) -> list[int]:
         found = *origin.ends[0], *origin.ends[1], self._parents.get(origin.symbol.id)
-        return [symbol_id for symbol_id in found if symbol_id is not None]
+        holder = origin.holder.symbol.id if origin.holder else None
+        return [symbol_id for symbol_id in (*found, holder) if symbol_id is not None]
 
     def _links(self, symbol_id: int) -> Links:
         origin = self._layout[symbol_id]
-        return Links(self._shape_at(origin, 0), self._shape_at(origin, 1), self._parents.get(symbol_id))
+        if not origin.is_text:
+            return Links(self._symbol_at(origin, 0), self._symbol_at(origin, 1))
+        if self._dependents.get(symbol_id):  # it is at a connector's end, and so is not one's label
+            return Links(parent=origin.holder.symbol.id if origin.holder else None)
+        return Links(parent=self._parents[symbol_id])
 
-    def _shape_at(self, connector: Placed, side: int) -> int | None:
+    def _symbol_at(self, connector: Placed, side: int) -> int | None:
         """It follows one junction with an arrow at most, so that no edit spreads along a chain of them."""
         end = connector.ends[side]
-        shape = end.shape if end.arrow is None else self._layout[end.arrow].ends[side].shape
-        return shape if shape in self._layout else None  # a committed arrow's shape may have been trimmed
+        if end.arrow is not None:
+            end = self._layout[end.arrow].ends[side]
+        named = end.text if end.shape is None else end.shape
+        return named if named in self._layout else None  # what a committed arrow names may have gone
+
+
+def _texts_named(connector: Placed) -> list[int]:
+    return [end.text for end in connector.ends if end.text is not None]
+
+
+def _may_end_at(connector: Placed, text: Placed) -> bool:
+    return not all(end.is_joined for end in connector.ends) and connector.may_touch(text)

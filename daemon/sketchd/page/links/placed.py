@@ -13,7 +13,7 @@ import numpy as np
 from sketchd.features.arrays import Floats, Points
 from sketchd.features.boxes import Box, gap_between
 from sketchd.ink.drawing import TEXT
-from sketchd.page.geometry.plane import distances
+from sketchd.page.geometry.plane import distances, unit
 from sketchd.page.geometry.sampling import sample
 from sketchd.protocol import CONNECTORS, Symbol
 
@@ -31,6 +31,11 @@ class End(NamedTuple):
 
     shape: int | None = None
     arrow: int | None = None  # that it branches from or merges into
+    text: int | None = None  # that it points at, where there is neither
+
+    @property
+    def is_joined(self) -> bool:
+        return self.shape is not None or self.arrow is not None
 
 
 LOOSE_ENDS = End(), End()
@@ -42,7 +47,7 @@ class Placed:
         self._ink = ink
         self.is_text, self.is_connector = symbol.label == TEXT, symbol.label in CONNECTORS
         left, top, right, bottom = symbol.bbox
-        self._centre = complex(left + right, top + bottom) / 2
+        self.centre = complex(left + right, top + bottom) / 2
         self.size = math.hypot(right - left, bottom - top)
         if self.is_text:
             self.reach = _TEXT_REACH * min(right - left, bottom - top)
@@ -52,6 +57,7 @@ class Placed:
         geometry = symbol.geometry
         self.tips = [complex(*tip) for tip in (geometry.tail, geometry.head) if tip] if geometry else []
         self.ends = LOOSE_ENDS  # as last found
+        self.holder: Placed | None = None  # likewise: the smallest shape around text
         self._gaps: dict[int, list[float]] = {}  # by the other symbol's id
         self._insides: dict[int, list[bool]] = {}
 
@@ -64,9 +70,22 @@ class Placed:
         ]
         return around_tips or [self.surroundings]
 
+    @cached_property
+    def headings(self) -> list[complex]:
+        """The direction in which a connector leads out at each tip."""
+        geometry = self.symbol.geometry
+        path = (
+            [complex(*vertex) for vertex in geometry.vertices]
+            if geometry and geometry.vertices
+            else self.tips
+        )
+        if path[0] != self.tips[0]:  # an arc's vertices are clockwise, whichever way it was drawn
+            path = path[::-1]
+        return [unit(path[0] - path[1]), unit(path[-1] - path[-2])]
+
     def may_touch(self, other: "Placed") -> bool:
         """Whether either of this connector's tips is within reach of the other's surroundings."""
-        return any(_gap(other.surroundings, tip) <= self.reach for tip in self.tips)
+        return any(gap_to_box(other.surroundings, tip) <= self.reach for tip in self.tips)
 
     def gaps_to(self, other: "Placed") -> list[float]:
         """To the other's ink, from each tip of a connector or from points all over text."""
@@ -78,7 +97,7 @@ class Placed:
     def lies_in(self, other: "Placed") -> list[bool]:
         """Whether the other's ink surrounds each tip of a connector, or the centre of text."""
         if other.symbol.id not in self._insides:
-            self._insides[other.symbol.id] = list(map(other._encloses, self.tips or [self._centre]))
+            self._insides[other.symbol.id] = list(map(other._encloses, self.tips or [self.centre]))
         return self._insides[other.symbol.id]
 
     def forget_all_but(self, symbol_ids: Collection[int]) -> None:
@@ -89,11 +108,11 @@ class Placed:
     def _grid(self) -> list[complex]:
         left, top, right, bottom = self.symbol.bbox
         return [
-            complex(x, y) for x in (left, self._centre.real, right) for y in (top, self._centre.imag, bottom)
+            complex(x, y) for x in (left, self.centre.real, right) for y in (top, self.centre.imag, bottom)
         ]
 
     def _encloses(self, point: complex) -> bool:
-        if _gap(self.symbol.bbox, point) >= 0:
+        if gap_to_box(self.symbol.bbox, point) >= 0:
             return False
         starts, ends = ((side - point) * _RAYS for side in self._segments)  # with each ray along x
         is_met = ((starts.imag > 0) != (ends.imag > 0)) & (starts.real + ends.real > 0)
@@ -103,12 +122,12 @@ class Placed:
     def _segments(self) -> Points:
         """(2, segments): their starts and their ends."""
         if not (ink := sample(self._ink)):
-            return np.full((2, 1), self._centre)
+            return np.full((2, 1), self.centre)
         starts = np.concatenate([stroke[:-1] for stroke in ink.strokes])
         ends = np.concatenate([stroke[1:] for stroke in ink.strokes])
         segments: Points = ink.origin + ink.size * np.array((starts, ends))
         return segments
 
 
-def _gap(box: Box, point: complex) -> float:
+def gap_to_box(box: Box, point: complex) -> float:
     return gap_between(box, (point.real, point.imag, point.real, point.imag))
