@@ -1,6 +1,7 @@
-"""How closely fitted outlines follow real ink, and what a fit costs. The true labels are used.
+"""How closely outlines follow real ink, how often it supports them, and what a fit costs.
 
-The distance is measured from the SVG path, as a viewer would draw it, and so shares no code with the fit.
+The true labels are used. The distance is measured from the SVG path, as a viewer would draw it, and so
+shares no code with the fit.
 """
 
 import time
@@ -11,8 +12,16 @@ from scipy.spatial import KDTree
 from svgelements import Move, Path
 
 from common import ink, print_table
-from sketchd.ink.drawing import Drawing
-from sketchd.page.geometry.fitting import FITS, fit_geometry
+from sketchd.ink.drawing import TEXT, Drawing
+from sketchd.page.geometry.fitting import FITS, fit_geometry, fit_outline
+
+FLOWCHART_OUTLINES = {
+    "process": ["rectangle"],
+    "decision": ["diamond"],
+    "data": ["parallelogram"],
+    "connection": ["ellipse"],
+    "terminator": ["ellipse", "stadium"],
+}
 
 
 def along(xy: np.ndarray, step: float) -> np.ndarray:
@@ -54,6 +63,30 @@ def report(snap: bool) -> None:
     print_table(f"Mean distance from ink to outline, {'with' if snap else 'without'} snapping", header, rows)
 
 
+def is_supported(label: str, page: Drawing, strokes: list[int]) -> bool:
+    held = [page.strokes[stroke].xy for stroke in sorted(strokes)]
+    fits = (fit_outline(outline, held) for outline in FLOWCHART_OUTLINES.get(label, [label]))
+    return any(fit and fit.is_supported for fit in fits)
+
+
+def report_support(name: str) -> None:
+    """A wrong group is a true symbol with the stroke that was drawn just before it, or just after."""
+    supported, refused = defaultdict(list), defaultdict(list)
+    for page in ink(name):
+        for symbol in page.symbols:
+            if symbol.label == TEXT:
+                continue
+            row, strokes = "arrows" if symbol.label == "arrow" else "other shapes", list(symbol.strokes)
+            supported[row].append(is_supported(symbol.label, page, strokes))
+            for extra in min(strokes) - 1, max(strokes) + 1:
+                if 0 <= extra < len(page.strokes):
+                    refused[row].append(not is_supported(symbol.label, page, [*strokes, extra]))
+    rows = [[row, len(hits), np.mean(hits), np.mean(refused[row])] for row, hits in sorted(supported.items())]
+    print_table(f"Support on {name}", ["Symbols", "Count", "Supported", "Wrong groups refused"], rows)
+
+
 if __name__ == "__main__":
     report(snap=True)
     report(snap=False)
+    for name in "flowcharts/train", "flowcharts/dev", "notes/dev":
+        report_support(name)

@@ -54,6 +54,8 @@ def _partings(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
         hook = hook_legs(route, _LONGEST_BARB)
         shaft, others = route[hook:], rest + route[:hook]
         yield shaft, others
+        if hook:  # it may be a short first leg of the shaft
+            yield route, rest
         # The route may have run on round a hook, or into a rounded head, for a few legs or whole strokes.
         for kept in range(len(shaft) - 1, 0, -1):
             if abs(shaft[-1][-1] - shaft[kept][0]) > _LONGEST_BARB:
@@ -63,13 +65,13 @@ def _partings(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
 
 
 def _routes(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
-    """Both ways from the longest leg; or, since that may be a barb, from each likely tail."""
+    """From the loneliest end. That may be a barb's, so then from the longest leg, and from the first."""
     longest, tail = max(legs, key=length), loneliest_end(legs)
+    yield follow(legs, tail, _is_shaft)
     onward, rest = extend([longest], [leg for leg in legs if leg is not longest], _is_shaft)
     route, rest = extend(reverse(onward), rest, _is_shaft)
     yield (route if abs(route[0][0] - tail) < abs(route[-1][-1] - tail) else reverse(route)), rest
-    for start in dict.fromkeys((tail, legs[0][0])):
-        yield follow(legs, start, _is_shaft)
+    yield follow(legs, legs[0][0], _is_shaft)
 
 
 def _with_retraces(rest: list[Leg], retraces: list[Leg]) -> list[Leg]:

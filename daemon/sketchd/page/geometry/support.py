@@ -17,12 +17,12 @@ _LEEWAY = 0.02  # how far a stroke may stray from the outline,
 _LEEWAY_SLOPE = 0.15  # and more for each unit of its span, since a long stroke may be a rough side
 _TOUCH_UP_GAP = 0.03  # how far it may stray from a stroke that it goes over
 _DOT_SPAN = 0.04
-_DOT_LEEWAY = 0.06  # a pen often touches down once before it draws
+_DOT_LEEWAY = 0.07  # a pen often touches down once before it draws
 _LETTER_SPAN = 0.35  # a smaller stroke may be a letter that happens to lie on the outline,
 _MOST_WINDING = 1.7  # and is taken for one if it is this many spans long
 _MOST_APART = 0.45  # of its span: how far a small part of an arrow may be from the rest
 _BARB_START = 0.42  # a barb comes this near to the tip, as a share of how far from it it goes,
-_BARB_GAP = 0.045  # or this near, since a hand is no more exact for a small head
+_BARB_GAP = 0.06  # or this near, since a hand is no more exact for a small head
 _HEAD_REACH = 2.0  # of a clean barb's length: how far from the tip the ink of a head may go
 _FILLING_GAP = 0.3  # likewise: how far from the barbs a stroke in a head may end,
 _BASE_GAP = 0.8  # and one that closes it, across the shaft
@@ -89,7 +89,8 @@ class Comparison:
 
     def _to_ink_or_outline(self, points: Points) -> Floats:
         to_outline = distances(points, self._starts, self._ends).min(axis=0)
-        return np.minimum(to_outline, _to_strokes(points, self._ink.strokes))
+        gaps: Floats = np.minimum(to_outline, _to_strokes(points, self._ink.strokes))
+        return gaps
 
 
 def _is_barb(stroke: Points, astray: Points, head: Head) -> bool:
