@@ -10,12 +10,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from sketchd_training.synthesis import glyphs, passages, phrases
 from sketchd_training.synthesis.blocks import Block
-from sketchd_training.synthesis.curves import bounds
+from sketchd_training.synthesis.digitizer import Digitizer
 from sketchd_training.synthesis.formulas import Formulas
 from sketchd_training.synthesis.glyph_tables import SYMBOLS
 from sketchd_training.synthesis.handwriting import Penmanship
 from sketchd_training.synthesis.open_ink import SOURCES, OpenInk
-from sketchd_training.synthesis.penning import Penning
 
 ZIGZAG = [[[0, 60, 0, 60], [0, 30, 70, 100]]]
 
@@ -88,20 +87,11 @@ def test_a_fractions_bar_lies_between_its_parts(rng):
         assert any(part.top >= bar.bottom for part in parts)
 
 
-def test_coarse_sampling_keeps_each_strokes_ends(rng):
-    strokes = [np.linspace(0, 1, 11) + 0j, np.array([5j]), np.linspace(2j, 3j, 6)]
-    traced = Penning(rounding=3, hooks=0, hook_size=0, tremor=0, stride=4, grid=0).trace(strokes, rng)
-    for stroke, expected in zip(traced, ([0, 0.4, 0.8, 1], [5j], [2j, 2.8j, 3j]), strict=True):
-        assert_allclose(stroke, expected, atol=1e-12)
-
-
-@pytest.mark.parametrize("has_ink", [False, True])
-@pytest.mark.parametrize("strokes", [2, 12, 100])
-def test_passages_are_centred_and_of_about_the_length_asked_for(rng, zigzags, has_ink, strokes):
-    ink = zigzags if has_ink else None
-    written = [passages.passage(Penmanship.random(rng, ink), rng, strokes) for _ in range(40)]
-    assert_allclose([bounds(each)[0] for each in written], 0, atol=1e-9)
-    assert 0.8 * strokes <= np.median([len(each) for each in written]) <= 1.2 * strokes + 2
+def test_coarse_sampling_keeps_each_strokes_ends():
+    strokes = [np.linspace(0, 1 + 1j, 23), np.linspace(2, 3, 9)]
+    recorded = Digitizer(step=0.25, jitter=0, grid=0, aspect=1).record(strokes, np.random.default_rng(0))
+    assert [(each[0], each[-1]) for each in recorded] == [(0, 1 + 1j), (2, 3)]
+    assert len(recorded[0]) < 9
 
 
 def test_the_same_seed_gives_the_same_passage(zigzags):

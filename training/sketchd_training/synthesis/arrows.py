@@ -25,9 +25,9 @@ _TWO_HEADS_SHARE = 0.13
 def loose_arrow(rng: Generator) -> Outline:
     """With a head of size 1."""
     kind = rng.random()
-    if kind < 0.27:
+    if kind < 0.32:
         shaft = _bent_shaft(rng)
-    elif kind < 0.45:
+    elif kind < 0.48:
         shaft = _curved_shaft(rng) * any_heading(rng) * spread_between(rng, 2.5, 16)
     else:
         length = spread_between(rng, 1.45, 9) if rng.random() < 0.88 else spread_between(rng, 9, 24)
@@ -43,7 +43,7 @@ def arrow(shaft: Points, head_size: float, rng: Generator, has_two_heads: bool =
     style = rng.random()
     joined, *apart = _head_on(shaft, head_size, style, rng)
     body = broken(shaft, rng) if len(corners(shaft)) and rng.random() < 0.55 else [shaft]
-    if len(body[-1]) == 2 and rng.random() < 0.06:
+    if len(body[-1]) == 2 and rng.random() < 0.09:
         body[-1:] = _extended(body[-1], head_size, rng)
     body[-1] = np.append(body[-1], joined)
     if has_two_heads:
@@ -66,7 +66,7 @@ def arrow(shaft: Points, head_size: float, rng: Generator, has_two_heads: bool =
 
 
 def _bent_shaft(rng: Generator) -> Points:
-    legs = np.diff(elbows(rng)) * spread_between(rng, 4, 32)
+    legs = np.diff(elbows(rng)) * spread_between(rng, 4, 40)
     for end in (0, -1):
         if (len(legs) > 2 and rng.random() < 0.4) or rng.random() < 0.12:  # a stub, out of a box or into one
             legs[end] *= rng.uniform(1.2, 3.5) / abs(legs[end])
@@ -87,8 +87,8 @@ def _curved_shaft(rng: Generator) -> Points:
 def _extended(leg: Points, head_size: float, rng: Generator) -> Outline:
     """A leg that fell short, and the stroke that lengthens it."""
     start, end = leg
-    stop = rng.uniform(0.45, 0.9)
-    resumed = start + (end - start) * (stop - rng.uniform(0, 0.25)) + scatter(rng, 0.06 * head_size)
+    stop = rng.uniform(0.1, 0.9)
+    resumed = start + (end - start) * (stop * rng.uniform(0.6, 1)) + scatter(rng, 0.06 * head_size)
     return [np.array([start, start + (end - start) * stop]), np.array([resumed, end])]
 
 
@@ -119,7 +119,7 @@ def _head(style: float, rng: Generator) -> tuple[Points, Outline]:
         (34, [], [tip + vee]),
         (6, [], [tip + rounded]),
         (8, [], [base + np.append(triangle, triangle[0] + miss)]),
-        (2, [], [base - 0.45 + ring + 0.12 * ring.conj() ** 2 / 0.45]),  # a triangle drawn in haste
+        (4, [], [base - 0.45 + ring + 0.12 * ring.conj() ** 2 / 0.45]),  # a triangle drawn in haste
         (2, [], [base + part for part in rng.permutation(np.array([[left, 0], [0, right], back]))]),
         (5, [], [base + vee, base + back][:: rng.choice([1, -1])]),
         (2, [], [base + np.concatenate((vee, filling))]),

@@ -6,14 +6,21 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchd.features.arrays import Points
-from sketchd.ink.drawing import NO_SYMBOL, TEXT
+from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
 from sketchd_training.synthesis import passages
 from sketchd_training.synthesis.arrows import arrow
+from sketchd_training.synthesis.blemishes import (
+    with_false_starts,
+    with_lookalikes,
+    with_mended_ends,
+    with_stray_dot,
+)
 from sketchd_training.synthesis.boxes import BOXES
 from sketchd_training.synthesis.curves import (
     Outline,
     bounds,
     corners,
+    curve_of,
     distances,
     evenly,
     moved,
@@ -21,24 +28,28 @@ from sketchd_training.synthesis.curves import (
     sized,
     spread_between,
 )
+from sketchd_training.synthesis.digitizer import Digitizer
 from sketchd_training.synthesis.doodles import non_symbol
+from sketchd_training.synthesis.glyphs import STEP
 from sketchd_training.synthesis.hand import Hand, error_size
 from sketchd_training.synthesis.handwriting import Penmanship
 from sketchd_training.synthesis.items import Item
 from sketchd_training.synthesis.open_ink import OpenInk
 from sketchd_training.synthesis.phrases import one_of, phrase
 from sketchd_training.synthesis.shapes import careful, shape
+from sketchd_training.synthesis.variation import vary
 
-_LATE_SHARE = 0.07  # of real flowcharts' boxes and arrows are finished after something else is drawn
+_LATE_SHARE = 0.13  # of boxes and arrows are finished after other ink: twice the real share, for practice
+_MENDED_SHARE = 0.07  # of boxes have a corner closed or gone over
 _STRAIGHT = 1.04  # a path up to this many times as long as its chord is meant as a line
 _LETTERS = "ABCDEFGHKMNPQRSTXYZabcdefghknpqrstuvxyz0123456789123456"
 
 
 class Author:
-    def __init__(self, rng: Generator, ink: OpenInk | None = None) -> None:
-        self.rng, self._ink = rng, ink
+    def __init__(self, rng: Generator, ink: OpenInk | None = None, symbols: Sequence[Drawing] = ()) -> None:
+        self.rng, self._ink, self.symbols = rng, ink, symbols
         self.hand, self._penmanship = Hand.random(rng), Penmanship.random(rng, ink)
-        self.head_size = spread_between(rng, 0.4, 1.2)
+        self.head_size = spread_between(rng, 0.3, 1.2)
         self._roominess = spread_between(rng, 0.85, 1.45)  # of boxes, against what their writing needs
 
     def write(self, *choices: str) -> Item:
@@ -74,6 +85,11 @@ class Author:
         curves = non_symbol(rng, ink) if label == NO_SYMBOL else shape(label, self.hand, rng, ink)
         return Item(label, sized(curves, diagonal))
 
+    def symbol(self, diagonal: float) -> Item:
+        """A variation on one of `symbols`."""
+        example = self.symbols[self.rng.integers(len(self.symbols))]
+        return Item(str(example.word), sized([*map(curve_of, vary(example.strokes, self.rng))], diagonal))
+
     def mark(self, strokes: Outline) -> Item:
         """Ink that has no label."""
         size = max(abs(bounds([stroke])[1]) for stroke in strokes)
@@ -85,7 +101,10 @@ class Author:
         turn = height * np.exp(1j * rng.normal(0, 0.025))
         strokes = [stroke * turn for stroke in BOXES[label].strokes(width / height, rng)]
         size = min(error_size(strokes), 6 * height)
-        return self._interrupted(Item(label, careful(self.hand, label).draw(strokes, rng, size)), [0.15])
+        curves = careful(self.hand, label).draw(strokes, rng, size)
+        if len(curves) < 5 and rng.random() < _MENDED_SHARE:
+            curves = with_mended_ends(curves, rng)
+        return self._interrupted(Item(label, curves), [0.15, 0.15, 0.15, 0.7])
 
     def box_around(self, label: str, text: Item, least_height: float = 0, tightness: float = 1) -> Item:
         """The writing may fill it or run over its sides."""
@@ -132,6 +151,26 @@ class Author:
         reach = abs(across.real) * extent.real + abs(across.imag) * extent.imag
         place += across * (reach / 2 + rng.uniform(-0.05, 0.75))
         return text._replace(curves=moved(text.curves, place - centre))
+
+    def inked(self, items: Sequence[Item]) -> list[Item]:
+        """As one pen and one device leave them."""
+        rng, digitizer = self.rng, Digitizer.random(self.rng)
+        if not self.hand.unsteadiness and all(item.label != TEXT for item in items):
+            return list(items)  # a program drew it
+        is_hasty = rng.random() < 0.5  # then small shapes and arrowheads are as rounded as letters
+        bounces = rng.choice([0.003, 0.015, 0.06], p=(0.5, 0.35, 0.15))
+        inked = []
+        for item in items:
+            curves = item.curves
+            if item.label == TEXT:
+                curves = with_stray_dot(with_lookalikes(curves, self.hand, rng), rng)
+            elif is_hasty:
+                dense = [evenly(curve, min(int(distances(curve)[-1] / STEP), 300) + 2) for curve in curves]
+                curves = self._penmanship.penning.trace(dense, rng)
+            if len(items) > 1:
+                curves = with_false_starts(curves, bounces, rng)
+            inked.append(item._replace(curves=digitizer.record(curves, rng)))
+        return inked
 
     def _interrupted(self, item: Item, delays: Sequence[float]) -> Item:
         rng = self.rng

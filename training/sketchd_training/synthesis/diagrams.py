@@ -3,7 +3,7 @@
 As in real notes, most strokes are handwriting. Lengths are in heights of a capital letter.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -21,12 +21,13 @@ from sketchd_training.synthesis.shapes import OUTLINES, WEIGHTS
 _Maker = Callable[[Author], list[Item]]
 
 _MOST_STROKES = 250
+_OWN_SYMBOL_SHARE = 0.35  # of loose things, if there are such symbols
 _SHAPES = {label: WEIGHTS.get(label, 1) ** 0.7 for label in OUTLINES}
 _DIAGRAMS: dict[_Maker, float] = {
-    graphs.flowchart: 11,
-    graphs.entities: 4.5,
+    graphs.flowchart: 12,
+    graphs.entities: 6,
     graphs.network: 5,
-    graphs.linked_words: 3,
+    graphs.linked_words: 3.5,
     figures.table: 1.6,
     figures.plot: 1.4,
     figures.timeline: 1,
@@ -39,11 +40,17 @@ _DIAGRAMS: dict[_Maker, float] = {
 }
 
 
-def synthetic_pages(strokes: int, seed: int = 0, ink: OpenInk | None = None) -> Iterator[Drawing]:
-    """Pages, until they have this many strokes between them. With `ink`, real glyphs and shapes are used."""
+def synthetic_pages(
+    strokes: int, seed: int = 0, ink: OpenInk | None = None, symbols: Sequence[Drawing] = ()
+) -> Iterator[Drawing]:
+    """Pages, until they have this many strokes between them.
+
+    With `ink`, real glyphs and shapes are used. Variations on `symbols` lie among the loose shapes.
+    """
     rng = np.random.default_rng(seed)
     while strokes > 0:
-        page = page_of(weighted(_PAGES, rng)(Author(rng, ink)))
+        author = Author(rng, ink, symbols)
+        page = page_of(author.inked(weighted(_PAGES, rng)(author)))
         if len(page.strokes) <= _MOST_STROKES:
             strokes -= len(page.strokes)
             yield page
@@ -57,7 +64,7 @@ def diagram(rng: Generator) -> Drawing:
 def _few_words(author: Author) -> list[Item]:
     """Never one narrow stroke: an O or a 1 with nothing beside it is a shape."""
     while True:
-        text = author.word() if author.rng.random() < 0.55 else author.passage(3, 20)
+        text = author.word() if author.rng.random() < 0.4 else author.passage(3, 24)
         extent = bounds(text.curves)[1]
         if len(text.curves) > 2 or extent.real > 1.3 * max(extent.imag, 1):
             return [text]
@@ -105,10 +112,12 @@ def _with_writing(author: Author, items: list[Item]) -> list[Item]:
 def _loose(author: Author, size: float) -> list[Item]:
     """A shape, a doodle or a pair of strokes, which is joined to nothing."""
     rng = author.rng
+    if author.symbols and rng.random() < _OWN_SYMBOL_SHARE:
+        return [author.symbol(size)]
     kind = rng.random()
     if kind < 0.09:
         return (figures.junction if kind < 0.06 else figures.directed_line)(author)
-    return [author.shape(NO_SYMBOL if kind < 0.19 else weighted(_SHAPES, rng), size)]
+    return [author.shape(NO_SYMBOL if kind < 0.15 else weighted(_SHAPES, rng), size)]
 
 
 def _illustrated(author: Author) -> list[Item]:
@@ -117,7 +126,7 @@ def _illustrated(author: Author) -> list[Item]:
     items = [author.passage(6, 50)] if rng.random() < 0.75 else []
     for _ in range(rng.integers(1, 5)):
         size = spread_between(rng, 3.5, 14)
-        parts = [author.shape(NO_SYMBOL, size)] if rng.random() < 0.25 else _loose(author, size)
+        parts = [author.shape(NO_SYMBOL, size)] if rng.random() < 0.15 else _loose(author, size)
         if not items or rng.random() < 0.45:
             side = weighted({1j: 3, 1 + 0j: 2, -1j: 1, -1 + 0j: 1}, rng)
             caption = beside([author.word()], parts, side, rng.uniform(0.4, 1.5))
@@ -127,12 +136,13 @@ def _illustrated(author: Author) -> list[Item]:
 
 
 def _one_shape(author: Author) -> list[Item]:
-    return _loose(author, 8)
+    return _loose(author, spread_between(author.rng, 3, 12))
 
 
 def _several_shapes(author: Author) -> list[Item]:
     """With no writing to show how large a letter would be. They lie further apart than letters do."""
-    rng, size = author.rng, 8
+    rng = author.rng
+    size = spread_between(rng, 4, 12)
     variety, gap = rng.choice([0.1, 0.3, 0.6]), size * spread_between(rng, 0.25, 1.3)
     label = weighted(_SHAPES, rng) if rng.random() < 0.2 else None
     row_length = rng.integers(3, 7) if rng.random() < 0.4 else 0
@@ -163,11 +173,11 @@ def _taps(author: Author) -> list[Item]:
 
 # Shares of pages. Those of one shape or one word have few strokes, and so must be many.
 _PAGES: dict[_Maker, float] = {
-    _diagram: 27,
-    _notes: 4,
-    _few_words: 19,
-    _illustrated: 5,
-    _one_shape: 29,
-    _several_shapes: 15,
+    _diagram: 30,
+    _notes: 3.5,
+    _few_words: 32,
+    _illustrated: 4,
+    _one_shape: 30,
+    _several_shapes: 11,
     _taps: 1,
 }

@@ -1,5 +1,6 @@
 """Diagrams of things joined by connectors: flowcharts, entity diagrams, trees, graphs and linked words."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -53,12 +54,15 @@ class _Style:
 
 def flowchart(author: Author) -> list[Item]:
     rng = author.rng
-    text_share = rng.choice([0, 0.6, 1], p=(0.12, 0.08, 0.8))
+    text_share = rng.choice([0, 0.6, 1], p=(0.2, 0.08, 0.72))
     usual_height = spread_between(rng, 1.9, 3.8)
+
+    count, numbers = int(rng.integers(3, 11)), itertools.count()
+    circles = (0, count - 1) if rng.random() < 0.35 else ()  # for its start and its end
 
     def node() -> list[Item]:
         label, height = weighted(_FLOWCHART_BOXES, rng), usual_height * np.exp(rng.normal(0, 0.15))
-        if label == "ellipse" and rng.random() < 0.8 - 0.45 * text_share:  # a start or a junction
+        if next(numbers) in circles or (label == "ellipse" and rng.random() < 0.6 - 0.45 * text_share):
             return [_circle(author, max(height * rng.uniform(0.4, 0.9), 1.1))]
         if rng.random() >= text_share:
             aspect = spread_between(rng, *((1.9, 4) if label in ("parallelogram", "stadium") else (1, 2.6)))
@@ -71,13 +75,13 @@ def flowchart(author: Author) -> list[Item]:
     style = _Style(
         node,
         "square" if rng.random() < 0.82 else "free",
-        gap=spread_between(rng, 1.8, 5),
+        gap=spread_between(rng, 1.3, 5),
         arrow_share=rng.choice([0.1, 0.85, 1], p=(0.07, 0.08, 0.85)),
         tag_share=0.33 * text_share,
         link_share=0.38,
         curved_share=0.45,
     )
-    return _graph(author, style, int(rng.integers(3, 11)))
+    return _graph(author, style, count)
 
 
 def entities(author: Author) -> list[Item]:
@@ -114,7 +118,7 @@ def entities(author: Author) -> list[Item]:
 def network(author: Author) -> list[Item]:
     """A tree or graph of small circles, boxes, blobs or bare letters."""
     rng = author.rng
-    kind = weighted({"lettered": 4, "boxed": 1.2, "empty": 1.5, "blob": 1.8, "bare": 2}, rng)
+    kind = weighted({"lettered": 4, "boxed": 2.2, "empty": 1.5, "blob": 1.8, "bare": 2}, rng)
     diameter, is_named = spread_between(rng, 1.7, 3.2), rng.random() < 0.65
 
     def node() -> list[Item]:
@@ -132,7 +136,7 @@ def network(author: Author) -> list[Item]:
     is_tree = rng.random() < 0.55
     style = _Style(
         node,
-        "tree" if is_tree else "free",
+        "tree" if is_tree else "free" if rng.random() < 0.7 else "square",
         gap=spread_between(rng, 3 if kind == "blob" else 1.8, 6.5),
         arrow_share=float(rng.random() < (0.15 if is_tree else 0.45)),
         tag_share=0 if kind in ("blob", "bare") else rng.choice([0, 0, 0.8]),
@@ -158,7 +162,7 @@ def linked_words(author: Author) -> list[Item]:
     style = _Style(
         node,
         "free" if rng.random() < 0.55 else "square" if rng.random() < 0.7 else "tree",
-        gap=spread_between(rng, 2.8, 7),
+        gap=spread_between(rng, 2.4, 7),
         arrow_share=rng.choice([0, 0.6, 1], p=(0.2, 0.15, 0.65)),
         tag_share=0.1,
         link_share=0.15,

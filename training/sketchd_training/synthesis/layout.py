@@ -49,7 +49,7 @@ class Layout:
         self.nodes, self._rng = [first], rng
         self._routing, self._gap, self._curved_share = routing, gap, curved_share
         self._routes: Outline = []
-        self._flow = 1j if rng.random() < 0.65 else _SIDES[rng.choice([0, 0, 0, 2, 3])]
+        self._flow = 1j if rng.random() < 0.5 else _SIDES[rng.choice([0, 0, 0, 0, 0, 2, 3])]
 
     def attach(self, node: Node) -> Points | None:
         """Place it beside an earlier one. Returns the route to it, or None if there is no room."""
