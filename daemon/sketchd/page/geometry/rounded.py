@@ -15,6 +15,7 @@ from sketchd.page.geometry.sides import Side, fit_bars
 _RIDGE = 1e-12  # keeps the equations of straight ink solvable
 _MOST_AXIS = 1.0  # an ellipse that is far larger than its ink is a guess
 _ROUND_ENOUGH = 0.012  # an arc that strays less from a circle, on average, is part of one
+_STRETCHES = 1, 1.5, 2.2, 3.3, 5
 _QUARTERS = np.array([1, 1j, -1, -1j])
 _CAP_SHARES = np.linspace(0.06, 0.6, 13)[:, None, None]  # of a cylinder's half height
 
@@ -31,7 +32,7 @@ def fit_ellipse(ink: Sample, snap: bool) -> Figure:
 def fit_arc(ink: Sample, snap: bool) -> Figure:
     frame = _circle_through(ink.points)
     if np.abs(np.abs(ink.points - frame.centre) - frame.half_width).mean() > _ROUND_ENOUGH:
-        frame = _ellipse_through(ink.points) or frame
+        frame = _ellipse_through(ink.points) or _end_of_long_ellipse(ink)
     local = frame.local(ink.points)
     angles = np.sort(np.arctan2(local.imag * frame.half_width, local.real * frame.half_height))
     gaps = angles - np.concatenate((angles[-1:] - math.tau, angles[:-1]))
@@ -102,6 +103,19 @@ def _circle_through(points: Points) -> Frame:
     centre = complex(twice_x, twice_y) / 2
     radius = float(np.abs(points - centre).mean())
     return Frame(centre, radius, radius, 1)
+
+
+def _end_of_long_ellipse(ink: Sample) -> Frame:
+    """For a parabola, to which no one ellipse fits best. Squeezed along its axis, it is nearly a circle."""
+    axis = 1j * unit(ink.points.item(-1) - ink.points.item(0))
+    local = ink.points / axis
+    fits = []
+    for stretch in _STRETCHES:
+        squeezed = local.real / stretch + 1j * local.imag
+        centre, radius, *_ = _circle_through(squeezed)
+        frame = Frame(complex(centre.real * stretch, centre.imag) * axis, radius * stretch, radius, axis)
+        fits.append((float(np.abs(np.abs(squeezed - centre) - radius).mean()) * stretch, frame))
+    return min(fits, key=lambda fit: fit[0])[1].upright()
 
 
 def _ellipse_through(points: Points) -> Frame | None:
