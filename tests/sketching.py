@@ -81,7 +81,7 @@ class Heard:
         gone = {(each.label, each.strokes) for each in map(self.symbols.pop, change.withdrawn)}
         # What has not changed sends nothing.
         assert not gone & {(each.label, each.strokes) for each in change.found if not each.corrected}
-        self.symbols |= {symbol.id: symbol for symbol in change.found}
+        self.symbols |= {symbol.id: symbol for symbol in change.found + change.rejudged}
         return change
 
 

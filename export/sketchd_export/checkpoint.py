@@ -1,7 +1,7 @@
 """All that training fitted, before export. It is stored by skops, so loading it runs no code."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZIP_DEFLATED
 
@@ -25,6 +25,7 @@ class Checkpoint:
     hmms: dict[str, Hmms]
     estimators: dict[str, Scorer]
     sample_rows: dict[str, Floats]  # some of each estimator's real inputs, to check its export on
+    copied: dict[str, bytes] = field(default_factory=dict)  # ONNX parts that were fitted beforehand
 
     def keep_sample(self, name: str, inputs: Rows, rng: Generator) -> None:
         self.sample_rows[name] = inputs[rng.permutation(len(inputs))[:_SAMPLE_ROWS]]
@@ -49,6 +50,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
         "hmms": {name: hmms.to_npz() for name, hmms in checkpoint.hmms.items()},
         "estimators": checkpoint.estimators,
         "sample_rows": checkpoint.sample_rows,
+        "copied": checkpoint.copied,
     }
     try:
         with draft_of(path) as draft:
@@ -61,9 +63,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
     try:
         content = skops.io.load(path, trusted=[*CONVERTERS])
         hmms = {name: Hmms.from_npz(arrays) for name, arrays in content["hmms"].items()}
-        return Checkpoint(
-            decode_manifest(content["manifest"]), hmms, content["estimators"], content["sample_rows"]
-        )
+        manifest, copied = decode_manifest(content["manifest"]), content.get("copied", {})
+        return Checkpoint(manifest, hmms, content["estimators"], content["sample_rows"], copied)
     except OSError as error:
         raise ModelError(f"cannot use the checkpoint {path}: {error.strerror}") from None
     except Exception as error:  # a foreign or damaged archive can fail in any way

@@ -18,6 +18,7 @@ TOLERANCE = 5e-3  # in margins, log odds or probability; ONNX Runtime computes i
 def export(checkpoint: Checkpoint, folder: Path) -> float:
     """Returns the largest difference between the two on the checkpoint's sample rows."""
     files = {f"{name}.npz": hmms.to_npz() for name, hmms in checkpoint.hmms.items()}
+    files |= {f"{name}.onnx": content for name, content in checkpoint.copied.items()}
     largest = 0.0
     for name, estimator in checkpoint.estimators.items():
         content, rows = to_onnx(estimator), checkpoint.sample_rows[name]

@@ -29,12 +29,12 @@ class ScriptedReader:
         withdrawn, self.replaced = self.erase(self.replaced).withdrawn, []
         self._held[stroke_id] = symbol_id = next(self._ids)
         return Change(
-            withdrawn, [Symbol(symbol_id, self.labels[stroke], 1, (stroke_id,), box_of(stroke), ())]
+            withdrawn, [Symbol(symbol_id, self.labels[stroke], 1, (stroke_id,), box_of(stroke), ())], []
         )
 
     def erase(self, stroke_ids):
         revisable = self._held.keys() & set(stroke_ids) - self._frozen
-        return Change([self._held.pop(stroke_id) for stroke_id in revisable], [])
+        return Change([self._held.pop(stroke_id) for stroke_id in revisable], [], [])
 
     def forget(self, stroke_ids):
         for stroke_id in stroke_ids:

@@ -152,7 +152,7 @@ def test_a_frozen_symbol_is_never_revised_and_outlives_its_ink(bundled):
     heard = Heard(bundled, CROSS[:1])
     heard.reader.freeze()
     assert heard.add(1, CROSS[1]).withdrawn == []
-    assert heard.erase([0]) == ([], [])
+    assert heard.erase([0]) == ([], [], [])
     assert reading(heard.symbols.values()) == [((0,), "line"), ((1,), "line")]
 
 

@@ -9,6 +9,7 @@ from sketchd.features.pieces import cut, measure
 from sketchd.features.sheet import Sheet
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Stroke
+from sketchd.model.context import Writing
 from sketchd_training.context import sheets
 from sketchd_training.fitting.training_set import Selection, TrainingSet
 from sketchd_training.practice import measuring
@@ -38,7 +39,10 @@ def test_sheets_laid_apart_and_joined_are_the_sheet_laid_in_order(monkeypatch):
     for start, stop in pairwise(starts):
         in_order.new_page()
         in_order.add(Units(units.rows[start:stop]), times_ms[start:stop])
-    joined = sheets.sheet_of_pages(units, times_ms, starts)
+    laying = Writing("writing"), sheets.WRITING_NETWORK.read_bytes()
+    joined, writing = sheets.lay_pages(units, times_ms, starts, *laying)
+    _, of_one_page = sheets.lay_pages(Units(units.rows[64:100]), times_ms[64:100], np.array([0, 36]), *laying)
+    assert_array_equal(writing[64:100], of_one_page)
     for name, table in vars(in_order).items():
         if isinstance(table, np.ndarray):
             assert_array_equal(getattr(joined, name)[:151], table[:151], err_msg=name)

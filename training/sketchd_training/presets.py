@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
+from msgspec.structs import replace
+
 from sketchd.errors import TrainingError
 from sketchd.features.pieces import UnitKind
-from sketchd.model.context import Affinities, ContextNetworks, Roles
+from sketchd.model.context import Affinities, ContextNetworks, Roles, Writing
 from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
 from sketchd.model.recipe import Recipe, Step
 from sketchd.model.validity import Grouping, OneClass
-from sketchd.model.views import DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
+from sketchd.model.views import AlignedMaps, DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
 from sketchd_export.estimators.base import Scorer
 from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, PlattScaling, Softmax
 from sketchd_export.estimators.network import OddsNetwork
 from sketchd_export.estimators.svms import KernelSvm, NoveltySvm, PairwiseSvm
+from sketchd_training.examples.everyday import EverydayShapes
 from sketchd_training.fitting.learners import (
     CalibrationLearner,
     Learner,
@@ -24,24 +27,29 @@ from sketchd_training.fitting.learners import (
     SymbolLearner,
     WholenessLearner,
 )
+from sketchd_training.synthesis.shapes import OUTLINES
 
 DEFAULT_VIEWS = ("maps-svm", "zernike-svm", "order-svm")
 SINGLE_METHODS = ("hmm", "hmm-svm", "zernike")
 FUSION_RULES = ("mean", "dempster-shafer", "naive-bayes", "one-against-all", "one-against-one")
 
 _Plan = list[tuple[Step, Learner | None]]
+_FOR_USERS = EverydayShapes(per_label=150, doodles=300, page_strokes=80_000)
 _CONTEXT = ContextNetworks(
     Affinities("affinities", ("unit", "place", "partner", "pair", "units-between")),
-    Roles("roles", ("traits", "neighbours")),
+    Roles("roles", ("traits", "neighbours", "writing")),
+    Writing("writing"),
+    least_role=0.003,
 )
 _LEARNED_GROUPING = Grouping(
     ("evidence", "layout"),
     "grouping",
-    ("proposal", "cohesion", "roles", "pauses", "places"),
+    ("proposal", "cohesion", "roles", "pauses", "places", "writing"),
     log_bias=2.0,
     alone_log_bias=2.0,
     unit_weight=0.35,
     role_weight=0.4,
+    sharpness=1.0,
 )
 
 
@@ -50,6 +58,7 @@ class Preset:
     name: str
     recipe: Recipe
     learners: dict[str, Learner]  # by the name of the step that each fits
+    shapes: EverydayShapes | None = None  # synthetic ink that is added to the examples
 
 
 def default(states: int = 16, order: int = 12, views: Sequence[str] = DEFAULT_VIEWS) -> Preset:
@@ -69,6 +78,28 @@ def default(states: int = 16, order: int = 12, views: Sequence[str] = DEFAULT_VI
         (Evidence("evidence", (*views, "fusion", "wholeness"), winner="fusion"), None),
     ]
     return _preset("default", "strokes", plan, "fusion", _LEARNED_GROUPING)
+
+
+def with_shapes(shapes: EverydayShapes = _FOR_USERS, states: int = 16, order: int = 12) -> Preset:
+    """The bundled model's recipe: the default one, with a view of shapes at any angle and a higher bar."""
+    plan: _Plan = [
+        (DirectionMaps("maps", directed_name="travel", cells=8), None),
+        (AlignedMaps("aligned", cells=8), None),
+        (Zernike("moments", order), None),
+        (Layout("layout"), None),
+        (PrimitiveHmms("hmms"), PrimitiveHmmLearner(states)),
+        _classifier("maps-svm", KernelSvm(dimensions=128, landmarks=1200), "maps", "aligned"),
+        _classifier("zernike-svm", KernelSvm(standardise=True, landmarks=200, c=1), "moments"),
+        _classifier("order-svm", KernelSvm(landmarks=300, c=2), "hmms", "travel"),
+        _calibration("fusion", FusionSvm(), *DEFAULT_VIEWS),
+        (Estimator("wholeness", ("maps", "aligned", "travel", "layout")), WholenessLearner(OddsNetwork())),
+        (Evidence("evidence", (*DEFAULT_VIEWS, "fusion", "wholeness"), winner="fusion"), None),
+    ]
+    rule = replace(_LEARNED_GROUPING, log_bias=0.5, unit_weight=0.5)
+    preset = _preset("default", "strokes", plan, "fusion", rule)
+    return Preset(
+        preset.name, replace(preset.recipe, outlined=tuple(sorted(OUTLINES))), preset.learners, shapes
+    )
 
 
 def arandjelovic_sezgin(
@@ -121,13 +152,16 @@ PRESETS: dict[str, Callable[..., Preset]] = {
 }
 
 
-def choose_preset(name: str, **options: Any) -> Preset:
+def choose_preset(name: str, adds_shapes: bool = False, **options: Any) -> Preset:
     if name not in PRESETS:
         raise TrainingError(f"there is no preset {name!r}; choose from {', '.join(PRESETS)}")
+    if adds_shapes and name != "default":
+        raise TrainingError(f"--with-shapes does not apply to the {name} preset")
+    make: Callable[..., Preset] = with_shapes if adds_shapes else PRESETS[name]
     for option in options:
-        if option not in signature(PRESETS[name]).parameters:
+        if option not in signature(make).parameters:
             raise TrainingError(f"--{option.replace('_', '-')} does not apply to the {name} preset")
-    return PRESETS[name](**options)
+    return make(**options)
 
 
 def _classifier(name: str, estimator: Scorer, *inputs: str) -> tuple[Step, Learner]:

@@ -15,7 +15,7 @@ from sketchd.model.step import side_by_side
 from sketchd.model.validity import Grouping, OneClass
 from sketchd_export.checkpoint import Checkpoint
 from sketchd_training.context.networks import fit_context, propose
-from sketchd_training.examples.gathering import gather
+from sketchd_training.examples.gathering import SYNTHETIC, gather
 from sketchd_training.fitting.corpus import Corpus, build_corpus, longest_symbol
 from sketchd_training.fitting.fitter import Fitter
 from sketchd_training.fitting.grouping import GROUPING, context_rows, grouping_training_set
@@ -36,7 +36,9 @@ def train(
 ) -> tuple[Checkpoint, HeldOut]:
     """The same drawings, preset and seed give the same checkpoint. `shapeless` is found if not given."""
     rng, recipe = np.random.default_rng(seed), preset.recipe
-    examples, rule = gather(drawings, rng, shapeless), recipe.validity
+    examples, rule = gather(drawings, rng, shapeless, recipe.outlined), recipe.validity
+    if preset.shapes:
+        examples = preset.shapes.added_to(examples, rng)
     groups = isinstance(rule, Grouping)  # if not, it needs no wrong groupings
     with workers_importing(stack.__module__):
         truth = gather_truth(practice_pages(examples, rng, varied=groups), recipe.units)
@@ -56,8 +58,11 @@ def train(
         fitter.collect()
 
     truths, guesses = corpus.targets, probabilities.argmax(axis=1)
-    named = ([manifest.labels[index] for index in each[corpus.is_original]] for each in (truths, guesses))
-    return checkpoint, HeldOut(by_writer, folds, corpus.writers, *named)
+    tested = [place for place, writer in enumerate(corpus.writers) if writer != SYNTHETIC]
+    named = (
+        [manifest.labels[index] for index in each[corpus.is_original][tested]] for each in (truths, guesses)
+    )
+    return checkpoint, HeldOut(by_writer, folds, [corpus.writers[place] for place in tested], *named)
 
 
 def _return_freed_memory() -> None:
@@ -73,7 +78,7 @@ def _fit_with_grouping(
     manifest = fitter.checkpoint.manifest
     assert preset.recipe.context  # the grouping network reads their estimates
     context = fit_context(truth, preset.recipe.context, fitter, rng)
-    proposals = propose(context, manifest.max_units)
+    proposals = propose(context, preset.recipe.context, manifest.max_units)
     corpus, proposed = build_corpus(truth, manifest.labels, proposals, rng)
     del proposals  # most were not kept
     tables = stack(preset.recipe, preset.learners, corpus, fitter)

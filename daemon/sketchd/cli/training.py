@@ -29,6 +29,9 @@ def train(
     files: Annotated[list[Path], typer.Argument(help="Labelled ink files, SVG outlines or folders.")],
     out: Out,
     preset: Annotated[str, typer.Option(help="default, arandjelovic-sezgin or jiang-sun.")] = "default",
+    with_shapes: Annotated[
+        bool, typer.Option("--with-shapes", help="Also find the bundled model's shapes and handwriting.")
+    ] = False,
     checkpoint: Annotated[Path | None, typer.Option(help="Also keep what was fitted in this file.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same ink and seed give the same model.")] = 0,
     shapeless: Annotated[
@@ -66,7 +69,9 @@ def train(
         "nu": nu,
         "end_observation": end_observation,
     }
-    chosen = choose_preset(preset, **{name: value for name, value in options.items() if value is not None})
+    chosen = choose_preset(
+        preset, with_shapes, **{key: value for key, value in options.items() if value is not None}
+    )
     check_destination(out)
     if checkpoint:
         if checkpoint.resolve().is_relative_to(out.resolve()):

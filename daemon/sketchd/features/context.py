@@ -8,6 +8,7 @@ from sketchd.features.arrays import Floats, Indices, grow
 from sketchd.features.sheet import PARTNERS, Sheet
 
 SAME_SYMBOL, SAME_TEXT = 0, 1  # the two kinds of affinity
+IS_WRITING, IS_SHAPE = 0, 1  # the writing network's two estimates
 LOOKAHEAD = 2  # a unit's role depends on so many units after it
 
 
@@ -25,7 +26,9 @@ class Context:
     def __init__(self, sheet: Sheet, labels: int, shapeless: int) -> None:
         self.sheet = sheet
         self.labels = labels  # the number that have a shape
-        # The chance that a unit is in one symbol with each partner, and that it is in one block of text.
+        # The log odds that a unit is handwriting, and that it is part of an everyday shape.
+        self.writing = np.zeros((sheet.capacity, 2), np.float32)
+        # The chance that it is in one symbol with each partner, and that it is in one block of text.
         self.affinities = np.zeros((sheet.capacity, PARTNERS, 2), np.float32)
         # The chance that it is part of nothing, of each label with a shape, and of each shapeless one.
         self.roles = np.zeros((sheet.capacity, 1 + labels + shapeless), np.float32)
@@ -33,7 +36,7 @@ class Context:
     def follow_sheet(self) -> None:
         """Call after adding to the sheet, so that the new units have rows."""
         if len(self.roles) < self.sheet.capacity:
-            grow((self.affinities, self.roles), self.sheet.capacity)
+            grow((self.writing, self.affinities, self.roles), self.sheet.capacity)
 
     def affinity_to_previous(self, unit: int) -> float:
         """The chance that it is in one symbol with the unit drawn before it."""

@@ -120,6 +120,12 @@ def _places(groups: PlacedGroups, _: Indices) -> Floats:
     return values.reshape(len(own), -1)
 
 
+def _writing(groups: PlacedGroups, _: Indices) -> Floats:
+    """The least, most and mean of the writing network's log odds for the members."""
+    own = groups.context.writing[groups.members]
+    return np.concatenate((own.min(axis=1), own.max(axis=1), (groups.shares[:, None] @ own)[:, 0]), axis=1)
+
+
 def _log_odds(chances: Floats) -> Floats:
     log_odds: Floats = np.log((chances + 1e-3) / (1.001 - chances))
     return log_odds
@@ -136,4 +142,5 @@ GROUP_BLOCKS = {
     "roles": GroupBlock(12, _roles),
     "pauses": GroupBlock(4, _pauses),
     "places": GroupBlock(44, _places),
+    "writing": GroupBlock(6, _writing),
 }

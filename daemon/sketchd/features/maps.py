@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from sketchd.features.arrays import Floats
-from sketchd.features.groups import Groups
+from sketchd.features.arrays import TINY, Floats
+from sketchd.features.groups import Groups, Segments
 
 _MIN_ASPECT = 0.35  # so that the wobble of a line is not stretched into a shape
+_MIN_ALIGNED_ASPECT = 0.1  # low enough to show a small arrowhead, or the gap in a thin box
 _MIN_SPREAD = 1e-3  # diagonals; only a dot has less
 _REACH = 1.9  # standard deviations from the centre to the outer cells
 _BLUR = 0.75  # cells
@@ -21,10 +22,28 @@ def direction_maps(groups: Groups, cells: int) -> tuple[Floats, Floats]:
     The first has `cells` by `cells` maps of four orientations and of stroke ends, and is the same for a
     stroke and its reverse. The second has maps of the pen's travel in x and in y, at half the resolution.
     """
+    return _maps(groups, groups.segments, cells, _MIN_ASPECT)
+
+
+def aligned_maps(groups: Groups, cells: int) -> Floats:
+    """The first of those views, with each group turned to lie square and lengthwise.
+
+    So a rectangle or an arrow looks the same at any angle.
+    """
     middle, step, weight = groups.segments
+    # Four times the heading is the same along all sides of a rectangle.
+    squareness = groups.total(np.vecdot(weight, np.square(np.square(step / (np.abs(step) + TINY)))))
+    turn = np.exp(-0.25j * np.angle(squareness))
+    is_tall = (groups.total(np.vecdot(weight, middle * middle)) * turn * turn).real < 0
+    turn = np.where(is_tall, 1j * turn, turn)[groups.owner, None]
+    return _maps(groups, Segments(middle * turn, step * turn, weight), cells, _MIN_ALIGNED_ASPECT)[0]
+
+
+def _maps(groups: Groups, segments: Segments, cells: int, min_aspect: float) -> tuple[Floats, Floats]:
+    middle, step, weight = segments
     place = np.array((middle.real, middle.imag), dtype=np.float32)  # (2, members, segments)
     spread = np.sqrt(groups.total(np.vecdot(place * place, weight).T).T)
-    spread = np.maximum(spread, _MIN_ASPECT * spread.max(axis=0) + _MIN_SPREAD)
+    spread = np.maximum(spread, min_aspect * spread.max(axis=0) + _MIN_SPREAD)
     stretch = (1 / spread).astype(np.float32)[:, groups.owner, None]
     place *= stretch
 

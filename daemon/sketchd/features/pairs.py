@@ -7,6 +7,7 @@ from sketchd.features.boxes import diagonals
 
 OUTLINE_POINTS = 17
 PAIR_VALUES = 24
+PLACE_VALUES = 21  # the first ones, which are lengths
 
 _FINE = 0.02  # of the larger unit
 _BRIEF_PAUSE_MS, _LONG_PAUSE_MS = 200, 10_000

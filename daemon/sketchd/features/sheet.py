@@ -99,15 +99,30 @@ class Sheet:
         """Whether nothing else was drawn between them."""
         return tuple(self.around(units[-1], len(units) - 1)) == units
 
-    def nearest(self, unit: int, earlier_than: int, reach: float, most: int) -> Indices:
-        """Of the units before `earlier_than` whose boxes come within `reach` of this one's, the nearest."""
-        positions = range(self._first_position, self.position(earlier_than))
-        found = self._index.newest(self.boxes[unit] + reach, positions, _MOST_COMPARED)
-        if not len(found):
-            return found
-        gaps = np.abs(self.outlines[found, :, None] - self.outlines[unit, ::2]).min(axis=(1, 2))
-        nearest: Indices = found[gaps.argsort(stable=True)[:most]]
-        return nearest
+    def earlier(self, unit: int, recent: int, nearby: int, reach: float) -> list[int]:
+        """The units just before this one, newest first, and then the nearest of the rest.
+
+        Those must come within `reach` times the page's scale. NO_UNIT stands for each that is lacking.
+        """
+        units = self.around(unit, recent)[-2::-1]
+        if len(units) == recent:
+            box = self.boxes[unit] + reach * self.scales[unit]
+            found = self._index.newest(
+                box, range(self._first_position, self.position(units[-1])), _MOST_COMPARED
+            )
+            if len(found):
+                gaps = np.abs(self.outlines[found, :, None] - self.outlines[unit, ::2]).min(axis=(1, 2))
+                units += found[gaps.argsort(stable=True)[:nearby]].tolist()
+        return units + [NO_UNIT] * (recent + nearby - len(units))
+
+    def measure_pairs(self, units: Sequence[int], earlier: NDArray[np.int32]) -> Floats:
+        """(units, earlier, PAIR_VALUES): how each unit lies to each in its row of `earlier`."""
+        values = np.zeros((*earlier.shape, PAIR_VALUES), np.float16)
+        row, place = earlier.nonzero()
+        if len(row):
+            both: Indices = np.array((np.array(units)[row], earlier[row, place]))
+            values[row, place] = pairs(self.outlines[both], self.boxes[both], self.times_ms[both])
+        return values
 
     def add(self, measured: Units, times_ms: Floats) -> list[int]:
         units, sizes = [], []
@@ -117,10 +132,10 @@ class Sheet:
             self.outlines[unit], self.boxes[unit], self.times_ms[unit] = outline, box, times
             sizes.append(self._recent_sizes(unit))
             self.scales[unit] = sizes[-1][1]
-            self._find_partners(unit)
+            self.partners[unit] = self.earlier(unit, RECENT, NEARBY, _REACH)
             self._index.put(unit, box, self.position(unit))
         self.traits[units] = traits(measured, *np.array(sizes).T)
-        self._measure_pairs(units)
+        self.pairs[units] = self.measure_pairs(units, self.partners[units])
         return units
 
     def new_page(self) -> None:
@@ -140,8 +155,8 @@ class Sheet:
             changed.add(before)
         remaining = self.in_order(changed.difference(units, [NO_UNIT]))
         for unit in remaining:
-            self._find_partners(unit)
-        self._measure_pairs(remaining)
+            self.partners[unit] = self.earlier(unit, RECENT, NEARBY, _REACH)
+        self.pairs[remaining] = self.measure_pairs(remaining, self.partners[remaining])
         return remaining
 
     def _tables(self) -> tuple[NDArray[Any], ...]:
@@ -166,18 +181,3 @@ class Sheet:
         sizes = sorted(diagonals(self.boxes[self.around(unit, _SIZED_BY - 1)]).tolist())
         large = max(sizes[len(sizes) * 7 // 8], 0.05 * sizes[-1], TINY)
         return sizes[len(sizes) // 2], large, len(sizes) / _SIZED_BY
-
-    def _find_partners(self, unit: int) -> None:
-        partners = self.around(unit, RECENT)[-2::-1]
-        if len(partners) == RECENT:
-            partners += self.nearest(unit, partners[-1], _REACH * self.scales[unit], NEARBY).tolist()
-        self.partners[unit] = partners + [NO_UNIT] * (PARTNERS - len(partners))
-
-    def _measure_pairs(self, which: Sequence[int]) -> None:
-        units = np.array(which, np.intp)
-        self.pairs[units] = 0
-        row, place = self.partners[units].nonzero()
-        if len(row):
-            newer = units[row]
-            both: Indices = np.array((newer, self.partners[newer, place]))
-            self.pairs[newer, place] = pairs(self.outlines[both], self.boxes[both], self.times_ms[both])

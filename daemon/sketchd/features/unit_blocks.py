@@ -55,6 +55,7 @@ PAIR_BLOCKS: dict[str, Callable[[Sheet, Indices], Floats]] = {
 UNIT_BLOCKS: dict[str, Callable[[Context, Indices], Floats]] = {
     "traits": lambda context, units: context.sheet.traits[units],
     "neighbours": _neighbours,
+    "writing": lambda context, units: context.writing[units],
 }
 
 

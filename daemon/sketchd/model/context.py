@@ -1,12 +1,29 @@
 """The networks that read each unit among its neighbours. They return their estimates, and store nothing."""
 
 import msgspec
+import numpy as np
 
 from sketchd.features.arrays import Floats, Indices
 from sketchd.features.context import Context
+from sketchd.features.neighbourhoods import Neighbourhoods
 from sketchd.features.sheet import NO_UNIT, PARTNERS, Sheet
 from sketchd.features.unit_blocks import PAIR_BLOCKS, UNIT_BLOCKS, pair_rows, unit_rows
 from sketchd.model.step import Parts, check_blocks, predict
+
+# Log odds are limited and rounded, so that most stop changing before all of a unit's neighbours are drawn.
+MOST_WRITING_LOG_ODDS = 7
+
+
+class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Tells handwriting from drawing. It knows no labels, so every model carries a copy of the same one."""
+
+    name: str  # of its part
+
+    def estimate(self, neighbourhoods: Neighbourhoods, units: Indices, parts: Parts) -> Floats:
+        """Rows for `Context.writing`."""
+        log_odds = predict(parts, self.name, neighbourhoods.rows(units)).round()
+        limited: Floats = np.minimum(np.maximum(log_odds, -MOST_WRITING_LOG_ODDS), MOST_WRITING_LOG_ODDS)
+        return limited
 
 
 class Affinities(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,7 +56,9 @@ class Roles(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ContextNetworks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Each reads the estimates of those before it."""
+    """The roles are estimated last, from the estimates of the others."""
 
     affinities: Affinities
     roles: Roles
+    writing: Writing | None = None
+    least_role: float = 0.0  # a group is scored only if some unit has this chance of being in a symbol

@@ -9,9 +9,9 @@ from sketchd.features.pieces import UnitKind
 from sketchd.model.context import ContextNetworks
 from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
 from sketchd.model.validity import Grouping, OneClass
-from sketchd.model.views import DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
+from sketchd.model.views import AlignedMaps, DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
 
-View = Zernike | DirectionMaps | Layout | PrimitiveHmms | StrokeHmms
+View = Zernike | DirectionMaps | AlignedMaps | Layout | PrimitiveHmms | StrokeHmms
 Step = View | Estimator | Mean | Product | Coupling | Evidence
 
 
@@ -21,3 +21,4 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     probabilities: str  # the table that holds P(label | the group is a symbol)
     validity: Grouping | OneClass
     context: ContextNetworks | None = None  # without them, every run of units is proposed
+    outlined: tuple[str, ...] = ()  # labels that are given only to ink which supports their geometry

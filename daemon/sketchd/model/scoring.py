@@ -16,7 +16,7 @@ from sketchd.ink.drawing import NO_SYMBOL, TEXT
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts, Tables, side_by_side
 from sketchd.model.taught import Taught
-from sketchd.model.validity import Judgement
+from sketchd.model.validity import Grouping, Judgement
 from sketchd.protocol import MAX_LABEL_CHARACTERS
 
 
@@ -53,6 +53,12 @@ class Model:
         if label in (TEXT, *self.manifest.shapeless):
             return f"{label!r} has no one shape, so examples cannot teach it"
         return None
+
+    @property
+    def has_confidence_in_context(self) -> bool:
+        """If not, a symbol's confidence rests on its own ink, and need not follow later ink."""
+        rule = self.manifest.recipe.validity
+        return isinstance(rule, Grouping) and rule.sharpness is not None
 
     def tables(self, groups: Groups) -> Tables:
         """What every step of the recipe makes of the groups."""

@@ -40,6 +40,9 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
     alone_log_bias: float  # where the caller says that the drawing is one thing
     unit_weight: float  # how far it counts against leaving out units that look like parts of symbols
     role_weight: float  # how far the roles of a group's units count towards its label
+    # On a page, confidence comes from the log odds in context, times this. With None it comes from the
+    # higher of those and the log odds alone, by which a letter that looks like a shape is a sure one.
+    sharpness: float | None = None
 
     def __post_init__(self) -> None:
         check_blocks(self.blocks, GROUP_BLOCKS)
@@ -65,7 +68,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         log_gain = log_odds[-1] + np.log(probabilities + TINY)
         if placed is not None:
             log_gain += np.vecdot(self._unit_gains(placed.context, placed.members), placed.is_member)[:, None]
-        return Judgement(log_gain, probabilities / (1 + np.exp(-log_odds.max(axis=0))))
+        sureness = log_odds.max(axis=0) if self.sharpness is None else self.sharpness * log_odds[-1]
+        return Judgement(log_gain, probabilities / (1 + np.exp(-sureness)))
 
     def _unit_gains(self, context: Context, units: Indices) -> Floats:
         """What each unit adds to the gain of any group, for looking like part of a symbol."""

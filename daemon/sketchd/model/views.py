@@ -4,7 +4,7 @@ import numpy as np
 
 from sketchd.features.groups import Groups
 from sketchd.features.layout import layout
-from sketchd.features.maps import direction_maps
+from sketchd.features.maps import aligned_maps, direction_maps
 from sketchd.features.observations import primitive_observations
 from sketchd.features.stroke_observations import stroke_observations
 from sketchd.features.zernike import zernike
@@ -28,6 +28,13 @@ class DirectionMaps(NamedStep, frozen=True, tag="direction-maps"):
 
     def run(self, groups: Groups, tables: Tables, parts: Parts) -> None:
         tables[self.name], tables[self.directed_name] = direction_maps(groups, self.cells)
+
+
+class AlignedMaps(NamedStep, frozen=True, tag="aligned-maps"):
+    cells: int
+
+    def run(self, groups: Groups, tables: Tables, parts: Parts) -> None:
+        tables[self.name] = aligned_maps(groups, self.cells)
 
 
 class Layout(NamedStep, frozen=True, tag="layout"):

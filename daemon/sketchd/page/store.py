@@ -56,7 +56,7 @@ class SymbolStore(Mapping[int, PageSymbol]):
         ]
 
     def apply(self, change: Change, strokes: Mapping[int, Stroke], *, snap: bool) -> list[SymbolEvent]:
-        """The events are the withdrawals, the new symbols, and then older ones whose links have changed."""
+        """The events are the withdrawals, the new symbols, and then older ones that have changed."""
         for symbol_id in change.withdrawn:
             self._remove(symbol_id)
         found = [with_geometry(symbol, strokes, snap=snap) for symbol in change.found]
@@ -66,13 +66,13 @@ class SymbolStore(Mapping[int, PageSymbol]):
         for symbol in sorted(found, key=lambda symbol: _announcing_order(symbol, ends)):
             new = PageSymbol(**asdict(symbol), state="provisional")
             events.append(self._add(_linked(new, links.pop(symbol.id, Links()))))
-        return events + self._relink(links)
+        return events + self._revise(links, change.rejudged)
 
     def drop(self, symbol_ids: Sequence[int]) -> list[PageSymbol]:
         """Remove symbols without withdrawing them. Returns those whose links have changed."""
         for symbol_id in symbol_ids:
             self._remove(symbol_id)
-        return self._relink(self._linker.update(symbol_ids, ()))
+        return self._revise(self._linker.update(symbol_ids, ()))
 
     def replace(self, symbol: PageSymbol) -> PageSymbol:
         """Store a new version of a symbol, with the same id and strokes."""
@@ -98,9 +98,14 @@ class SymbolStore(Mapping[int, PageSymbol]):
             if others := tuple(other for other in self._by_stroke.pop(stroke_id) if other != symbol_id):
                 self._by_stroke[stroke_id] = others
 
-    def _relink(self, links: Mapping[int, Links]) -> list[PageSymbol]:
-        linked = (_linked(self._symbols[symbol_id], links[symbol_id]) for symbol_id in sorted(links))
-        return [self.replace(symbol) for symbol in linked if symbol != self._symbols[symbol.id]]
+    def _revise(self, links: Mapping[int, Links], rejudged: Iterable[Symbol] = ()) -> list[PageSymbol]:
+        revised = {each: _linked(self._symbols[each], links[each]) for each in links}
+        for new in rejudged:
+            old = revised.get(new.id, self._symbols[new.id])
+            revised[new.id] = replace(old, confidence=new.confidence, alternatives=new.alternatives)
+        return [
+            self.replace(revised[each]) for each in sorted(revised) if revised[each] != self._symbols[each]
+        ]
 
 
 def _linked(symbol: PageSymbol, links: Links) -> PageSymbol:

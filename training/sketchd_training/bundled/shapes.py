@@ -1,48 +1,31 @@
-"""Rebuild the bundled model from synthetic ink alone: python -m sketchd_training.bundled.shapes [FOLDER]"""
+"""Rebuild the bundled model: python -m sketchd_training.bundled.shapes OPEN_FOLDER [MODEL_FOLDER]
+
+It is fitted to synthetic ink, and to the openly licensed glyphs, shapes and doodles in OPEN_FOLDER.
+"""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-from msgspec.structs import replace
-
-from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.folder import BUNDLED_MODEL, check_destination
 from sketchd_export.export import export
-from sketchd_training.presets import Preset, default
-from sketchd_training.synthesis.curves import stroke_of
-from sketchd_training.synthesis.diagrams import synthetic_pages
-from sketchd_training.synthesis.doodles import picture
+from sketchd_training.examples.everyday import EverydayShapes
+from sketchd_training.presets import with_shapes
+from sketchd_training.synthesis.open_ink import OpenInk
 from sketchd_training.synthesis.shapes import synthetic_shapes
 from sketchd_training.train import train
 
-_PER_LABEL = 300
-_PICTURES = 400
-_PAGE_STROKES = 60_000
+_EXAMPLES = 100  # for each label; they take the place of a user's, and so are also varied and tested
 
 
-def synthetic_ink() -> Iterator[Drawing]:
-    yield from synthetic_shapes(_PER_LABEL, seed=0)
-    yield from synthetic_pages(_PAGE_STROKES, seed=1)
-    rng = np.random.default_rng(2)
-    for _ in range(_PICTURES):
-        yield Drawing([stroke_of(curve) for curve in picture(rng)], NO_SYMBOL)
-
-
-def _wary_preset() -> Preset:
-    """Real letters look more like shapes than synthetic ones do, so on a page a shape must be surer."""
-    preset = default()
-    rule = replace(preset.recipe.validity, log_bias=0.5, unit_weight=0.5)
-    return Preset(preset.name, replace(preset.recipe, validity=rule), preset.learners)
-
-
-def rebuild(folder: Path) -> None:
+def rebuild(open_folder: Path, folder: Path = BUNDLED_MODEL) -> None:
     check_destination(folder)
-    checkpoint, held_out = train(synthetic_ink(), _wary_preset())
+    shapes = EverydayShapes(per_label=300, doodles=1500, page_strokes=250_000, open_folder=open_folder)
+    checkpoint, held_out = train(
+        synthetic_shapes(_EXAMPLES, 0, OpenInk.read(open_folder)), with_shapes(shapes)
+    )
     export(checkpoint, folder)
     print(*held_out.summary(), sep="\n")
 
 
 if __name__ == "__main__":
-    rebuild(Path(sys.argv[1]) if sys.argv[1:] else BUNDLED_MODEL)
+    rebuild(*map(Path, sys.argv[1:])) if len(sys.argv) in (2, 3) else sys.exit(__doc__)

@@ -11,14 +11,14 @@ from numpy.random import Generator
 from sklearn.base import clone
 
 from sketchd.features.arrays import Indices, slices
-from sketchd.features.context import Context, Proposal
+from sketchd.features.context import IS_WRITING, Context, Proposal
 from sketchd.features.sheet import NO_UNIT, RECENT
 from sketchd.features.unit_blocks import pair_rows, unit_rows
-from sketchd.model.context import Affinities, ContextNetworks, Roles
+from sketchd.model.context import Affinities, ContextNetworks, Roles, Writing
 from sketchd.model.step import Parts
-from sketchd.page.reading.proposals import likely_groups
+from sketchd.page.reading.proposals import likely_groups, worth_scoring
 from sketchd_export.estimators.network import Network
-from sketchd_training.context.sheets import sheet_of_pages
+from sketchd_training.context.sheets import WRITING_NETWORK, lay_pages
 from sketchd_training.fitting.fitter import Fitter
 from sketchd_training.fitting.training_set import Selection, TrainingSet
 from sketchd_training.practice.truth import Truth
@@ -27,30 +27,36 @@ from sketchd_training.synthesis.habits import NO_ITEM
 AFFINITIES = Network(hidden=(96, 48), passes=10, outcomes=3)
 ROLES = Network(hidden=(128, 64), passes=10)
 
-_MOST_UNITS = 150_000
+_MOST_UNITS = 150_000  # besides those of synthetic pages
 _MOST_PAIRS = 300_000
+_PLAIN_WRITING = 4  # log odds
 _BATCH = 512
 
 
 def fit_context(truth: Truth, networks: ContextNetworks, fitter: Fitter, rng: Generator) -> Context:
     """The first of the truth's pages with held-out estimates. A unit's number is one more than its index."""
-    fitting = _Fitting(truth, fitter)
+    assert networks.writing  # only released models lack it
+    fitting = _Fitting(truth, networks.writing, fitter)
     fitting.fit_affinities(networks.affinities, rng)
     fitting.fit_roles(networks.roles)
     return fitting.context
 
 
-def propose(context: Context, most_units: int) -> list[Proposal]:
+def propose(context: Context, networks: ContextNetworks, most_units: int) -> list[Proposal]:
+    """The groups that a reader would score."""
     ends = range(1, len(context.sheet) + 1)
-    return [proposal for last in ends for proposal in likely_groups(context, last, most_units, {})]
+    proposals = [proposal for last in ends for proposal in likely_groups(context, last, most_units, {})]
+    return worth_scoring(context, proposals, networks.least_role)
 
 
 class _Fitting:
-    def __init__(self, truth: Truth, fitter: Fitter) -> None:
+    def __init__(self, truth: Truth, writing: Writing, fitter: Fitter) -> None:
         self._truth, self._fitter, manifest = truth, fitter, fitter.checkpoint.manifest
-        starts = truth.page_starts[: truth.page_starts.searchsorted(_MOST_UNITS) + 1]
-        sheet = sheet_of_pages(truth.units, truth.times_ms, starts)
+        starts = truth.page_starts[: truth.page_starts.searchsorted(_MOST_UNITS + truth.synthetic_units) + 1]
+        network = fitter.checkpoint.copied[writing.name] = WRITING_NETWORK.read_bytes()
+        sheet, log_odds = lay_pages(truth.units, truth.times_ms, starts, writing, network)
         self.context = Context(sheet, len(manifest.labels), len(manifest.shapeless))
+        self.context.writing[1 : 1 + len(sheet)] = log_odds
         self._units, self._folds = np.arange(len(sheet)) + 1, truth.folds[: len(sheet)]
         role_of = {label: role for role, label in enumerate(manifest.labels + manifest.shapeless, start=1)}
         self._roles = truth.of_units([role_of.get(item.label, 0) for item in truth.items], 0)[: len(sheet)]
@@ -66,9 +72,13 @@ class _Fitting:
         worth = np.where(partners == NO_UNIT, 0, 1.0)
         worth[:, 0] *= 3
         worth[:, RECENT:][targets[:, RECENT:] == 1] *= 3
-        kept = rng.random(worth.shape) < worth * _MOST_PAIRS / worth.sum()
+        # Pairs within handwriting are many and easy, so fewer are kept and each stands for more.
+        stands_for = np.where(
+            (targets == 2) & (self.context.writing[units, IS_WRITING, None] > _PLAIN_WRITING), 4, 1
+        )
+        kept = rng.random(worth.shape) < worth / stands_for * _MOST_PAIRS / (worth / stands_for).sum()
         rows = [pair_rows(sheet, batch, network.blocks)[kept[batch - 1]] for batch in _batches(units)]
-        weights = np.where(targets == 1, 1, worth.clip(1) ** -0.5)[kept]
+        weights = np.where(targets == 1, 1, stands_for * worth.clip(1) ** -0.5)[kept]
         pairs = TrainingSet(Selection.all_of(np.concatenate(rows)), targets[kept], weights)
         del rows
         for batch, parts in self._held_out(network.name, AFFINITIES, pairs, self._folds[kept.nonzero()[0]]):

@@ -18,6 +18,8 @@ from sketchd_training.examples.labels import (
 )
 from sketchd_training.examples.shapeless import has_no_shape
 
+SYNTHETIC = "\0synthetic"  # the writer of ink that training itself makes; no file can name it
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -25,21 +27,31 @@ class Examples:
     shapeless: tuple[str, ...]
     folds: list[list[Drawing]]  # isolated drawings and labelled pages
     by_writer: bool  # whether no writer is in two folds
+    synthetic: Sequence[Sequence[Drawing]] = ()  # more for each fold, which needs no varying
 
 
-def gather(drawings: Iterable[Drawing], rng: Generator, shapeless: Collection[str] | None = None) -> Examples:
-    """`shapeless` names the labels, other than handwriting, that have no shape; or they are worked out."""
+def gather(
+    drawings: Iterable[Drawing],
+    rng: Generator,
+    shapeless: Collection[str] | None = None,
+    added: Collection[str] = (),
+) -> Examples:
+    """`shapeless` names the labels, other than handwriting, that have no shape; or they are worked out.
+
+    `added` are labels that will get examples from elsewhere.
+    """
     kept = [page for drawing in drawings if drawing.strokes for page in _untangled(_tidied(drawing))]
     counts = count_labels(kept)
-    check_spellings(kept)
-    check_several(counts)
+    check_spellings(kept, added)
+    check_several(counts.keys() | added if counts else ())
     check_enough(counts)
     named = _find_shapeless(kept) if shapeless is None else set(shapeless) - {*NOT_CLASSES}
     if unknown := named - counts.keys():
         raise TrainingError(f"--shapeless names {min(unknown)!r}, but no ink has that label")
-    labels = tuple(sorted(counts.keys() - named))
+    named -= set(added)
+    labels = tuple(sorted((counts.keys() - named) | {*added}))
     check_several(labels)
-    if any(symbol.word == TEXT for drawing in kept for symbol in drawing.isolated()):
+    if added or any(symbol.word == TEXT for drawing in kept for symbol in drawing.isolated()):
         named.add(TEXT)
     return Examples(labels, tuple(sorted(named)), *into_folds(kept, rng))
 

@@ -16,8 +16,9 @@ def count_labels(drawings: Iterable[Drawing]) -> Counter[str]:
     return Counter(word for word in words if word not in NOT_CLASSES)
 
 
-def check_spellings(drawings: Iterable[Drawing]) -> None:
+def check_spellings(drawings: Iterable[Drawing], bundled: Iterable[str] = ()) -> None:
     first_seen = {reserved: (reserved, "a reserved label") for reserved in NOT_CLASSES}
+    first_seen |= {label: (label, "a bundled shape") for label in bundled}
     for symbol in (symbol for drawing in drawings for symbol in drawing.isolated()):
         label = str(symbol.word)
         other, place = first_seen.setdefault(label.strip().casefold(), (label, f"as in {symbol.origin}"))

@@ -44,25 +44,35 @@ class Page(NamedTuple):
     labels: Sequence[str]  # of each item
     sources: Sequence[Drawing | None]  # of each item: the user's drawing, or None if it is made up
     fold: int
+    is_synthetic: bool = False  # as a whole, layout and all
 
 
 def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
-    """The user's pages and their variations come first, and the rest in random order."""
+    """The user's pages and their variations come first, then any synthetic ones, then the composed."""
     real = list(_labelled_pages(examples, rng, varied))
+    synthetic = list(_synthetic_pages(examples, rng))
     symbols = [symbol for fold in examples.folds for drawing in fold for symbol in drawing.isolated()]
     counts = Counter(symbol.word for symbol in symbols)
     wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
     least = min(max(_ENOUGH_SYMBOLS / len(symbols) - 1, _LEAST_VARIED_SHARE), 1)
     variations = {label: max(wanted / count - 1, least) * varied for label, count in counts.items()}
-    for label in examples.shapeless:
+    for label in counts.keys() & examples.shapeless:
         strokes = sum(len(symbol.strokes) for symbol in symbols if symbol.word == label)
         variations[label] = min(variations[label], _MAX_SHAPELESS_STROKES / strokes)
+    loose = [_loose(held, variations, rng) for held in examples.folds]
+    for symbols_of_fold, held in zip(loose, examples.synthetic, strict=False):
+        symbols_of_fold += [(each, each) for each in held if each.symbols is None]
     composed = [
-        page
-        for fold, held in enumerate(examples.folds)
-        for page in _composed(_loose(held, variations, rng), fold, examples.labels, rng)
+        page for fold, held in enumerate(loose) for page in _composed(held, fold, examples.labels, rng)
     ]
-    return [pages[index] for pages in (real, composed) for index in rng.permutation(len(pages))]
+    return [pages[index] for pages in (real, synthetic, composed) for index in rng.permutation(len(pages))]
+
+
+def _synthetic_pages(examples: Examples, rng: Generator) -> Iterator[Page]:
+    for fold, held in enumerate(examples.synthetic):
+        for page in (drawing for drawing in held if drawing.symbols):
+            marks, labels = marks_of(page), [symbol.label for symbol in page.symbols or ()]
+            yield Page(marks, new_times(marks, rng), labels, [None] * len(labels), fold, is_synthetic=True)
 
 
 def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterator[Page]:
@@ -74,6 +84,7 @@ def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterato
     by_label: dict[str | None, list[Drawing]] = {label: [] for label in examples.labels}
     for symbol in (symbol for held in examples.folds for drawing in held for symbol in drawing.isolated()):
         by_label.get(symbol.word, []).append(symbol)
+    by_label = {label: symbols for label, symbols in by_label.items() if symbols}
     symmetry = Symmetry(list(by_label.values()))
     # Pages that show a rare label get more of the copies.
     usual = np.median([len(symbols) for symbols in by_label.values()])

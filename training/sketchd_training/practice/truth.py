@@ -33,6 +33,7 @@ class Truth:
     folds: Indices  # of each unit
     item_of: Indices  # each unit's, or NO_ITEM
     items: list[Item]
+    synthetic_units: int  # on synthetic pages
 
     def of_units(self, per_item: Sequence[int], otherwise: int) -> Indices:
         """Give each unit its item's value."""
@@ -64,6 +65,7 @@ def gather_truth(pages: Sequence[Page], kind: UnitKind) -> Truth:
         np.repeat([page.fold for page in pages], counts)[stroke_of],
         item_of,
         list(items.values()),
+        int(np.repeat([page.is_synthetic for page in pages], counts)[stroke_of].sum()),
     )
 
 

@@ -3,14 +3,17 @@
 It is the same for the model and for taught examples, on a page and for an isolated drawing.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchd.features.arrays import Floats
+from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL
+from sketchd.model.scoring import Model
 from sketchd.model.validity import Judgement
+from sketchd.page.geometry.fitting import fit_outline
 
 # With its best label ruled out, a group takes another only if that has this share of the best's confidence.
 _PLAUSIBLE_SHARE = 0.05
@@ -35,15 +38,33 @@ class Accepted(NamedTuple):
 
 
 def accept(
-    judgement: Judgement, labels: Sequence[str], diagonals: Floats, wanted: Filter
+    judgement: Judgement,
+    labels: Sequence[str],
+    diagonals: Floats,
+    wanted: Filter,
+    is_supported: Callable[[int, str], bool] = lambda *_: True,
 ) -> Iterator[Accepted]:
-    """Each group whose likeliest allowed label gains something, and is sure enough."""
+    """Each group with its likeliest label that is allowed and supported, if that gains and is sure enough.
+
+    `is_supported` says whether a row's ink supports a label. It is costly, so it is asked last.
+    """
     log_gain, confidence = judgement
     least = np.maximum(_PLAUSIBLE_SHARE * confidence.max(axis=1), wanted.min_confidence)
     if wanted.labels is not None:
         confidence = np.where([wanted.allows(label) for label in labels], confidence, -1)
-    best = np.arange(len(confidence)), confidence.argmax(axis=1)
-    is_accepted = (log_gain[best] > 0) & (confidence[best] >= least) & (diagonals >= wanted.min_size)
-    for row in is_accepted.nonzero()[0].tolist():
-        column = best[1].item(row)
-        yield Accepted(row, labels[column], log_gain.item(row, column), confidence[row].copy())
+    would_do = (log_gain > 0) & (confidence >= least[:, None])
+    for row in (would_do.any(axis=1) & (diagonals >= wanted.min_size)).nonzero()[0].tolist():
+        remaining = confidence[row].copy()
+        while would_do[row, best := int(remaining.argmax())] and remaining[best] >= 0:
+            if is_supported(row, labels[best]):
+                yield Accepted(row, labels[best], log_gain.item(row, best), remaining)
+                break
+            remaining[best] = -1
+
+
+def supports(model: Model, label: str, pieces: Iterable[Piece]) -> bool:
+    """Whether the ink has all that the label's outline implies and nothing else, if the model asks that."""
+    if label not in model.manifest.recipe.outlined:
+        return True
+    fit = fit_outline(label, [piece.ink().xy for piece in pieces])
+    return fit is not None and fit.is_supported

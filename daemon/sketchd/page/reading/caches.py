@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from sketchd.features.units import Units
 from sketchd.page.reading.candidate import Members
 
 _REMEMBERED_UNITS = 160
+_REMEMBERED_GROUPS = 256
 
 
 class Measurements:
@@ -28,12 +30,14 @@ class Measurements:
         for unit in units:
             self._rows.pop(unit, None)
 
+    def pieces(self, units: Members) -> list[Piece]:
+        return [self._pieces[unit] for unit in units]
+
     def _measured(self, units: Sequence[int]) -> Units:
         if new := [unit for unit in units if unit not in self._rows]:
             self.remember(new, measure([self._pieces[unit] for unit in new], self._kind))
         measured = Units(np.array([self._rows[unit] for unit in units]))
-        while len(self._rows) > _REMEMBERED_UNITS:
-            del self._rows[next(iter(self._rows))]
+        _drop_oldest(self._rows, _REMEMBERED_UNITS)
         return measured
 
     def groups(self, groups: Sequence[Members]) -> Groups:
@@ -44,7 +48,7 @@ class Measurements:
 
 
 class Scores:
-    """Keeps the rows of the groups that it was last asked for."""
+    """Keeps the rows of the groups that were scored last."""
 
     def __init__(self, measurements: Measurements, score: Callable[[Groups], Floats]) -> None:
         self._measurements, self._score = measurements, score
@@ -53,8 +57,14 @@ class Scores:
     def of(self, groups: Sequence[Members]) -> Floats:
         if new := [units for units in groups if units not in self._rows]:
             self._rows.update(zip(new, self._score(self._measurements.groups(new)), strict=True))
-        self._rows = {units: self._rows[units] for units in groups}
-        return np.array([self._rows[units] for units in groups])
+        rows = np.array([self._rows[units] for units in groups])
+        _drop_oldest(self._rows, _REMEMBERED_GROUPS)
+        return rows
 
     def clear(self) -> None:
         self._rows = {}
+
+
+def _drop_oldest(rows: dict[Any, Floats], most: int) -> None:
+    while len(rows) > most:
+        del rows[next(iter(rows))]

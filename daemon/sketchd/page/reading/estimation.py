@@ -1,12 +1,13 @@
 """Keep a model's estimates of a sheet's units up to date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
 from sketchd.features.arrays import Indices, slices
 from sketchd.features.context import LOOKAHEAD, Context
+from sketchd.features.neighbourhoods import AFTER, Neighbourhoods
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
 
@@ -17,20 +18,42 @@ class ContextEstimator:
     """The only writer of its `context`."""
 
     def __init__(self, model: Model, sheet: Sheet) -> None:
-        self._networks, self._parts = model.manifest.recipe.context, model.parts
+        self._networks, self._parts, self._sheet = model.manifest.recipe.context, model.parts, sheet
+        self._neighbourhoods = Neighbourhoods(sheet)
         self.context = Context(sheet, len(model.labels), len(model.manifest.shapeless))
 
-    def update(self, changed: Sequence[int]) -> list[int]:
-        """For units that are new or have other partners. Returns all the units whose roles may differ now."""
-        context, sheet = self.context, self.context.sheet
+    def update(self, changed: Sequence[int], removed: Collection[int] = ()) -> list[int]:
+        """Call with the units that are new or have other partners, and any that have left the sheet.
+
+        Returns, in order, all the units whose estimates may differ now.
+        """
+        context, sheet = self.context, self._sheet
         context.follow_sheet()
-        affected = list(dict.fromkeys(chain.from_iterable(sheet.around(unit, LOOKAHEAD) for unit in changed)))
+        affected = sheet.in_order({*self._with_earlier(changed, LOOKAHEAD), *self._writing(changed, removed)})
         if networks := self._networks:
             for units in _batches(changed):
                 context.affinities[units] = networks.affinities.estimate(sheet, units, self._parts)
             for units in _batches(affected):
                 context.roles[units] = networks.roles.estimate(context, units, self._parts)
         return affected
+
+    def _writing(self, changed: Sequence[int], removed: Collection[int]) -> list[int]:
+        """Estimate again what is handwriting. Returns the units whose estimate has changed."""
+        if not (network := self._networks and self._networks.writing):
+            return []
+        if removed:
+            changed = self._sheet.in_order({*changed, *self._neighbourhoods.remove(removed)})
+        for batch in slices(len(changed), _BATCH_UNITS):
+            self._neighbourhoods.find(list(changed[batch]))
+        different = []
+        for units in _batches(self._with_earlier(changed, AFTER)):
+            log_odds = network.estimate(self._neighbourhoods, units, self._parts)
+            different += units[(log_odds != self.context.writing[units]).any(axis=1)].tolist()
+            self.context.writing[units] = log_odds
+        return different
+
+    def _with_earlier(self, units: Sequence[int], count: int) -> list[int]:
+        return list(dict.fromkeys(chain.from_iterable(self._sheet.around(unit, count) for unit in units)))
 
 
 def _batches(units: Sequence[int]) -> Iterator[Indices]:

@@ -9,6 +9,8 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
+import numpy as np
+
 from sketchd.features.context import SAME_SYMBOL, Context, Proposal
 from sketchd.features.sheet import Sheet
 from sketchd.page.reading.candidate import Candidate, Members
@@ -48,6 +50,13 @@ def likely_groups(context: Context, last: int, most: int, chosen: Mapping[int, C
                 found[proposal.units] = max(proposal, found.get(proposal.units, proposal))
     best_late = nlargest(_MOST_LATE, found.values(), key=lambda proposal: proposal.log_prior)
     return [*_runs(context, last, most, _LEAST_RUN), *best_late]
+
+
+def worth_scoring(context: Context, proposals: list[Proposal], least_role: float) -> list[Proposal]:
+    """Those with a unit that may be part of a symbol. So in plain handwriting no shape is scored."""
+    units = np.array(list({unit for proposal in proposals for unit in proposal.units}), np.intp)
+    promising = set(units[context.in_any_symbol(units) >= least_role].tolist())
+    return [proposal for proposal in proposals if not promising.isdisjoint(proposal.units)]
 
 
 def _runs(context: Context, last: int, most: int, least: float) -> Iterator[Proposal]:

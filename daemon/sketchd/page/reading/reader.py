@@ -14,12 +14,21 @@ from sketchd.page.reading.reading import Reading
 from sketchd.page.symbols import make_symbols
 from sketchd.protocol import Symbol
 
+_LEAST_NEWS = 0.05  # a smaller move in confidence is not worth a message
+
 
 class Change(NamedTuple):
-    """A symbol with the same ink and label as before keeps its id and is in neither list."""
+    """A symbol with the same ink and label as before keeps its id, and is neither withdrawn nor found."""
 
     withdrawn: list[int]
     found: list[Symbol]
+    rejudged: list[Symbol]  # those whose confidence has moved, with later ink around them
+
+
+class _Announced(NamedTuple):
+    id: int
+    confidence: float
+    candidate: Candidate
 
 
 class Reader:
@@ -28,7 +37,7 @@ class Reader:
     def __init__(self, model: Model, *, min_size: float = 0.0) -> None:
         self._model, self._wanted = model, Filter(min_size)
         self._reading = Reading(model, self._wanted)
-        self._ids: dict[Key, int] = {}  # of the symbols that may still be withdrawn
+        self._announced: dict[Key, _Announced] = {}  # the symbols that may still be withdrawn
         self._new_ids = count()
 
     def use(self, model: Model) -> None:
@@ -45,7 +54,7 @@ class Reader:
 
     def freeze(self) -> None:
         """Make the present symbols final: later strokes neither join nor revise them."""
-        self._reading, self._ids = Reading(self._model, self._wanted), {}
+        self._reading, self._announced = Reading(self._model, self._wanted), {}
 
     def can_revise(self, stroke_ids: Iterable[int]) -> bool:
         return all(map(self._reading.holds, stroke_ids))
@@ -71,16 +80,25 @@ class Reader:
         self._change()
 
     def _change(self) -> Change:
-        change = Change([], [])
+        change = Change([], [], [])
         for key, candidate in self._reading.take_touched().items():
-            if candidate is None and key in self._ids:
-                change.withdrawn.append(self._ids.pop(key))
-            elif candidate is not None and key not in self._ids and candidate.label != NO_SYMBOL:
-                change.found.append(self._numbered(candidate))
+            earlier = self._announced.get(key)
+            if candidate is None:
+                if earlier:
+                    change.withdrawn.append(self._announced.pop(key).id)
+            elif not earlier:
+                if candidate.label != NO_SYMBOL:
+                    change.found.append(self._announce(candidate, next(self._new_ids)))
+            elif candidate is not earlier.candidate and self._is_news(candidate, earlier):
+                change.rejudged.append(self._announce(candidate, earlier.id))
         return change
 
-    def _numbered(self, candidate: Candidate) -> Symbol:
+    def _is_news(self, candidate: Candidate, earlier: _Announced) -> bool:
+        moved = abs(float(candidate.confidence.max()) - earlier.confidence)
+        return moved > _LEAST_NEWS and self._model.has_confidence_in_context
+
+    def _announce(self, candidate: Candidate, symbol_id: int) -> Symbol:
         pieces = self._reading.pieces_of(candidate)
-        (symbol,) = make_symbols(self._new_ids, [pieces], candidate.labels, candidate.confidence[None])
-        self._ids[candidate.key] = symbol.id
+        (symbol,) = make_symbols([symbol_id], [pieces], candidate.labels, candidate.confidence[None])
+        self._announced[candidate.key] = _Announced(symbol_id, symbol.confidence, candidate)
         return replace(symbol, corrected=True) if candidate.basis == "correction" else symbol

@@ -9,6 +9,7 @@ from itertools import chain
 
 import numpy as np
 
+from sketchd.features.neighbourhoods import AFTER
 from sketchd.features.pieces import Piece, cut, measure, times_ms
 from sketchd.features.sheet import Sheet
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
@@ -54,7 +55,7 @@ class Reading:
         return stroke_id in self._units
 
     def pieces_of(self, candidate: Candidate) -> list[Piece]:
-        return [self._pieces[unit] for unit in candidate.units]
+        return self._measurements.pieces(candidate.units)
 
     def take_touched(self) -> dict[Key, Candidate | None]:
         """Each candidate that was chosen since the last call, or None for one that is chosen no longer."""
@@ -68,9 +69,9 @@ class Reading:
         units = self._units[stroke_id] = tuple(self._sheet.add(measured, times_ms(pieces)))
         self._pieces.update(zip(units, pieces, strict=True))
         self._measurements.remember(units, measured)
-        affected = self._estimator.update(units)
-        # One unit more, since a candidate also sees the role of the unit after it.
-        self._reread(self._sheet.around(units[-1], len(affected)))
+        oldest = self._estimator.update(units)[0]
+        # From one unit earlier, since a candidate also sees the estimates of the unit after it.
+        self._reread(self._sheet.around(oldest, 1, len(units) + AFTER))
 
     def erase(self, stroke_ids: Iterable[int]) -> None:
         self._reread_around(self.remove(stroke_ids))
@@ -86,7 +87,7 @@ class Reading:
         self._scorer.forget()
         for unit in units:
             del self._pieces[unit]
-        return affected.union(self._estimator.update(self._sheet.remove(units))) - units
+        return affected.union(self._estimator.update(self._sheet.remove(units), units)) - units
 
     def correct(self, stroke_ids: Iterable[int], label: str) -> None:
         units = self._sheet.in_order({unit for stroke_id in stroke_ids for unit in self._units[stroke_id]})

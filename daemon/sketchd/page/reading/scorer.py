@@ -1,6 +1,7 @@
 """Fill a lattice with the candidates that a model and its taught examples find."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -9,14 +10,16 @@ from sketchd.features.arrays import Floats, slices
 from sketchd.features.context import Context, Proposal
 from sketchd.features.group_blocks import PlacedGroups
 from sketchd.model.scoring import Model
-from sketchd.page.reading.acceptance import Filter, accept
+from sketchd.page.reading.acceptance import Filter, accept, supports
 from sketchd.page.reading.caches import Measurements, Scores
 from sketchd.page.reading.candidate import Candidate, Members
+from sketchd.page.reading.dashed import DASHED_LABEL, DashedLines
 from sketchd.page.reading.lattice import Lattice
 from sketchd.page.reading.matches import Matches
-from sketchd.page.reading.proposals import every_run, likely_groups
+from sketchd.page.reading.proposals import every_run, likely_groups, worth_scoring
 
 _BATCH_UNITS = 32  # so that a large edit needs no more memory than a small one
+_REMEMBERED_FITS = 64
 
 
 class Scorer:
@@ -28,13 +31,19 @@ class Scorer:
         self._model, self._wanted, self._context, self.settings = model, wanted, context, settings
         self._proposals: dict[int, list[Proposal]] = {}  # the last batch's, which the next stroke needs again
         self._shapes = Scores(measurements, model.shapes)
+        self._supports = lru_cache(_REMEMBERED_FITS)(
+            lambda units, label: supports(model, label, measurements.pieces(units))
+        )
+        self._dashes = DashedLines(context, wanted)
         self._matches = Matches(model, context, measurements)
         self.longest = max(model.manifest.max_units, self._matches.longest)  # units in a candidate
 
     def forget(self) -> None:
         """Call when units leave the sheet, since their numbers will be used again."""
         self._proposals = {}
+        self._dashes.forget()
         self._shapes.clear()
+        self._supports.cache_clear()
         self._matches.scores.clear()
 
     def rescore(self, ends: Sequence[int], lattice: Lattice, chosen: Mapping[int, Candidate]) -> None:
@@ -46,7 +55,12 @@ class Scorer:
             }
             lattice.drop_ending_at(ends[batch])
             proposals = list(chain.from_iterable(self._proposals.values()))
+            if networks := self._model.manifest.recipe.context:
+                proposals = worth_scoring(self._context, proposals, networks.least_role)
             confidences = self._add_model_candidates(proposals, lattice) if proposals else np.zeros(0)
+            if DASHED_LABEL in self._model.manifest.recipe.outlined:
+                for line in self._dashes.find(ends[batch], lattice):
+                    lattice.add(line._replace(settings=self.settings), reaches_far=True)
             if self._model.taught:
                 judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
                 for match in self._matches.find(ends[batch], judged, self._wanted, lattice):
@@ -62,7 +76,14 @@ class Scorer:
         """Returns the model's confidence in each label, for each proposal."""
         placed, labels = PlacedGroups(self._context, proposals), self._model.labels
         judgement = self._model.judge(self._shapes.of([each.units for each in proposals]), placed)
-        for row, label, log_gain, confidence in accept(judgement, labels, placed.diagonal, self._wanted):
+        accepted = accept(
+            judgement,
+            labels,
+            placed.diagonal,
+            self._wanted,
+            lambda row, x: self._supports(proposals[row].units, x),
+        )
+        for row, label, log_gain, confidence in accepted:
             units, _, early = proposals[row]
             log_gain += self._carried_gain(units[:early], lattice) if early else 0
             lattice.add(Candidate(units, log_gain, label, labels, confidence, "model", self.settings))
