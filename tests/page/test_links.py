@@ -43,7 +43,7 @@ class ScriptedReader:
     def freeze(self):
         self._frozen = set(self._held)
 
-    def restrict(self, labels, min_confidence):
+    def restrict(self, labels, min_confidence, for_gestures):
         pass
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
+from sketchd.model.folder import load_model
 from sketchd.model.taught import Taught
 from sketchd.page.reading.reader import Reader
 from sketchd.page.whole import read_isolated, read_page
@@ -16,6 +17,7 @@ from sketchd_training.synthesis.doodles import doodle
 from sketchd_training.synthesis.handwriting import Penmanship
 from sketching import Heard, box, hand_drawn, house, oval, pigtail, polyline
 
+RELEASED = Path(__file__).parents[1] / "model" / "released" / "0.1.0"
 GESTURES = {
     "right": [polyline(0, 1)],
     "left": [polyline(0, -1)],
@@ -109,6 +111,36 @@ def test_letters_that_are_like_gestures_seldom_count_inside_a_word(bundled):
     assert 4 * sum(map(GESTURES.__contains__, in_words)) < sum(
         found[0] in GESTURES for found in by_themselves if found
     )
+
+
+def test_a_gesture_must_be_closer_than_a_symbol_in_a_diagram(bundled):
+    model = teach(bundled, {"right": [polyline(0, 1)]})
+
+    def widest_slant(for_gestures):
+        for degrees in range(45, 0, -1):
+            reader = Reader(model)
+            reader.restrict(None, 0, for_gestures)
+            found = reader.add(0, polyline(0, np.exp(1j * np.radians(degrees)))).found
+            if [symbol.label for symbol in found] == ["right"]:
+                return degrees
+        return 0
+
+    assert 20 <= widest_slant(for_gestures=True) < widest_slant(for_gestures=False)
+
+
+def test_a_match_of_all_the_ink_wins_over_its_taught_parts(bundled):
+    cross = [polyline(0, 1), polyline(0.5 - 0.5j, 0.5 + 0.5j)]
+    model = teach(bundled, GESTURES | {"cross": cross})
+    assert [on_page(model, hand_drawn(cross, seed)) for seed in range(10)] == [[("cross", (0, 1))]] * 10
+
+
+@pytest.mark.parametrize("preset", ["default", "jiang-sun", "arandjelovic-sezgin"])
+def test_examples_are_found_on_a_page_under_any_preset(preset):
+    model, inks = load_model(RELEASED / preset), {"house": house(), "pigtail": pigtail()}
+    examples = (Example(Path(), Drawing(ink, f"own {label}")) for label, ink in inks.items())
+    model = replace(model, taught=Taught().plus(examples, model.manifest.recipe.units))
+    page = [*hand_drawn(house(), seed=0), *moved(hand_drawn(pigtail(), seed=1), 3)]
+    assert on_page(model, page) == [("own house", (0, 1, 2)), ("own pigtail", (3,))]
 
 
 def test_teaching_none_silences_a_shape(bundled):

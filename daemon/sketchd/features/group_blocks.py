@@ -80,7 +80,7 @@ def _cohesion(groups: PlacedGroups, _: Indices) -> Floats:
         affinities[:, 0, 0],
         *of_next.T,
     )
-    return _log_odds(np.array(chances).T)
+    return log_odds_of(np.array(chances).T)
 
 
 def _roles(groups: PlacedGroups, winners: Indices) -> Floats:
@@ -89,7 +89,7 @@ def _roles(groups: PlacedGroups, winners: Indices) -> Floats:
     both = np.array((context.in_label(units, winners[:, None]), context.in_any_symbol(units)))
     own = both[:, :, :-3]
     summary = np.array((own.min(axis=2), own.max(axis=2), np.vecdot(own, groups.shares)))
-    return _log_odds(np.concatenate((*summary.T.transpose(1, 0, 2), *both[:, :, -3:]), axis=1))
+    return log_odds_of(np.concatenate((*summary.T.transpose(1, 0, 2), *both[:, :, -3:]), axis=1))
 
 
 def _pauses(groups: PlacedGroups, _: Indices) -> Floats:
@@ -126,7 +126,7 @@ def _writing(groups: PlacedGroups, _: Indices) -> Floats:
     return np.concatenate((own.min(axis=1), own.max(axis=1), (groups.shares[:, None] @ own)[:, 0]), axis=1)
 
 
-def _log_odds(chances: Floats) -> Floats:
+def log_odds_of(chances: Floats) -> Floats:
     log_odds: Floats = np.log((chances + 1e-3) / (1.001 - chances))
     return log_odds
 

@@ -81,12 +81,11 @@ class Model:
     def judge_matches(self, likeness: Floats, confidence: Floats) -> Judgement:
         """Weigh groups by their `likeness` to the taught labels, given the model's own `confidence`.
 
-        There is a column for each of `answers`. Only a taught label gains, by its log odds.
+        There is a column for each of `answers`. Only a taught label gains, by its likeness.
         """
-        log_odds = self.taught.log_odds(likeness, confidence.max(axis=1))
-        odds = np.exp(log_odds, dtype=np.float32)
+        odds = np.exp(likeness, dtype=np.float32)
         log_gain = np.full((len(odds), len(self.answers)), -np.inf)
-        log_gain[:, self._taught_columns] = log_odds
+        log_gain[:, self._taught_columns] = likeness
         # The model's labels share what the taught ones leave.
         blended = np.zeros(log_gain.shape, np.float32)
         blended[:, : len(self.labels)] = confidence

@@ -33,7 +33,7 @@ class Document:
         return Room(max(len(self.ink), len(self.symbols)), self.ink.points)
 
     def configure(self, settings: PageSettings) -> None:
-        self._reader.restrict(settings.labels, settings.min_confidence)
+        self._reader.restrict(settings.labels, settings.min_confidence, settings.mode == "gesture")
         self._snap = settings.snap
 
     def use(self, model: Model) -> None:

@@ -1,12 +1,11 @@
-"""Invented symbols, in families of near relations, each drawn several times by one synthetic hand.
+"""Invented symbols, in families of near relations, each drawn several times.
 
 They stand in for whatever users will teach. From them a network learns what may differ between two drawings
 of one symbol, and what makes another symbol.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from string import ascii_letters, digits
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -20,6 +19,8 @@ from sketchd_training.synthesis.curves import (
     bow,
     circular,
     closed,
+    curve_of,
+    evenly,
     scatter,
     spread_between,
     stretched,
@@ -27,45 +28,172 @@ from sketchd_training.synthesis.curves import (
 )
 from sketchd_training.synthesis.doodles import glyph
 from sketchd_training.synthesis.hand import Hand
-from sketchd_training.synthesis.handwriting import Penmanship
+from sketchd_training.synthesis.lookalikes import TRIES, Tries
 from sketchd_training.synthesis.planning import plan
 from sketchd_training.synthesis.variation import distorted, in_another_order, redrawn
 
-_Symbol = list[Outline]  # its parts, each as the strokes that its inventor usually makes
-
-_OTHER_ORDER_SHARE = 0.15  # of the drawings of a symbol with several strokes
+_OTHER_ORDER_SHARE = 0.25  # of the drawings of a symbol with several strokes
 _OTHER_START_SHARE = 0.15  # of loops; one that is a symbol by itself may start anywhere
+_DRAGGED_SHARE = 0.05  # of the same: the pen stays down between two strokes
+_STRAY_DOT_SHARE = 0.06  # of the same
+_REAL_SHARE = 0.5  # of parts
+_RULED_SHARE = 0.06  # of drawings
+_SHAKY_SHARE = 0.15  # of drawings
+_MOST_PART_STROKES = 3
+_HASTE = 0.4, 1.6  # the least and most by which a drawing's errors are multiplied
 
 
-def family(rng: Generator, drawings: int) -> Iterator[list[list[Stroke]]]:
-    """Drawings of a new symbol, and then of one that differs from it in a single way."""
-    symbol = [_part(rng, 1)]
-    for _ in range(rng.choice([0, 0, 1, 1, 1, 2, 2, 3, 4])):
-        symbol = _with_another_part(symbol, rng)
-    hand = Hand(rng.uniform(0.5, 2), spread_between(rng, 0.008, 0.06), rng.uniform(0, 0.7) ** 2)
-    for each in symbol, _relative(symbol, rng):
-        yield [_drawn(each, hand, rng) for _ in range(drawings)]
+class _Part(NamedTuple):
+    """Real ink has an outline for each try. An ideal part has one, which a synthetic hand traces."""
+
+    outlines: Sequence[Outline]
+
+    @property
+    def box(self) -> tuple[complex, complex]:
+        return bounds(self.outlines[0])
+
+    def changed(self, change: Callable[[Points], Points]) -> "_Part":
+        return _Part([[change(curve) for curve in outline] for outline in self.outlines])
+
+    def moved(self, step: complex) -> "_Part":
+        return self.changed(lambda curve: curve + step)
 
 
-def _drawn(symbol: _Symbol, hand: Hand, rng: Generator) -> list[Stroke]:
-    size, haste = abs(bounds(_strokes(symbol))[1]), rng.uniform(0.4, 1.6)
-    curves: Outline = []
-    restarts = _OTHER_START_SHARE if len(_strokes(symbol)) > 1 else 0.7
-    for part in symbol:
-        part = [_begun_elsewhere(c, rng) if rng.random() < restarts else c for c in part]
-        centre = bounds(part)[0]
-        shift, turn, skew = (scatter(rng, spread * haste) for spread in (0.02 * size, 0.07, 0.06))
-        curves += [centre + shift + (1 + turn) * (c - centre) + skew * (c - centre).conj() for c in part]
-    hand = replace(hand, haste=hand.haste * spread_between(rng, 0.5, 2))
-    ripple = (
-        scatter(rng, 0.02 * haste * size),
-        any_heading(rng) * rng.uniform(4, 10) / size,
-        rng.uniform(0, 7),
-    )
-    strokes = [stroke_of(_rippled(curve, *ripple)) for curve in hand.draw(curves, rng, 0.8 * size)]
-    if len(curves) > 1 and rng.random() < _OTHER_ORDER_SHARE:
+_Symbol = list[_Part]
+_Maker = Callable[[Generator], Outline]
+
+
+class Inventor:
+    """Parts come from `real` ink, or are ideal shapes."""
+
+    def __init__(self, real: Sequence[Tries], rng: Generator) -> None:
+        self._real, self._rng = [each for each in real if len(each[0]) <= _MOST_PART_STROKES], rng
+
+    def family(self) -> Iterator[list[list[Stroke]]]:
+        """Drawings of a new symbol, and then of one that differs from it in a single way."""
+        rng = self._rng
+        more = rng.choice([0, 0, 0, 1, 1, 1, 2, 2, 3])
+        symbol = [self._part(1, is_alone=not more)]
+        for _ in range(more):
+            symbol = self._with_another_part(symbol)
+        for each in symbol, self._relative(symbol):
+            yield [_drawn(each, attempt, rng) for attempt in range(TRIES)]
+
+    def copies(self, tries: Tries) -> list[list[Stroke]]:
+        """Drawings of a real symbol, varied as the invented ones are."""
+        return [_slipped(outline, self._rng, self._rng.uniform(*_HASTE)) for outline in tries]
+
+    def plain_strokes(self) -> Iterator[list[list[Stroke]]]:
+        """Drawings of swipes in eight directions, and of both ways round a circle."""
+        rng = self._rng
+        headings = np.exp(0.25j * np.pi * (np.arange(8) + (rng.random() if rng.random() < 0.3 else 0)))
+        ring = circular(0, 2 * np.pi)
+        for curve in *(np.linspace(0, heading, 2) for heading in headings), ring, ring[::-1]:
+            yield [_plain(curve, rng) for _ in range(TRIES)]
+
+    def _relative(self, symbol: _Symbol) -> _Symbol:
+        rng = self._rng
+        change, chosen = rng.random(), int(rng.integers(len(symbol)))
+        before, part, after = symbol[:chosen], symbol[chosen], symbol[chosen + 1 :]
+        if len(_strokes(symbol)) == 1 and change < 0.25:
+            return [part.changed(lambda curve: curve[::-1])]
+        if change < 0.4:
+            return self._with_another_part(symbol)
+        if change < 0.5:
+            turn = np.exp(0.25j * np.pi * rng.choice([1, -1, 2, -2, 4]))
+            return [each.changed(lambda curve: curve * turn) for each in symbol]
+        if change < 0.65 and len(symbol) > 1:
+            return before + after
+        centre, extent = part.box
+        return [*before, self._part(abs(extent), is_alone=len(symbol) == 1).moved(centre), *after]
+
+    def _with_another_part(self, symbol: _Symbol) -> _Symbol:
+        """A copy of the last part beside it, or a new one inside, beside or joined to another."""
+        rng = self._rng
+        host = symbol[rng.integers(len(symbol))]
+        (centre, extent), place = host.box, rng.random()
+        if place < 0.2:
+            step = any_heading(rng, 0.85) * abs(symbol[-1].box[1]) * rng.uniform(0.2, 1.1)
+            return [*symbol, symbol[-1].moved(step)]
+        part = self._part(abs(extent) * spread_between(rng, 0.25, 1.2))
+        if place < 0.5:
+            shift = centre + scatter(rng, 0.05 * abs(extent))
+        elif place < 0.7:
+            shift = centre + any_heading(rng, 0.8) * (abs(extent) + abs(part.box[1])) * rng.uniform(0.2, 0.5)
+        else:
+            shift = rng.choice(np.concatenate(host.outlines[0])) - rng.choice(part.outlines[0][0][[0, -1]])
+        return [*symbol, part.moved(shift)]
+
+    def _part(self, size: float, *, is_alone: bool = False) -> _Part:
+        """Centred on 0, with this diagonal.
+
+        A part that is alone is never a line or a circle. Those would come up again and again, and the network
+        would learn to tell one line from another by its tremor. `plain_strokes` has each of them once.
+        """
+        rng = self._rng
+        if rng.random() < _REAL_SHARE:
+            outlines = self._real[rng.integers(len(self._real))]
+        else:
+            aspect, turn = spread_between(rng, 0.5, 2) if rng.random() < 0.6 else 1, any_heading(rng, 0.7)
+            makers = _OUTLINES if is_alone else _PLAIN + _OUTLINES
+            outline = makers[rng.integers(len(makers))](rng)
+            outlines = [plan([stretched(path, aspect) * turn for path in outline], rng, lifts=0.2)]
+        return _Part([_fitted(outline, size) for outline in outlines])
+
+
+def _slipped(outline: Outline, rng: Generator, haste: float) -> list[Stroke]:
+    """With the slips of a hand, and sometimes the noise of a poor digitizer."""
+    (centre, extent), aspect = bounds(outline), np.exp(rng.normal(0, 0.14 * haste))
+    curves = [centre + stretched(curve - centre, aspect) for curve in outline]
+    if len(curves) > 1 and rng.random() < _DRAGGED_SHARE:
+        at = rng.integers(len(curves) - 1)
+        curves[at : at + 2] = [np.concatenate(curves[at : at + 2])]
+    if len(curves) > 1 and rng.random() < _STRAY_DOT_SHARE:
+        dot = rng.choice(np.concatenate(curves)) + scatter(rng, 0.03 * abs(extent))
+        curves.insert(rng.integers(len(curves) + 1), np.array([dot, dot + scatter(rng, 0.01 * abs(extent))]))
+    strokes = [*map(stroke_of, curves)]
+    if len(strokes) > 1 and rng.random() < _OTHER_ORDER_SHARE:
         strokes = list(in_another_order(strokes, rng))
-    return distorted(redrawn(strokes, rng), rng, haste)
+    strokes = distorted(redrawn(strokes, rng), rng, haste)
+    return _shaky(strokes, abs(extent), rng) if rng.random() < _SHAKY_SHARE else strokes
+
+
+def _shaky(strokes: Sequence[Stroke], size: float, rng: Generator) -> list[Stroke]:
+    noise = size * spread_between(rng, 0.001, 0.014)
+    curves = [evenly(curve_of(stroke), int(rng.integers(20, 60))) for stroke in strokes]
+    return [stroke_of(curve + rng.normal(0, noise, (len(curve), 2)) @ (1, 1j)) for curve in curves]
+
+
+def _plain(curve: Points, rng: Generator) -> list[Stroke]:
+    """By hand, by a program, or by a mouse, which may keep to an axis exactly."""
+    if rng.random() < 0.55:
+        return _drawn([_Part([[curve * np.exp(1j * rng.normal(0, 0.06))]])], 0, rng)
+    slant = rng.normal(0, 0.16) if rng.random() < 0.7 else 0
+    ruled = [stroke_of(_begun_elsewhere(curve, rng) * np.exp(1j * slant))]
+    return _shaky(ruled, abs(bounds([curve])[1]), rng) if rng.random() < 0.6 else ruled
+
+
+def _drawn(symbol: _Symbol, attempt: int, rng: Generator) -> list[Stroke]:
+    """By a new hand each time: all of a user's symbols are in one hand, so it must not tell them apart."""
+    size, haste = abs(bounds(_strokes(symbol))[1]), rng.uniform(*_HASTE)
+    is_ruled = rng.random() < _RULED_SHARE
+    hand = Hand(rng.uniform(0.4, 2), spread_between(rng, 0.008, 0.06), rng.uniform(0, 0.7) ** 2)
+    restarts = _OTHER_START_SHARE if len(_strokes(symbol)) > 1 else 0.7
+    curves: Outline = []
+    for part in symbol:
+        if len(part.outlines) > 1:
+            outline = part.outlines[attempt]
+        else:
+            outline = [_begun_elsewhere(c, rng) if rng.random() < restarts else c for c in part.outlines[0]]
+            outline = outline if is_ruled else hand.draw(outline, rng, 0.8 * size)
+        centre = part.box[0]
+        shift, turn, skew = (scatter(rng, spread * haste) for spread in (0.02 * size, 0.07, 0.06))
+        curves += [centre + shift + (1 + turn) * (c - centre) + skew * (c - centre).conj() for c in outline]
+    if not is_ruled:
+        swing, wave = scatter(rng, 0.02 * haste * size), any_heading(rng) * rng.uniform(4, 10) / size
+        phase = rng.uniform(0, 7)
+        curves = [curve + swing * np.sin((curve * wave).real + phase) for curve in curves]
+    return _slipped(curves, rng, haste)
 
 
 def _begun_elsewhere(curve: Points, rng: Generator) -> Points:
@@ -75,59 +203,13 @@ def _begun_elsewhere(curve: Points, rng: Generator) -> Points:
     return closed(np.roll(curve, rng.integers(len(curve))))
 
 
-def _rippled(curve: Points, swing: complex, wave: complex, phase: float) -> Points:
-    rippled: Points = curve + swing * np.sin((curve * wave).real + phase)
-    return rippled
-
-
-def _relative(symbol: _Symbol, rng: Generator) -> _Symbol:
-    change, chosen = rng.random(), int(rng.integers(len(symbol)))
-    before, part, after = symbol[:chosen], symbol[chosen], symbol[chosen + 1 :]
-    centre, extent = bounds(part)
-    if len(_strokes(symbol)) == 1 and change < 0.35:
-        return [[part[0][::-1]]]
-    if change < 0.45:
-        return _with_another_part(symbol, rng)
-    if change < 0.55:
-        turn = np.exp(0.25j * np.pi * rng.integers(1, 8))
-        return [[curve * turn for curve in each] for each in symbol]
-    if change < 0.7 and len(symbol) > 1:
-        return before + after
-    return [*before, [curve + centre for curve in _part(rng, abs(extent))], *after]
-
-
-def _with_another_part(symbol: _Symbol, rng: Generator) -> _Symbol:
-    """A copy of the last part beside it, or a new one inside, beside or joined to another."""
-    host = symbol[rng.integers(len(symbol))]
-    (centre, extent), place = bounds(host), rng.random()
-    if place < 0.2:
-        step = any_heading(rng, 0.85) * abs(bounds(symbol[-1])[1]) * rng.uniform(0.2, 1.1)
-        return [*symbol, [curve + step for curve in symbol[-1]]]
-    part = _part(rng, abs(extent) * spread_between(rng, 0.25, 1.2))
-    if place < 0.5:
-        shift = centre + scatter(rng, 0.05 * abs(extent))
-    elif place < 0.7:
-        shift = centre + any_heading(rng, 0.8) * (abs(extent) + abs(bounds(part)[1])) * rng.uniform(0.2, 0.5)
-    else:
-        shift = rng.choice(np.concatenate(host)) - rng.choice(part[0][[0, -1]])
-    return [*symbol, [curve + shift for curve in part]]
-
-
-def _part(rng: Generator, size: float) -> Outline:
-    """Centred on 0, with this diagonal."""
-    if rng.random() < 0.15:
-        letters = rng.choice(list(ascii_letters + digits + "?!#&%+="), rng.choice([1, 1, 1, 1, 2, 3]))
-        strokes = Penmanship.random(rng).write(["".join(letters)], rng)
-    else:
-        aspect, turn = spread_between(rng, 0.5, 2) if rng.random() < 0.6 else 1, any_heading(rng, 0.7)
-        outline = _OUTLINES[rng.integers(len(_OUTLINES))](rng)
-        strokes = plan([stretched(path, aspect) * turn for path in outline], rng, lifts=0.25)
-    centre, extent = bounds(strokes)
-    return [(curve - centre) * complex(size / abs(extent)) for curve in strokes]
+def _fitted(outline: Outline, size: float) -> Outline:
+    centre, extent = bounds(outline)
+    return [(curve - centre) * complex(size / abs(extent)) for curve in outline]
 
 
 def _strokes(symbol: _Symbol) -> Outline:
-    return [curve for part in symbol for curve in part]
+    return [curve for part in symbol for curve in part.outlines[0]]
 
 
 def _polygon(sides: int) -> Points:
@@ -146,15 +228,29 @@ def _wave(rng: Generator) -> Outline:
     return [stretched(np.exp(1j * phase), rng.choice([0, 0, 0.4, 1])) + drift]
 
 
+def _spiral(rng: Generator) -> Outline:
+    ring = circular(0, rng.uniform(1.5, 3) * 2 * np.pi)
+    return [ring * np.linspace(1, rng.uniform(0.05, 0.4), len(ring))]
+
+
+def _bends(rng: Generator) -> Outline:
+    """A few straight runs, in the eight directions of the compass."""
+    count = rng.choice([2, 2, 2, 3, 3, 4])
+    headings = rng.choice([-3, -2, -2, -1, 1, 2, 2, 3], count).cumsum() * np.pi / 4
+    return [np.append(0, (np.exp(1j * headings) * rng.choice([0.5, 1, 1], count)).cumsum())]
+
+
 def _rays(rng: Generator) -> Outline:
     count = rng.choice([2, 2, 2, 3])
     tips: Points = np.exp(1j * np.pi * np.arange(count) / count)
     return [np.array([-tip, tip]) for tip in tips]
 
 
-_OUTLINES: tuple[Callable[[Generator], Outline], ...] = (
+_PLAIN: tuple[_Maker, ...] = (
     *[lambda _: [np.array([0j, 1])]] * 4,
     *[lambda _: [circular(0, 2 * np.pi)]] * 2,
+)
+_OUTLINES: tuple[_Maker, ...] = (
     *[lambda rng: [_polygon(rng.choice([3, 3, 3, 4, 4, 4, 4, 5, 6]))]] * 3,
     lambda rng: [_polygon(rng.choice([3, 4]))[: rng.integers(3, 5)]],
     lambda rng: [bow(0, 1, rng.uniform(0.12, 1))],
@@ -166,4 +262,7 @@ _OUTLINES: tuple[Callable[[Generator], Outline], ...] = (
     _zigzag,
     _wave,
     _rays,
+    _spiral,
+    _bends,
+    _bends,
 )

@@ -25,6 +25,7 @@ class Filter(NamedTuple):
     min_size: float = 0.0
     labels: Collection[str] | None = None  # None allows every label
     min_confidence: float = 0.0
+    for_gestures: bool = False  # a gesture may run a command, so a match with an example must be closer
 
     def allows(self, label: str) -> bool:
         return self.labels is None or label in self.labels or label == NO_SYMBOL

@@ -1,38 +1,38 @@
 """Find the ink that is like a taught example.
 
 A line is like a taught swipe even when it is the side of a box, and two neighbours may add up to an icon.
-So on a page a match must be closer the more affinity its ink has to other ink, and the less within itself.
+So on a page the context network weighs each group that is like an example, and may lower its likeness.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from math import log
+from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from sketchd.features.arrays import Floats
-from sketchd.features.context import LOOKAHEAD, Context
+from sketchd.features.context import Context
 from sketchd.features.groups import Groups
+from sketchd.model.likeness import manifest, network
 from sketchd.model.scoring import Model
 from sketchd.model.taught import Taught
 from sketchd.page.reading.acceptance import Filter, accept
 from sketchd.page.reading.caches import Measurements, Scores
 from sketchd.page.reading.candidate import Candidate, Members
 from sketchd.page.reading.lattice import Lattice
+from sketchd.page.reading.match_context import context_rows
 
-_MOST_UNITS = 48
-# Log odds lost, for each factor of e:
-_PER_TORN_SYMBOL = 0.45
-_PER_TORN_WORD = 0.25
-_PER_LOOSE_UNIT = 0.28
-_PER_EXCESS = 1.7  # of units, over the label's longest example
+_MOST_UNITS = 48  # in a group that is compared, to bound the cost of a stroke
 
-_FOR_LATE_STROKES = 1.7  # log odds lost
-_PER_DISPLACED_GAIN, _MOST_FOR_DISPLACING = 0.11, 1.7  # and for displacing symbols that the model is sure of
-_SWIPE_FACTOR = 3  # a straight stroke has nothing but its context to speak for it
 
-_GAIN_PER_PRIMITIVE = 0.45  # so that a whole outweighs its parts, which may be taught too
-_DOUBT = 1e-4  # no affinity is taken to be surer than this allows
+class Alike(NamedTuple):
+    """Groups that would be matches if they were drawn alone."""
+
+    groups: list[Members]
+    diagonals: Floats
+    likeness: Floats  # (groups, taught labels)
+    rows: Floats  # the inputs of the context network
 
 
 class Matches:
@@ -46,55 +46,43 @@ class Matches:
         self, ends: Iterable[int], judged: Mapping[Members, Floats], wanted: Filter, lattice: Lattice
     ) -> Iterator[Candidate]:
         """The matches that end at these units. `judged` has the model's own confidence in some groups."""
-        model = self._model
+        if not (alike := self.alike(ends, judged, lattice)):
+            return
+        model, (groups, diagonals, likeness, rows) = self._model, alike
+        is_alone = np.array([len(units) == len(self._sheet) for units in groups])
+        by_shape, in_context = likeness.max(axis=1), network("context")(rows)[:, 0]
+        doubt = np.where(is_alone, 0, np.maximum(by_shape - in_context, 0))
+        unjudged = np.zeros(len(model.labels))
+        rivals = np.array([judged.get(units, unjudged) for units in groups])
+        judgement = model.judge_matches(likeness - doubt[:, None], rivals)
+        if wanted.for_gestures:
+            judgement.log_gain[:] -= manifest().decision.least_for_gesture
+        for row, label, _, confidence in accept(judgement, model.answers, diagonals, wanted):
+            # A match of all the ink wins outright, as that of an isolated drawing does. Any other displaces
+            # the model's reading, and gains more for more units, so that a whole outweighs a taught part.
+            units, evidence = groups[row], by_shape.item(row) + in_context.item(row)
+            gain = np.inf if is_alone[row] else lattice.best_gain(units) + evidence * sqrt(len(units))
+            yield Candidate(units, gain, label, model.answers, confidence, "example")
+
+    def alike(self, ends: Iterable[int], proposed: Iterable[Members], lattice: Lattice) -> Alike | None:
+        """Among the runs that end at these units, and the groups that the model has proposed."""
         # The affinities were never trained on these symbols, so every run is tried.
         longest = (tuple(self._sheet.around(last, self.longest - 1)) for last in ends)
         runs = [run[-size:] for run in longest for size in self._sizes if size <= len(run)]
-        if not (groups := list(dict.fromkeys((*runs, *judged)))):
-            return
-        unjudged = np.zeros(len(model.labels))
-        rivals = np.array([judged.get(units, unjudged) for units in groups])
+        if not (groups := list(dict.fromkeys((*runs, *proposed)))):
+            return None
         scores = self.scores.of(groups)
-        diagonals, primitives, likeness = scores[:, 0], scores[:, 1], scores[:, 2:]
-        judgement = model.judge_matches(likeness, rivals)
-        for row, label, log_odds, confidence in accept(judgement, model.answers, diagonals, wanted):
-            units = groups[row]
-            is_alone = len(units) == len(self._sheet)  # it is then judged as an isolated drawing is
-            if not is_alone and (log_odds := log_odds - self._context_cost(units, label)) <= 0:
-                continue
-            displaced = lattice.best_gain(units)
-            log_odds -= 0 if is_alone else min(_PER_DISPLACED_GAIN * displaced, _MOST_FOR_DISPLACING)
-            if log_odds > 0:
-                gain = displaced + log_odds * _GAIN_PER_PRIMITIVE * primitives.item(row)
-                yield Candidate(units, gain, label, model.answers, confidence, "example")
-
-    def _context_cost(self, units: Members, label: str) -> float:
-        sheet = self._sheet
-        cost = _PER_EXCESS * max(log(len(units) / self._model.taught.most_units[label]), 0)
-        cost += 0 if sheet.is_run(units) else _FOR_LATE_STROKES
-        if not self._model.manifest.recipe.context:
-            return cost
-        # The highest affinities across the group's edge, and the member with least affinity to the rest.
-        torn_symbol, torn_word = [0.0], [0.0]
-        holds: dict[int, float] = {}
-        for unit in *units, *sheet.around(units[-1], 0, LOOKAHEAD)[1:]:
-            is_member = unit in units
-            for partner, (symbol, word) in zip(
-                sheet.partners[unit].tolist(), self._context.affinities[unit].tolist(), strict=True
-            ):
-                if (partner in units) != is_member:
-                    torn_symbol.append(symbol)
-                    torn_word.append(word)
-                elif symbol + word > holds.get(unit, 0):
-                    holds[unit] = symbol + word
-        loosest = min([holds.get(unit, 0) for unit in units[1:]], default=1)
-        cost -= _PER_TORN_SYMBOL * log(1 + _DOUBT - max(torn_symbol))
-        cost -= _PER_TORN_WORD * log(1 + _DOUBT - max(torn_word))
-        cost -= _PER_LOOSE_UNIT * log(loosest + _DOUBT)
-        return cost * _SWIPE_FACTOR if label in self._model.taught.swipes else cost
+        if not len(kept := (scores[:, 2:].max(axis=1) > 0).nonzero()[0]):
+            return None
+        groups = [groups[row] for row in kept]
+        diagonals, ink, likeness = scores[kept, 0], scores[kept, 1], scores[kept, 2:]
+        usual = self._model.taught.usual_units[likeness.argmax(axis=1)]
+        sizes = np.array([len(units) for units in groups])
+        own = np.column_stack((likeness.max(axis=1), np.log(sizes / usual), np.log(sizes), np.log1p(ink)))
+        return Alike(groups, diagonals, likeness, context_rows(own, groups, self._context, lattice))
 
 
 def _score(taught: Taught, groups: Groups) -> Floats:
-    """Each group's diagonal, its number of primitives, and its likeness to each label."""
-    primitives = groups.total((groups.units.primitives[groups.members, :, -1] > 0).sum(axis=1))
-    return np.column_stack((groups.diagonal, primitives, taught.likeness(groups)))
+    """Each group's diagonal, the length of its ink in diagonals, and its likeness to each label."""
+    ink = groups.total(np.abs(groups.segments.step).sum(axis=1))
+    return np.column_stack((groups.diagonal, ink, taught.likeness(groups)))

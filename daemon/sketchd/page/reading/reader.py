@@ -46,9 +46,11 @@ class Reader:
             self._model = model
             self._reading.use(model, self._wanted)
 
-    def restrict(self, labels: Collection[str] | None, min_confidence: float) -> None:
+    def restrict(
+        self, labels: Collection[str] | None, min_confidence: float, for_gestures: bool = False
+    ) -> None:
         """From the next edit on, find only these labels (None for all), and only with this confidence."""
-        if (wanted := Filter(self._wanted.min_size, labels, min_confidence)) != self._wanted:
+        if (wanted := Filter(self._wanted.min_size, labels, min_confidence, for_gestures)) != self._wanted:
             self._wanted = wanted
             self._reading.use(self._model, wanted)
 

@@ -1,0 +1,1 @@
+"""Fit what compares ink with taught examples: two networks and a decision."""
