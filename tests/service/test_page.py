@@ -79,10 +79,10 @@ def test_drawing_far_away_settles_a_diagram_but_commits_no_gesture(page):
         assert states(page) == [("rectangle", state), ("star", "provisional")]
 
 
-def test_nothing_falls_due_while_the_pen_is_down(page):
+def test_nothing_falls_due_while_an_app_holds_the_page(page):
     page.add(stroke("rectangle"), 0)
     page.add(stroke("star"), 10)
-    page.pen_down()
+    page.hold()
     page.undo(20)
     assert page.deadline_ms == math.inf
     page.add(stroke("star"), 5000)
@@ -103,8 +103,8 @@ def test_an_idle_page_settles_and_is_cleared_and_then_nothing_is_due(page, event
 def test_a_flush_ends_the_hold_on_clearing(page):
     page.configure(PageSettings(clear_ms=5000))
     page.add(stroke("star"), 0)
-    page.pen_down()
-    page.pause()
+    page.hold()
+    page.flush()
     assert page.deadline_ms == 5000
 
 
@@ -120,6 +120,7 @@ def test_clearing_sooner_than_a_pause_acts_as_one(page, events, mode, committed)
     "reprieve",
     [
         LivePage.pen_down,
+        LivePage.hold,
         lambda page: page.undo(4000),
         lambda page: page.configure(PageSettings()),
         lambda page: page.load([SavedInk(stroke("star"))], append=True),
@@ -369,6 +370,8 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
         page.commit,
         page.settle,
         page.pen_down,
+        page.hold,
+        page.flush,
         lambda: page.clear() if rng.random() < 0.2 else None,
         lambda: page.undo(0),
         lambda: page.lose_ink(0),

@@ -37,8 +37,15 @@ class Rig:
     def draw(self, ink, *meanwhile, t_ms=0):
         self.send(events.PenDown(t_ms, 0, 0), *meanwhile, events.PenUp(t_ms + 100, ink))
 
+    @property
+    def page(self):
+        return self.pages.get(f"pen:{self.pen_id}")
+
     def symbols(self):
-        return [(symbol.label, symbol.state) for symbol in self.pages.get(f"pen:{self.pen_id}").symbols()]
+        return [(symbol.label, symbol.state) for symbol in self.page.symbols()]
+
+    def pens_own(self):
+        return [event.label for event in self.published if event.topic == "symbol.committed" and event.pen]
 
 
 PRESS, RELEASE = (events.ButtonChanged(0, "stylus", pressed) for pressed in (True, False))
@@ -108,6 +115,70 @@ def test_what_is_left_of_a_broken_gesture_runs_nothing(model, loss):
     rig.pages.wake_those_due(700)
     assert "symbol.committed" not in topics(rig.published)
     assert rig.symbols() == []
+
+
+INTERRUPTIONS = {
+    "flush": lambda rig: rig.page.flush(),
+    "commit": lambda rig: rig.page.commit(),
+    "clear": lambda rig: rig.page.clear(),
+    "close": lambda rig: rig.pages.close("pen:a"),
+    "hold": lambda rig: rig.page.hold(),
+    "stroke": lambda rig: rig.page.add(Stroke.from_points([[1, 1]]), 0),
+}
+
+
+@pytest.mark.parametrize("interruption", INTERRUPTIONS)
+@pytest.mark.parametrize("is_mid_stroke", [False, True])
+def test_no_part_of_a_drawing_that_a_client_interrupted_is_the_pens_own(model, interruption, is_mid_stroke):
+    rig, landing = Rig(model, "gesture"), events.PenDown(200, 0, 0)
+    rig.draw(stroke("rectangle"))
+    if is_mid_stroke:
+        rig.send(landing)
+        INTERRUPTIONS[interruption](rig)
+        rig.pages.wake_those_due(700)  # a long stroke
+    else:
+        INTERRUPTIONS[interruption](rig)
+        rig.send(landing)
+    rig.send(events.PenUp(1000, stroke("star")))
+    rig.draw(stroke("triangle"), t_ms=5000)
+    rig.pages.wake_those_due(700)
+    assert rig.pens_own() == ["triangle"]
+
+
+def test_a_gesture_that_a_client_held_back_is_not_the_pens_own_when_the_pen_returns(model):
+    rig = Rig(model, "gesture")
+    rig.draw(stroke("star"))
+    rig.page.hold()
+    rig.draw(stroke("triangle"), t_ms=3_600_000)
+    rig.pages.wake_those_due(700)
+    assert rig.pens_own() == ["triangle"]
+
+
+def test_a_flush_between_drawings_and_the_pens_own_button_spoil_nothing(model):
+    rig = Rig(model, "gesture", stylus="flush")
+    rig.draw(stroke("star"))
+    rig.send(PRESS, RELEASE)
+    rig.page.flush()
+    rig.draw(stroke("triangle"), t_ms=200)
+    rig.pages.wake_those_due(700)
+    assert rig.pens_own() == ["star", "triangle"]
+
+
+@pytest.mark.parametrize("lesson_is_first", [False, True])
+def test_a_drawing_that_is_split_with_a_lesson_is_not_the_pens_own(model, lesson_is_first):
+    rig = Rig(model, "gesture")
+    if lesson_is_first:
+        rig.lessons.begin(Lesson("mine", 1), None, pause_ms=700, now_ms=0)
+    rig.draw(stroke("rectangle"))
+    if lesson_is_first:
+        rig.lessons.end("stopped")
+    else:
+        rig.lessons.begin(Lesson("mine", 1), None, pause_ms=700, now_ms=0)
+    rig.draw(stroke("star"), t_ms=200)
+    rig.lessons.wake(700)
+    rig.draw(stroke("triangle"), t_ms=5000)
+    rig.pages.wake_those_due(700)
+    assert rig.pens_own() == ["triangle"]
 
 
 def test_a_gesture_whose_start_was_dropped_runs_nothing(model):

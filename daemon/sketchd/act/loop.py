@@ -132,7 +132,7 @@ class Actor:
         if not symbol.gesture:
             return "it is part of a diagram, and no gesture"
         if page.startswith(PEN_PAGE_PREFIX) and not symbol.pen:
-            return "an app drew or corrected it on the pen's page"
+            return "an app drew, corrected or interrupted it on the pen's page"
         if symbol.label not in self._actions:
             return "the file has none for this label"
         if symbol.confidence < settings.min_confidence:

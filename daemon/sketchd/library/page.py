@@ -143,7 +143,7 @@ class Page:
     def flush(self) -> None:
         """Act as on a pause: settle the symbols, or in gesture mode commit the gesture and clear the page."""
         with self._editing() as live:
-            live.pause()
+            live.flush()
 
     def commit(self) -> None:
         """Make every symbol final. In gesture mode it is the same as `flush`."""

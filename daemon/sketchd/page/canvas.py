@@ -12,6 +12,7 @@ from sketchd.ink.drawing import Stroke
 class Canvas(ABC):
     def __init__(self) -> None:
         self._pen_is_down = False
+        self._is_held = False  # by an app, whose own stroke is under way
         self._ink_was_lost = False  # since the last pause
         self._pause_at_ms = math.inf
         self._idle_since_ms = math.inf
@@ -45,10 +46,14 @@ class Canvas(ABC):
 
     @abstractmethod
     def pause(self) -> None:
-        """The drawing is done: the pen has rested for `pause_ms`, or someone has said so."""
+        """The drawing is done: the pen has rested for `pause_ms`, or its flush button was pressed."""
 
     @abstractmethod
     def expire(self) -> None: ...
+
+    @property
+    def is_mid_stroke(self) -> bool:
+        return self._pen_is_down or self._is_held
 
     @property
     def deadline_ms(self) -> float:
@@ -91,16 +96,16 @@ class Canvas(ABC):
         self.pause()
 
     def _pen_up(self, now_ms: float) -> None:
-        self._pen_is_down = False
+        self._pen_is_down = self._is_held = False
         self._await_pause(now_ms)
         self._pen_was_last = True
 
     def _await_pause(self, now_ms: float) -> None:
         self._pen_was_last = False
-        if not self._pen_is_down:
+        if not self.is_mid_stroke:
             self._pause_at_ms = now_ms + self.pause_ms
             self._idle_since_ms = now_ms
 
     def _stop_waiting(self) -> None:
-        self._pen_is_down = self._ink_was_lost = False
+        self._is_held = self._ink_was_lost = False
         self._pause_at_ms = math.inf

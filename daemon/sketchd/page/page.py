@@ -1,7 +1,7 @@
 """A page while it is drawn on: edits by pens and apps, the pauses between them, and the events that follow.
 
 The events add up to `strokes()` and `symbols()`. A method that refuses has changed nothing. A pen uses the
-methods of `Canvas`. The others are an app's, and a gesture that they have altered is not the pen's own.
+methods of `Canvas`, and an app the others. A gesture that an app altered or cut short is not the pen's own.
 """
 
 import math
@@ -47,7 +47,7 @@ TRIM_SHARE = 0.1  # of a full page goes at once, so that trimming is rare
 class _SincePause:
     first_stroke: int  # of a gesture. Older ink was loaded or drawn in diagram mode, and was no command
     pen_has_drawn: bool = False
-    app_has_edited: bool = False
+    is_altered: bool = False  # by an app, so that it is not just what the pen drew
 
 
 class LivePage(Canvas):
@@ -75,7 +75,7 @@ class LivePage(Canvas):
 
     @property
     def expiry_ms(self) -> float:
-        if self.settings.clear_ms is None or self._pen_is_down or self._document.is_empty:
+        if self.settings.clear_ms is None or self.is_mid_stroke or self._document.is_empty:
             return math.inf
         return self.settings.clear_ms
 
@@ -115,6 +115,14 @@ class LivePage(Canvas):
         self._add(stroke, None, by_pen=True)
         self._pen_up(now_ms)
 
+    def lose_ink(self, now_ms: float) -> None:
+        self._since_pause.pen_has_drawn = True
+        super().lose_ink(now_ms)
+
+    def mark_fragment(self) -> None:
+        """Part of the pen's drawing is elsewhere: in a lesson, or on a page that was closed."""
+        self._since_pause.is_altered = True
+
     def rub_out(self, path: Stroke, now_ms: float) -> None:
         self._erase(self._ink.under(path), now_ms)
 
@@ -133,10 +141,15 @@ class LivePage(Canvas):
 
     # An app's edits
 
+    def hold(self) -> None:
+        """The app's own stroke is under way, so no pause begins until it arrives."""
+        self._since_pause.is_altered |= self._since_pause.pen_has_drawn
+        self._is_held, self._pause_at_ms = True, math.inf
+
     def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
         _require_room(self._document.usage, [stroke])
         stroke_id = self._add(stroke, ref, by_pen=False)
-        self._pen_is_down = False
+        self._is_held = False
         self._note_app_edit(now_ms)
         return stroke_id
 
@@ -199,11 +212,18 @@ class LivePage(Canvas):
         self._since_pause = _SincePause(self._ink.next_id)
         self._stop_waiting()
 
+    def flush(self) -> None:
+        """Act as on a pause, though a pen may be in the middle of a drawing."""
+        was_drawing = self._since_pause.pen_has_drawn
+        self._interrupt_pen()
+        self.pause()
+        self._since_pause.pen_has_drawn = self._since_pause.is_altered = was_drawing
+
     def commit(self) -> None:
         if self.settings.mode == "diagram":
             self._advance(self._symbols.in_state("provisional", "settled"), "commit")
             self._document.freeze()
-        self.pause()
+        self.flush()
 
     def settle(self) -> None:
         """Settle every symbol and commit none, whatever the mode."""
@@ -244,7 +264,7 @@ class LivePage(Canvas):
 
     def _with_origin(self, committed: PageSymbol) -> PageSymbol:
         is_gesture = self.settings.mode == "gesture"
-        is_altered = committed.corrected or (is_gesture and self._since_pause.app_has_edited)
+        is_altered = committed.corrected or (is_gesture and self._since_pause.is_altered)
         is_pens = self._ink.is_by_pen(committed.strokes) and not is_altered
         return self._symbols.replace(replace(committed, gesture=is_gesture or None, pen=is_pens or None))
 
@@ -266,12 +286,12 @@ class LivePage(Canvas):
             self._await_pause(now_ms)
 
     def _note_app_edit(self, now_ms: float) -> None:
-        self._since_pause.app_has_edited = True
+        self._since_pause.is_altered = True
         self._await_pause(now_ms)
 
     def _interrupt_pen(self) -> None:
-        """The ink so far will be no gesture. If a pen was drawing, what it adds is only part of a drawing."""
-        self._since_pause.app_has_edited = self._since_pause.pen_has_drawn
+        """If a pen has begun a drawing, nothing is its own gesture until it has paused."""
+        self._since_pause.is_altered = self._since_pause.pen_has_drawn
 
     def _clear_if_used(self) -> None:
         if not self._document.is_empty:

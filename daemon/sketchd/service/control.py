@@ -74,10 +74,10 @@ class Control:
                 return {"stroke": page.undo(now_ms) if page else None}
             case protocol.HoldSettling():
                 if page:
-                    page.pen_down()
+                    page.hold()
             case protocol.Flush():
                 if page:
-                    page.pause()
+                    page.flush()
             case protocol.Commit():
                 if page:
                     page.commit()

@@ -66,7 +66,7 @@ class Lessons(Canvas):
     def draw(self, stroke: Stroke, now_ms: float) -> None:
         if self._pen_id is not None:  # or the stroke began in a lesson that has since ended
             self._strokes.append(stroke)
-            self._pen_up(now_ms)
+        self._pen_up(now_ms)
 
     def rub_out(self, path: Stroke, now_ms: float) -> None:
         self.take_back(now_ms)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import weakref
 from dataclasses import dataclass, field
 
 from sketchd.ink.drawing import Stroke
@@ -37,6 +38,7 @@ class _Pen:
     touching: events.PenDown | None = None
     canvas: Canvas | None = None  # where the stroke under way goes; None if no "hold" button lets it count
     lifted_ms: float | None = None  # on the pen's own clock
+    drawing_on: weakref.ref[Canvas] | None = None  # where its drawing began; weak, so a closed page is freed
 
 
 class Pens:
@@ -115,6 +117,7 @@ class Pens:
             case events.ButtonChanged():
                 pen.pressed.discard(event.button)
             case events.DrawingEnded():
+                pen.drawing_on = None
                 self._canvas(pen).end_file_drawing()
 
     def _start_stroke(self, pen: _Pen, now_ms: float) -> None:
@@ -122,11 +125,15 @@ class Pens:
         if not down or pen.canvas or (self._hold_buttons and not self._hold_buttons & pen.pressed):
             return
         if pen.lifted_ms is not None:
+            rest_ms = down.t_ms - pen.lifted_ms
+            if rest_ms >= self._canvas(pen).pause_ms:
+                pen.drawing_on = None
             for canvas in self._canvases(pen):  # first, since this may end a lesson
-                canvas.rested(down.t_ms - pen.lifted_ms)
+                canvas.rested(rest_ms)
         self._lessons.claim(pen.info.id, now_ms, is_in_mm=self._pages.is_in_mm(pen.page_name))
         pen.canvas = self._canvas(pen)
         pen.canvas.pen_down()
+        self._check_for_split(pen, pen.canvas)
         self._publisher.publish(pen.page_name, PenLanded(down.x, down.y, down.t_ms))
 
     def _end_stroke(self, pen: _Pen, stroke: Stroke | None, t_ms: float, now_ms: float) -> None:
@@ -138,10 +145,17 @@ class Pens:
         self._publisher.publish(pen.page_name, PenLifted(t_ms, cancelled=is_lesson or not stroke))
         canvas = began_on if is_lesson else self._page(pen)  # an app may have closed the page meanwhile
         if stroke:
+            self._check_for_split(pen, canvas)
+            pen.drawing_on = pen.drawing_on or weakref.ref(canvas)
             canvas.draw(stroke, now_ms)
             self._counters.strokes += not is_lesson
         else:
             canvas.cancel_stroke(now_ms)
+
+    def _check_for_split(self, pen: _Pen, canvas: Canvas) -> None:
+        """A client splits a drawing if it closes the page, or begins or stops a lesson, between strokes."""
+        if pen.drawing_on and pen.drawing_on() is not canvas:
+            self._page(pen).mark_fragment()
 
     def _press(self, pen: _Pen, button: Button, now_ms: float) -> None:
         match self._actions.get(button):
@@ -154,6 +168,7 @@ class Pens:
             case "clear":
                 self._canvas(pen).start_again()
             case "flush":
+                pen.drawing_on = None
                 self._canvas(pen).pause()
 
     def _note_problem(self, pen_id: str, problem: events.PenProblem, now_ms: float) -> bool:
