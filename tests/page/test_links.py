@@ -10,7 +10,7 @@ from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.page import page as page_module
 from sketchd.page.links import linker as linker_module
-from sketchd.page.links.nearness import Neighbours
+from sketchd.page.links.symbol_index import SymbolIndex
 from sketchd.page.page import LivePage
 from sketchd.page.reading.reader import Change
 from sketchd.page.saving import SavedInk
@@ -299,9 +299,9 @@ def test_the_work_for_a_stroke_is_bounded_even_on_one_spot(board, monkeypatch):
     assert work[0] == work[1] > 0
 
 
-def test_neighbours_are_found_by_id_as_slots_are_used_again():
-    neighbours = Neighbours()
+def test_symbols_are_found_by_id_as_the_indexs_entries_are_used_again():
+    index = SymbolIndex()
     for symbol_id in range(1000):
-        neighbours.add(symbol_id, (symbol_id, 0, symbol_id + 1, 1))
-        neighbours.discard(symbol_id - 100)
-    assert neighbours.touching((898.5, 0, 902.5, 1)) == [900, 901, 902]
+        index.add(symbol_id, (symbol_id, 0, symbol_id + 1, 1))
+        index.discard(symbol_id - 100)
+    assert index.touching((898.5, 0, 902.5, 1)) == [900, 901, 902]

@@ -1,1 +1,1 @@
-"""From symbols to a diagram: each gets its geometry, and connectors and text find what they belong to."""
+"""From symbols to a diagram: what each connector joins, and what each block of text belongs to."""

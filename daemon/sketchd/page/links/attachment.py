@@ -7,23 +7,23 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from sketchd.features.boxes import Box
-from sketchd.page.links.placed import LOOSE_ENDS, End, Placed, gap_to_box
+from sketchd.page.links.linkable import LOOSE_ENDS, End, Linkable, gap_to_box
 
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in
-_LOOSE_END = 0.25  # of the way from tail to head: leading this far from a shape makes a stub, not a loop
-_JUNCTION_GAP = 0.75  # an end is on an arrow within this share of the way to any shape, or to its ends
+_STUB_GAP = 0.25  # of its length: an end this much further from a shape than the other end is left loose
+_JUNCTION_GAP = 0.75  # a tip joins an arrow within this share of its gap to any shape, or to the arrow's tips
 _ARROW_AIM = 0.5  # of the text's height: how far an arrow may point past it
 _LINE_AIM = 0.7  # of its breadth: a plain line points at the middle, or it may underline the word before
 _LEAST_AHEAD = 0.5  # of half its length: how far the middle of text is beyond the tip
 
 
-def ends_of(connector: Placed, nearby: Sequence[Placed]) -> tuple[End, End]:
+def ends_of(connector: Linkable, nearby: Sequence[Linkable]) -> tuple[End, End]:
     """What is at its tail and at its head."""
     if not (tips := connector.tips):
         return LOOSE_ENDS
     others = [other for other in nearby if other is not connector and connector.may_touch(other)]
     gaps = _gaps_to_shapes(connector, [other for other in others if not other.is_connector])
-    source, target = _likeliest_pair(gaps, _LOOSE_END * abs(tips[1] - tips[0]))
+    source, target = _likeliest_pair(gaps, _STUB_GAP * abs(tips[1] - tips[0]))
     arrows = [other for other in others if other.symbol.label == "arrow" and other.tips]
     return (
         End(source, _arrow_under(connector, 0, arrows, gaps[0].values())),
@@ -31,20 +31,20 @@ def ends_of(connector: Placed, nearby: Sequence[Placed]) -> tuple[End, End]:
     )
 
 
-def text_at(connector: Placed, side: int, texts: Sequence[Placed]) -> int | None:
+def text_at(connector: Linkable, side: int, texts: Sequence[Linkable]) -> int | None:
     """The nearest text that lies straight ahead of a tip, and is not shut off from it in a shape."""
     tip = connector.tips[side]
     ahead = [
         (gap, text.symbol.id)
         for text in texts
         if (gap := gap_to_box(text.symbol.bbox, tip)) <= text.reach + connector.reach
-        and _is_with(connector, text.holder)
+        and _shares_container(connector, text.container)
         and _is_ahead(text, connector, side)
     ]
     return min(ahead)[1] if ahead else None
 
 
-def holder_of(text: Placed, nearby: Sequence[Placed]) -> Placed | None:
+def container_of(text: Linkable, nearby: Sequence[Linkable]) -> Linkable | None:
     """The smallest shape around it."""
     around = (
         shape
@@ -54,26 +54,26 @@ def holder_of(text: Placed, nearby: Sequence[Placed]) -> Placed | None:
     return next(around, None)
 
 
-def parent_of(text: Placed, nearby: Sequence[Placed]) -> int | None:
-    """Its holder, unless it is beside a connector in that shape; or else a connector."""
-    holder = text.holder
+def parent_of(text: Linkable, nearby: Sequence[Linkable]) -> int | None:
+    """Its container, unless it is beside a connector in that shape; or else a connector."""
+    container = text.container
     beside = []
     for connector in nearby:
-        if connector.is_connector and _is_with(connector, holder):
+        if connector.is_connector and _shares_container(connector, container):
             gaps = text.gaps_to(connector)
             if min(gaps) <= text.reach:
                 beside.append((sum(gaps), connector.symbol.id))
     if beside:
         return min(beside)[1]
-    return holder.symbol.id if holder else None
+    return container.symbol.id if container else None
 
 
-def _is_with(connector: Placed, holder: Placed | None) -> bool:
-    """Whether a connector is in the shape that holds some text, if any does."""
-    return not holder or _is_within(connector.symbol.bbox, holder.symbol.bbox)
+def _shares_container(connector: Linkable, container: Linkable | None) -> bool:
+    """Whether the connector is inside the `container` of some text. Text with none is open to all."""
+    return not container or _is_within(connector.symbol.bbox, container.symbol.bbox)
 
 
-def _is_ahead(text: Placed, connector: Placed, side: int) -> bool:
+def _is_ahead(text: Linkable, connector: Linkable, side: int) -> bool:
     """Whether the connector would run into the text if it went on. Its own label is beside it instead."""
     left, top, right, bottom = text.symbol.bbox
     width, height, heading = right - left, bottom - top, connector.headings[side]
@@ -87,7 +87,7 @@ def _is_ahead(text: Placed, connector: Placed, side: int) -> bool:
     return offset.real > _LEAST_AHEAD * half_along and abs(offset.imag) < half_across
 
 
-def _gaps_to_shapes(connector: Placed, shapes: Sequence[Placed]) -> list[dict[int, float]]:
+def _gaps_to_shapes(connector: Linkable, shapes: Sequence[Linkable]) -> list[dict[int, float]]:
     """For each tip, the shapes within reach."""
     found: list[dict[int, float]] = [{}, {}]
     for shape in shapes:
@@ -101,10 +101,10 @@ def _gaps_to_shapes(connector: Placed, shapes: Sequence[Placed]) -> list[dict[in
     return found
 
 
-def _likeliest_pair(gaps: list[dict[int, float]], loose_end: float) -> tuple[int | None, int | None]:
+def _likeliest_pair(gaps: list[dict[int, float]], stub_gap: float) -> tuple[int | None, int | None]:
     """The nearest shape to each tip, except that a short connector is near one shape at both."""
     nearest = [sorted(near.items(), key=lambda item: item[1])[:2] for near in gaps]
-    choices = [[*near, (None, (near[-1][1] if near else 0) + loose_end)] for near in nearest]
+    choices = [[*near, (None, (near[-1][1] if near else 0) + stub_gap)] for near in nearest]
 
     def cost(pair: tuple[tuple[int | None, float], ...]) -> float:
         (source, tail_gap), (target, head_gap) = pair
@@ -116,7 +116,7 @@ def _likeliest_pair(gaps: list[dict[int, float]], loose_end: float) -> tuple[int
 
 
 def _arrow_under(
-    connector: Placed, side: int, arrows: Sequence[Placed], shape_gaps: Iterable[float]
+    connector: Linkable, side: int, arrows: Sequence[Linkable], shape_gaps: Iterable[float]
 ) -> int | None:
     tip, shape_gap = connector.tips[side], min(shape_gaps, default=connector.reach)
     touched = [

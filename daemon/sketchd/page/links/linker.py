@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sketchd.features.arrays import Floats
-from sketchd.page.links.attachment import ends_of, holder_of, parent_of, text_at
-from sketchd.page.links.nearness import Neighbours
-from sketchd.page.links.placed import End, Placed
+from sketchd.page.links.attachment import container_of, ends_of, parent_of, text_at
+from sketchd.page.links.linkable import End, Linkable
+from sketchd.page.links.symbol_index import SymbolIndex
 from sketchd.protocol import Symbol
 
 
@@ -23,10 +23,10 @@ class Links(NamedTuple):
 
 class Linker:
     def __init__(self) -> None:
-        self._layout: dict[int, Placed] = {}  # where each symbol's ink lies
-        self._destinations = Neighbours()  # the shapes and connectors that a link may lead to
-        self._texts = Neighbours()  # apart, or dense writing would crowd those out of a search
-        self._origins = Neighbours()  # the symbols whose links may still change
+        self._symbols: dict[int, Linkable] = {}
+        self._destinations = SymbolIndex()  # the shapes and connectors that a link may lead to
+        self._texts = SymbolIndex()  # apart, or dense writing would crowd those out of a search
+        self._origins = SymbolIndex()  # the symbols whose links may still change
         self._parents: dict[int, int | None] = {}  # by the id of text
         self._dependents: dict[int, set[int]] = {}  # by id: the symbols whose ends or parent it is
 
@@ -35,7 +35,7 @@ class Linker:
         stale: set[int] = set()
         relinked: set[int] = set()  # text that a connector may have left or reached
         for symbol_id in gone:
-            relinked.update(_texts_named(self._layout[symbol_id]))
+            relinked.update(_texts_named(self._symbols[symbol_id]))
             stale |= self._remove(symbol_id)
         added = [self._add(symbol, ink) for symbol, ink in new]
         for each in added:
@@ -43,13 +43,13 @@ class Linker:
                 stale.update(self._origins_near(each))
         for each in added:
             if each.is_text or each.is_connector:
-                self._origins.add(each.symbol.id, *each.sought_in)
+                self._origins.add(each.symbol.id, *each.search_boxes)
                 stale.add(each.symbol.id)
         # Text comes first, since a connector's link to it depends on the shape that it is in.
-        for text in self._open(stale, is_text=True):
+        for text in self._unfrozen(stale, is_text=True):
             nearby = self._search(text)
             stale.update(each.symbol.id for each in nearby if _may_end_at(each, text))
-        for connector in self._open(stale, is_text=False):
+        for connector in self._unfrozen(stale, is_text=False):
             relinked.update(_texts_named(connector))
             self._search(connector)
             relinked.update(_texts_named(connector))
@@ -59,83 +59,83 @@ class Linker:
 
     def freeze(self) -> None:
         """Make the present links final. Later symbols may still link to the present ones."""
-        self._origins = Neighbours()
+        self._origins = SymbolIndex()
 
-    def _add(self, symbol: Symbol, ink: Sequence[Floats]) -> Placed:
-        added = self._layout[symbol.id] = Placed(symbol, ink)
-        (self._texts if added.is_text else self._destinations).add(symbol.id, added.surroundings)
+    def _add(self, symbol: Symbol, ink: Sequence[Floats]) -> Linkable:
+        added = self._symbols[symbol.id] = Linkable(symbol, ink)
+        (self._texts if added.is_text else self._destinations).add(symbol.id, added.reach_box)
         return added
 
     def _remove(self, symbol_id: int) -> set[int]:
         """Returns the symbols that depended on it."""
-        self._detach(self._layout.pop(symbol_id))
+        self._detach(self._symbols.pop(symbol_id))
         self._parents.pop(symbol_id, None)
         self._destinations.discard(symbol_id)
         self._texts.discard(symbol_id)
         self._origins.discard(symbol_id)
         return self._dependents.pop(symbol_id, set())
 
-    def _origins_near(self, destination: Placed) -> Iterator[int]:
-        for symbol_id in self._origins.touching(destination.surroundings):
-            if (origin := self._layout[symbol_id]).is_text or origin.may_touch(destination):
+    def _origins_near(self, destination: Linkable) -> Iterator[int]:
+        for symbol_id in self._origins.touching(destination.reach_box):
+            if (origin := self._symbols[symbol_id]).is_text or origin.may_touch(destination):
                 yield symbol_id
 
-    def _open(self, symbol_ids: Iterable[int], *, is_text: bool) -> list[Placed]:
+    def _unfrozen(self, symbol_ids: Iterable[int], *, is_text: bool) -> list[Linkable]:
         """Those of them, text or connectors, whose links may still change."""
-        origins = (self._layout[symbol_id] for symbol_id in symbol_ids if symbol_id in self._origins)
+        origins = (self._symbols[symbol_id] for symbol_id in symbol_ids if symbol_id in self._origins)
         return [origin for origin in origins if origin.is_text == is_text]
 
-    def _search(self, origin: Placed) -> list[Placed]:
+    def _search(self, origin: Linkable) -> list[Linkable]:
         """Find the parent of text, or what is at the ends of a connector. Returns what is near it."""
-        nearby_ids = self._destinations.touching(*origin.sought_in)
-        nearby = [self._layout[symbol_id] for symbol_id in nearby_ids]
-        origin.forget_all_but(nearby_ids)
+        nearby_ids = self._destinations.touching(*origin.search_boxes)
+        nearby = [self._symbols[symbol_id] for symbol_id in nearby_ids]
+        origin.keep_measurements_of(nearby_ids)
         self._detach(origin)
         if origin.is_text:
-            origin.holder = holder_of(origin, nearby)
+            origin.container = container_of(origin, nearby)
             self._parents[origin.symbol.id] = parent_of(origin, nearby)
         else:
             tail, head = ends_of(origin, nearby)
-            origin.ends = self._or_text(tail, origin, 0), self._or_text(head, origin, 1)
+            origin.ends = self._with_text(tail, origin, 0), self._with_text(head, origin, 1)
         for symbol_id in self._attached_to(origin):
             self._dependents.setdefault(symbol_id, set()).add(origin.symbol.id)
         return nearby
 
-    def _or_text(self, end: End, connector: Placed, side: int) -> End:
+    def _with_text(self, end: End, connector: Linkable, side: int) -> End:
         if end.is_joined or not connector.tips:
             return end
-        texts = [self._layout[symbol_id] for symbol_id in self._texts.touching(connector.sought_in[side])]
+        texts = [self._symbols[symbol_id] for symbol_id in self._texts.touching(connector.search_boxes[side])]
         return End(text=text_at(connector, side, texts))
 
-    def _detach(self, origin: Placed) -> None:
+    def _detach(self, origin: Linkable) -> None:
         for symbol_id in self._attached_to(origin):
             self._dependents.get(symbol_id, set()).discard(origin.symbol.id)
 
-    def _attached_to(self, origin: Placed) -> list[int]:
+    def _attached_to(self, origin: Linkable) -> list[int]:
         found = *origin.ends[0], *origin.ends[1], self._parents.get(origin.symbol.id)
-        holder = origin.holder.symbol.id if origin.holder else None
-        return [symbol_id for symbol_id in (*found, holder) if symbol_id is not None]
+        container = origin.container.symbol.id if origin.container else None
+        return [symbol_id for symbol_id in (*found, container) if symbol_id is not None]
 
     def _links(self, symbol_id: int) -> Links:
-        origin = self._layout[symbol_id]
+        origin = self._symbols[symbol_id]
         if not origin.is_text:
             return Links(self._symbol_at(origin, 0), self._symbol_at(origin, 1))
         if self._dependents.get(symbol_id):  # it is at a connector's end, and so is not one's label
-            return Links(parent=origin.holder.symbol.id if origin.holder else None)
+            return Links(parent=origin.container.symbol.id if origin.container else None)
         return Links(parent=self._parents[symbol_id])
 
-    def _symbol_at(self, connector: Placed, side: int) -> int | None:
+    def _symbol_at(self, connector: Linkable, side: int) -> int | None:
         """It follows one junction with an arrow at most, so that no edit spreads along a chain of them."""
         end = connector.ends[side]
         if end.arrow is not None:
-            end = self._layout[end.arrow].ends[side]
+            end = self._symbols[end.arrow].ends[side]
         named = end.text if end.shape is None else end.shape
-        return named if named in self._layout else None  # what a committed arrow names may have gone
+        return named if named in self._symbols else None  # what a committed arrow names may have gone
 
 
-def _texts_named(connector: Placed) -> list[int]:
+def _texts_named(connector: Linkable) -> list[int]:
     return [end.text for end in connector.ends if end.text is not None]
 
 
-def _may_end_at(connector: Placed, text: Placed) -> bool:
+def _may_end_at(connector: Linkable, text: Linkable) -> bool:
     return not all(end.is_joined for end in connector.ends) and connector.may_touch(text)

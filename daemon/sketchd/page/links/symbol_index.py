@@ -7,7 +7,7 @@ _MOST_FOUND = 32  # the newest, for each box searched; only piled-up ink or a cr
 _ANY_ID = range(2**53)
 
 
-class Neighbours:
+class SymbolIndex:
     """A spatial index with one box or more for each symbol id.
 
     Ids grow for as long as a pen draws, so the index's entries are numbered apart from them, and used again.

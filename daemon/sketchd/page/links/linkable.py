@@ -1,4 +1,4 @@
-"""A symbol with its ink, and how it lies to others.
+"""A symbol as the rules for links see it: its ink, how far it reaches, and its distances to others.
 
 Nothing is measured until a link needs it, and then only once: a symbol's ink never changes.
 """
@@ -17,13 +17,14 @@ from sketchd.page.geometry.plane import distances, unit
 from sketchd.page.geometry.sampling import sample
 from sketchd.protocol import CONNECTORS, Symbol
 
-# Two symbols can be linked across the sum of their reaches.
+# A symbol's reach is a margin around it. Two can be linked if their gap is at most the sum of their reaches.
 _SHAPE_REACH = 0.25  # of its diagonal
 _CONNECTOR_REACH = 0.15  # likewise
 _TEXT_REACH = 1.5  # of its height, or of its width if that is less
 
+# A point is inside a shape if most of the rays from it meet the shape's ink. Not all need to: ink has gaps.
 _RAYS = np.exp(-2j * np.pi * (np.arange(16) + 0.5) / 16)[:, None]
-_LEAST_RAYS = 13  # that must meet a shape's ink from a point inside it: outlines have gaps
+_LEAST_RAYS = 13
 
 
 class End(NamedTuple):
@@ -41,7 +42,7 @@ class End(NamedTuple):
 LOOSE_ENDS = End(), End()
 
 
-class Placed:
+class Linkable:
     def __init__(self, symbol: Symbol, ink: Sequence[Floats]) -> None:
         self.symbol = symbol
         self._ink = ink
@@ -53,22 +54,23 @@ class Placed:
             self.reach = _TEXT_REACH * min(right - left, bottom - top)
         else:
             self.reach = (_CONNECTOR_REACH if self.is_connector else _SHAPE_REACH) * self.size
-        self.surroundings: Box = left - self.reach, top - self.reach, right + self.reach, bottom + self.reach
+        self.reach_box: Box = left - self.reach, top - self.reach, right + self.reach, bottom + self.reach
         geometry = symbol.geometry
+        # A connector's tail and head. Other symbols have no tips.
         self.tips = [complex(*tip) for tip in (geometry.tail, geometry.head) if tip] if geometry else []
-        self.ends = LOOSE_ENDS  # as last found
-        self.holder: Placed | None = None  # likewise: the smallest shape around text
+        self.ends = LOOSE_ENDS  # the `Linker` sets this for a connector
+        self.container: Linkable | None = None  # and this for text: the smallest shape around it
         self._gaps: dict[int, list[float]] = {}  # by the other symbol's id
         self._insides: dict[int, list[bool]] = {}
 
     @property
-    def sought_in(self) -> list[Box]:
-        """Where its links are looked for. A long connector's own box would take in all that it passes."""
+    def search_boxes(self) -> list[Box]:
+        """Where to look for symbols to link to. For a connector that is around each tip, not all along it."""
         reach = self.reach
         around_tips = [
             (tip.real - reach, tip.imag - reach, tip.real + reach, tip.imag + reach) for tip in self.tips
         ]
-        return around_tips or [self.surroundings]
+        return around_tips or [self.reach_box]
 
     @cached_property
     def headings(self) -> list[complex]:
@@ -83,24 +85,25 @@ class Placed:
             path = path[::-1]
         return [unit(path[0] - path[1]), unit(path[-1] - path[-2])]
 
-    def may_touch(self, other: "Placed") -> bool:
-        """Whether either of this connector's tips is within reach of the other's surroundings."""
-        return any(gap_to_box(other.surroundings, tip) <= self.reach for tip in self.tips)
+    def may_touch(self, other: "Linkable") -> bool:
+        """Whether either of this connector's tips is within reach of the other's `reach_box`."""
+        return any(gap_to_box(other.reach_box, tip) <= self.reach for tip in self.tips)
 
-    def gaps_to(self, other: "Placed") -> list[float]:
+    def gaps_to(self, other: "Linkable") -> list[float]:
         """To the other's ink, from each tip of a connector or from points all over text."""
         if other.symbol.id not in self._gaps:
             points = np.array(self.tips or self._grid())
             self._gaps[other.symbol.id] = distances(points, *other._segments).min(axis=0).tolist()
         return self._gaps[other.symbol.id]
 
-    def lies_in(self, other: "Placed") -> list[bool]:
+    def lies_in(self, other: "Linkable") -> list[bool]:
         """Whether the other's ink surrounds each tip of a connector, or the centre of text."""
         if other.symbol.id not in self._insides:
             self._insides[other.symbol.id] = list(map(other._encloses, self.tips or [self.centre]))
         return self._insides[other.symbol.id]
 
-    def forget_all_but(self, symbol_ids: Collection[int]) -> None:
+    def keep_measurements_of(self, symbol_ids: Collection[int]) -> None:
+        """Drop those of all other symbols, which have gone or are no longer near."""
         for measured in self._gaps, self._insides:
             for symbol_id in measured.keys() - symbol_ids:
                 del measured[symbol_id]
