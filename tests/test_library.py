@@ -170,6 +170,10 @@ def test_only_idle_lets_time_pass():
         (lambda page: page.configure(labels=["teapot"]), "unknown_label"),
         (lambda page: page.add(BOX, ref=1.5), "bad_request"),
         (lambda page: page.erase([0, 99]), "unknown_stroke"),
+        (lambda page: page.erase(0), "bad_request"),
+        (lambda page: page.correct("star", strokes=[BOX]), "bad_request"),
+        (lambda page: page.teach(7, strokes=[0]), "bad_request"),
+        (lambda page: page.teach(None, ink=[BOX]), "bad_request"),
         (lambda page: page.correct("star"), "bad_request"),
         (lambda page: page.correct("star", symbol=99), "unknown_symbol"),
         (lambda page: page.correct("teapot", strokes=[0]), "unknown_label"),
@@ -185,6 +189,14 @@ def test_a_refused_edit_changes_nothing(edit, code):
     with pytest.raises(sketchd.RefusedError) as refusal:
         edit(page)
     assert (refusal.value.code, page.snapshot(), page.settings, page.model) == (code, *before)
+
+
+def test_a_teaching_warning_names_the_apps_own_line():
+    with pytest.warns(sketchd.TeachingWarning) as heard:
+        sketchd.teach("Star", house())
+    with pytest.warns(sketchd.TeachingWarning) as heard_on_page:
+        sketchd.Page().teach("Star", ink=house())
+    assert {warning.filename for warning in (*heard, *heard_on_page)} == {__file__}
 
 
 def test_a_snapshot_loads_as_it_is_and_from_json():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sketchd.errors import TeachingWarning
 from sketchd.ink.drawing import Drawing
+from sketchd.library.arguments import checked
 from sketchd.library.ink import InkLike, as_drawing
 from sketchd.model import folder
 from sketchd.model.examples import Example
@@ -45,11 +46,16 @@ def classify(strokes: InkLike, model: ModelLike = None, *, snap: bool = True) ->
 
 def teach(label: str, strokes: InkLike, model: ModelLike = None) -> Model:
     """A new model that also knows this example. `model` is unchanged, and nothing is written to disk."""
-    model, example = as_model(model), replace(as_drawing(strokes), word=label, symbols=None)
+    return with_example(as_model(model), label, strokes)
+
+
+def with_example(model: Model, label: str, strokes: InkLike) -> Model:
+    """Its warnings name the line that called its caller, which is the app's."""
+    example = replace(as_drawing(strokes), word=checked(label, str, "the label"), symbols=None)
     check_example(example, model)
     check_room(len(model.taught.known) + 1)
     for warning in teaching_warnings(example, model):
-        warnings.warn(warning, TeachingWarning, stacklevel=2)
+        warnings.warn(warning, TeachingWarning, stacklevel=3)
     return replace(model, taught=model.taught.plus([Example(Path(), example)], model.manifest.recipe.units))
 
 

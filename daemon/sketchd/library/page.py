@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from operator import index
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 from msgspec.structs import asdict
 
 from sketchd.errors import InkError
-from sketchd.library.functions import ModelLike, as_model, teach
+from sketchd.library.arguments import as_ids, checked
+from sketchd.library.functions import ModelLike, as_model, with_example
 from sketchd.library.ink import InkLike, StrokeLike, as_stroke
 from sketchd.model.scoring import Model
 from sketchd.page.page import LivePage
@@ -32,8 +32,6 @@ from sketchd.protocol import (
 from sketchd.render import to_dot, to_svg
 
 _EDIT_MS = 0.0  # the time of every edit, so that `idle` counts from the last one
-
-_Checked = TypeVar("_Checked")
 
 
 class _Saved(msgspec.Struct):
@@ -92,9 +90,9 @@ class Page:
 
     def configure(self, **changes: Any) -> PageSettings:
         """Change the settings that are given, from the next edit on, and return them all."""
-        settings = _checked(asdict(self.settings) | changes, PageSettings)
+        settings = checked(asdict(self.settings) | changes, PageSettings, "the settings")
         if (settings.model, settings.vocabularies) != (self.settings.model, self.settings.vocabularies):
-            raise RefusedError("bad_request", "only the daemon has these by name: give `Page` a model")
+            raise RefusedError("bad_request", "only the daemon has models and vocabularies by name")
         if complaint := label_complaint(settings, self._model):
             raise RefusedError("unknown_label", complaint)
         self._page.configure(settings)
@@ -103,12 +101,13 @@ class Page:
     def add(self, points: StrokeLike, *, ref: Ref | None = None) -> int:
         """Add a stroke, and return its id. `ref` is the app's own name for it."""
         stroke = as_stroke(points)
+        checked({"points": [], "ref": ref}, SavedStroke, "the stroke")
         with self._editing() as live:
-            return live.add(stroke, _EDIT_MS, _checked({"points": [], "ref": ref}, SavedStroke).ref)
+            return live.add(stroke, _EDIT_MS, ref)
 
     def erase(self, strokes: Iterable[int]) -> None:
         with self._editing() as live:
-            live.erase(_ids(strokes), _EDIT_MS)
+            live.erase(as_ids(strokes), _EDIT_MS)
 
     def undo(self) -> int | None:
         """Erase the newest stroke, if there is one, and return its id."""
@@ -119,7 +118,7 @@ class Page:
         self, label: str, *, symbol: int | None = None, strokes: Iterable[int] | None = None
     ) -> int | None:
         """Say what a symbol or some strokes are. Returns the new symbol's id, unless the label is "none"."""
-        stroke_ids = self._page.strokes_to_correct(symbol, None if strokes is None else _ids(strokes))
+        stroke_ids = self._page.strokes_to_correct(symbol, None if strokes is None else as_ids(strokes))
         if complaint := correction_complaint(label, self._model):
             raise RefusedError("unknown_label", f"{complaint}: teach it")
         with self._editing() as live:
@@ -128,8 +127,8 @@ class Page:
     def teach(self, label: str, *, ink: InkLike | None = None, strokes: Iterable[int] | None = None) -> None:
         """Give this page's model an example: new ink, or strokes of the page, which are corrected too."""
         require_one(ink=ink, strokes=strokes)
-        stroke_ids = [] if strokes is None else _ids(strokes)
-        self._model = teach(label, self._page.ink(stroke_ids) if ink is None else ink, self._model)
+        stroke_ids = [] if strokes is None else as_ids(strokes)
+        self._model = with_example(self._model, label, self._page.ink(stroke_ids) if ink is None else ink)
         with self._editing() as live:
             live.use(self._model)
             if stroke_ids and live.can_correct(stroke_ids):
@@ -175,16 +174,3 @@ class Page:
             event = self._unsent.popleft()
             if self.on_event:
                 self.on_event(event)
-
-
-def _checked(keys: dict[str, Any], kind: type[_Checked]) -> _Checked:
-    """By the protocol's own rules."""
-    try:
-        return msgspec.convert(keys, kind)
-    except msgspec.ValidationError as error:
-        raise RefusedError("bad_request", str(error)) from None
-
-
-def _ids(strokes: Iterable[int]) -> list[int]:
-    """As Python's own integers, which NumPy's are not."""
-    return sorted(set(map(index, strokes)))
