@@ -218,8 +218,10 @@ def test_a_dry_run_only_logs_and_needs_no_keyboard_or_broker(pad, start, tmp_pat
     assert "broker" not in "".join(act.log)
 
 
-def test_a_second_copy_is_refused(daemon, start, tmp_path):
+def test_a_second_copy_is_refused_even_after_an_editor_replaced_the_file(daemon, start, tmp_path):
     start(ECHOES)
+    (tmp_path / "edited").write_text(ECHOES)
+    (tmp_path / "edited").replace(tmp_path / "actions.toml")
     assert "another `sketchd act` is using it" in complaint("act", tmp_path / "actions.toml")
 
 

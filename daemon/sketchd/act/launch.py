@@ -4,6 +4,7 @@ import fcntl
 import logging
 import signal
 from contextlib import ExitStack, suppress
+from hashlib import sha256
 from pathlib import Path
 
 from sketchd.act.actions import prepare_actions
@@ -11,6 +12,7 @@ from sketchd.act.errors import ActError
 from sketchd.act.file import read_actions
 from sketchd.act.loop import TOPICS, Actor
 from sketchd.client import Client, Listener
+from sketchd.places import own_places
 from sketchd.printing import printable
 
 
@@ -39,8 +41,16 @@ def run(path: Path, publish: str | None, control: str | None, *, dry_run: bool) 
 
 
 def _lock(path: Path, stack: ExitStack) -> None:
-    """A second copy, such as one run by hand beside the user unit, would toggle a lamp straight back."""
+    """A second copy, such as one run by hand beside the user unit, would toggle a lamp straight back.
+
+    The lock goes by the file's path and is not on the file itself, which many editors replace when they save.
+    """
+    folder = own_places().sockets
+    lock = folder / f"act-{sha256(bytes(path.resolve())).hexdigest()[:16]}.lock"
     try:
-        fcntl.flock(stack.enter_context(path.open("rb")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        folder.mkdir(mode=0o750, parents=True, exist_ok=True)
+        fcntl.flock(stack.enter_context(lock.open("ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         raise ActError(f"{path}: another `sketchd act` is using it: stop that, or add --dry-run") from None
+    except OSError as error:
+        raise ActError(f"cannot take the lock {lock}: {error.strerror}") from None
