@@ -23,6 +23,9 @@ PAINTED = """([x, y, across, down]) => {
     const { data } = canvas.getContext("2d").getImageData(x, y, across ?? width, down ?? height);
     return data.some(Boolean);
 }"""
+KEEP_SOCKET = """WebSocket = class extends WebSocket {
+    constructor(...given) { super(...given); window.socket = this; }
+}"""
 
 
 @pytest.fixture
@@ -221,3 +224,32 @@ def test_teaching_none_asks_for_no_drawing_of_it(tab, daemon):
 def test_a_warning_about_an_example_is_shown(tab, daemon):
     teach(tab, "Star", "bolt")
     expect(tab.locator("#complaint")).to_contain_text("Taught, but 'Star' differs from the label 'star'")
+
+
+def announce(tab, **symbol):
+    """Give the page's scripts a symbol as the daemon would, whatever the bundled model makes of the ink."""
+    message = {"topic": "symbol.settled", "page": "view", "state": "settled", "alternatives": []} | symbol
+    tab.evaluate("data => socket.dispatchEvent(new MessageEvent('message', {data}))", json.dumps([message]))
+
+
+def test_dashes_links_to_text_and_a_new_confidence_are_shown(tab, daemon):
+    tab.add_init_script(KEEP_SOCKET)
+    tab.reload()
+    client = daemon.client(page="view")
+    client.configure(labels=[])
+    strokes = [client.stroke([[x, 300]]) for x in (200, 520)]
+    await_paint(tab, 515, 295, 10, 10)
+    geometry = {"kind": "curve", "path": "M 200 400 L 500 400", "head": [500, 400], "dashed": True}
+    curve = {"id": 90, "label": "curve", "strokes": strokes[:1], "bbox": [200, 300, 500, 400]}
+    announce(tab, **curve, confidence=0.6, geometry=geometry)
+    await_paint(tab, 204, 399, 4, 2)
+    await_paint(tab, 216, 399, 2, 2, is_painted=False)  # between the first two dashes
+
+    tab.locator("#found button").click()
+    tab.get_by_label("Its label").fill("half typed")
+    announce(tab, id=91, label="text", confidence=1, strokes=strokes[1:], bbox=[520, 300, 560, 420])
+    announce(tab, **curve, confidence=0.9, geometry=geometry, target=91)
+    expect(tab.locator("#found button")).to_have_text(["text 100%", "curve 90%"])
+    expect(tab.locator("#inspector-title")).to_have_text("curve · 90%")
+    expect(tab.locator("#inspector-links")).to_have_text("to text")
+    expect(tab.get_by_label("Its label")).to_have_value("half typed")

@@ -114,7 +114,8 @@ function markSymbol(id) {
   const tone = status.taught.has(label) ? "taught" : "shape";
   const isProvisional = state === "provisional";
   const path = showsOutlines && geometry && camera.path(geometry.path);
-  scene.set("outline", id, path && marks.outline(path, camera.box(bbox), tone, isProvisional));
+  const look = { tone, isProvisional, isDashed: geometry?.dashed };
+  scene.set("outline", id, path && marks.outline(path, camera.box(bbox), look));
 
   const ties = [[geometry?.tail, symbol.source], [geometry?.head, symbol.target]]
     .filter(([tip, joined]) => tip && page.symbols.has(joined))

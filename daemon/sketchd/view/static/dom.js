@@ -21,9 +21,11 @@ export const name = (text) => element("span", { className: "name" }, text);
 
 export const percent = (confidence) => `${Math.round(100 * confidence)}%`;
 
-export function chip({ label, confidence }, isTaught, onclick) {
+export const chipContent = ({ label, confidence }) => [name(label), ` ${percent(confidence)}`];
+
+export function chip(reading, isTaught, onclick) {
   const properties = { type: "button", className: isTaught ? "taught" : "", onclick };
-  return element("button", properties, name(label), ` ${percent(confidence)}`);
+  return element("button", properties, ...chipContent(reading));
 }
 
 export function thumbnail(ink) {

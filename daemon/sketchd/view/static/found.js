@@ -1,7 +1,7 @@
 // The newest symbols, as buttons: the canvas's text for a screen reader, and all that is left of a gesture.
 
 import { on } from "./connection.js";
-import { byId, chip } from "./dom.js";
+import { byId, chip, chipContent } from "./dom.js";
 import { inspect } from "./inspector.js";
 import { pageNamed, turnTo } from "./pages.js";
 import { status } from "./status.js";
@@ -28,6 +28,11 @@ function add(page, symbol) {
   byId("found").prepend(entry.button);
 }
 
+function revise(entry, symbol) {
+  if (symbol.confidence !== entry.symbol.confidence) entry.button.replaceChildren(...chipContent(symbol));
+  entry.symbol = symbol;
+}
+
 const prune = () => keepOnly((entry) => isOnPage(entry) || entry.symbol.state === "committed");
 
 on("symbol.", (symbol) => {
@@ -35,7 +40,7 @@ on("symbol.", (symbol) => {
   if (symbol.topic !== "symbol.withdrawn") {
     const isEarlier = (entry) => entry.page === page && entry.symbol.id === symbol.id;
     const earlier = entries.find((entry) => isEarlier(entry) && entry.symbol.state !== "committed");
-    if (earlier) earlier.symbol = symbol;
+    if (earlier) revise(earlier, symbol);
     else add(page, symbol);
   }
   prune();

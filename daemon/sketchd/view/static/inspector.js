@@ -22,6 +22,8 @@ export function inspect(selection) {
   board.highlight("selection", box);
   if (!selected) return;
   describe(selected);
+  input.value = "";
+  input.placeholder = selected.symbol ? "Or name it yourself" : "Name it";
   placeBeside(box);
   if (!selected.symbol) input.focus({ preventScroll: true });
 }
@@ -35,8 +37,6 @@ function describe({ page, strokes, symbol }) {
   );
   const neither = { type: "button", className: "neither", onclick: () => correct("none") };
   byId("alternatives").replaceChildren(...choices, element("button", neither, "Not a symbol"));
-  input.value = "";
-  input.placeholder = symbol ? "Or name it yourself" : "Name it";
 }
 
 function placeBeside([left, top, right]) {
@@ -72,5 +72,8 @@ onChange(() => {
   if (!selected) return;
   const { page, strokes, symbol } = selected;
   const isIntact = strokes.every((id) => page.strokes.has(id)) && (!symbol || page.symbols.has(symbol.id));
-  if (page !== board.page || !isIntact) inspect(null);
+  if (page !== board.page || !isIntact) return inspect(null);
+  // Later ink may change a symbol's confidence or its links.
+  const latest = symbol && page.symbols.get(symbol.id);
+  if (latest !== symbol) describe(Object.assign(selected, { symbol: latest }));
 });

@@ -7,6 +7,8 @@ const colour = (name) => style.getPropertyValue(`--${name}`);
 const FONT = `600 12.5px ${style.fontFamily}`;
 const LINE_REACH = 4;
 const FINEST_STEP = 1; // a resting pen sends thousands of points, and each joint is slow to paint
+const DOTS = [1, 5];
+const DASHES = [12, 10];
 const TAG_HEIGHT = 21;
 const TAG_PADDING = 8;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -43,8 +45,9 @@ export function wetInk(start, tone) {
 }
 
 /** A clean outline may reach well beyond the `box` of its ink. */
-export function outline(path, box, tone, isProvisional) {
-  return line(path, grown(box, size(box) / 2), { tone, width: 2.6, dashes: isProvisional ? [7, 6] : [] });
+export function outline(path, box, { tone, isProvisional, isDashed }) {
+  const dashes = isProvisional ? DOTS : isDashed ? DASHES : [];
+  return line(path, grown(box, size(box) / 2), { tone, width: 2.6, dashes });
 }
 
 /** Each of `ties` is a dot at a connector's tip, and a thread to the middle of what it joins. */
@@ -52,7 +55,7 @@ export function links(ties) {
   const threads = line(new Path2D(ties.map(pathData).join("")), boxAround(ties.flat()), {
     tone: "link",
     width: 1.4,
-    dashes: [1, 5],
+    dashes: DOTS,
   });
   const fillStyle = colour("link");
   return {
