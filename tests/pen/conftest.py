@@ -12,7 +12,7 @@ def kernel(tmp_path, monkeypatch):
     monkeypatch.setattr("sketchd.pen.survey.SYSFS", kernel.sysfs)
     monkeypatch.setattr("sketchd.pen.survey.NODES", kernel.dev)
     monkeypatch.setattr("sketchd.pen.watcher._monitor_udev", lambda: kernel.udev_fd)
-    monkeypatch.setattr("sketchd.pen.device.evdev.InputDevice", kernel.open)
+    monkeypatch.setattr("evdev.InputDevice", kernel.open)
     fcntl = SimpleNamespace(ioctl=lambda _fd, *request: kernel.ioctls.append(request))
     monkeypatch.setattr("sketchd.pen.device.fcntl", fcntl)
     yield kernel

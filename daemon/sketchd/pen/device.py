@@ -11,15 +11,16 @@ import struct
 import time
 from collections.abc import Iterator
 from pathlib import Path
-
-import evdev
-from evdev.eventio import EventIO
+from typing import TYPE_CHECKING
 
 from sketchd.errors import SketchdError
 from sketchd.pen import codes
 from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPORT, InputEvent
 from sketchd.pen.description import Axis, Description
 from sketchd.pen.survey import InputNode
+
+if TYPE_CHECKING:
+    from evdev.eventio import EventIO
 
 _EVIOCSCLOCKID = 0x400445A0  # _IOW('E', 0xa0, int), which python-evdev does not wrap
 _STATE_AXES = (codes.ABS_X, codes.ABS_Y, codes.ABS_PRESSURE, codes.ABS_MT_SLOT)
@@ -31,6 +32,8 @@ class DeviceError(SketchdError):
 
 class LiveDevice:
     def __init__(self, node: InputNode) -> None:
+        import evdev  # only once there is a pen, since it brings asyncio and TLS, which take over 2 MB
+
         if not node.can_draw:
             raise DeviceError(f"{node.path} ({node.name}) is not a pen: {node.why_not}")
         try:
@@ -99,7 +102,7 @@ class LiveDevice:
         )
 
 
-def queued_events(device: EventIO) -> Iterator[InputEvent]:
+def queued_events(device: "EventIO") -> Iterator[InputEvent]:
     """Only a pen's events: its node may be a keyboard too, and typing must never be recorded."""
     try:
         while True:

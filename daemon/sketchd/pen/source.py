@@ -36,7 +36,7 @@ class PenSource:
         self._closing = threading.Event()
         self._watcher = None
         if devices != "none":
-            from sketchd.pen.watcher import DeviceWatcher  # evdev and pyudev cost memory and start-up time
+            from sketchd.pen.watcher import DeviceWatcher  # pyudev costs memory and start-up time
 
             named = None if isinstance(devices, str) else devices
             self._watcher = DeviceWatcher(named, settings, self._handover.put, self._moves_wanted.is_set)
