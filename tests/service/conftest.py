@@ -57,4 +57,5 @@ def altered_model(model, tmp_path):
 @pytest.fixture
 def other_model(model, altered_model):
     """The folder of a model that calls everything by another name."""
-    return altered_model(labels=tuple(f"new {label}" for label in model.labels))
+    recipe = msgspec.structs.replace(model.manifest.recipe, outlined=())  # these go by the old names
+    return altered_model(labels=tuple(f"new {label}" for label in model.labels), recipe=recipe)

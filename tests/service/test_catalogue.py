@@ -4,10 +4,11 @@ import json
 import shutil
 import stat
 
+import numpy as np
 import pytest
 
 from service.harness import code_of, complaint, labels, points, shape, sketchd, until
-from sketchd.ink.drawing import Drawing
+from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
 from sketchd.pen.files import read_drawings
 from sketchd.service.models import install_model
@@ -55,6 +56,7 @@ def test_a_vocabulary_is_used_only_by_the_pages_that_choose_it(start, places):
     assert "--vocabulary gestures" in sketchd("examples").stderr
     client.configure(vocabularies=["gestures"], labels=["house"])
     assert labels(client, house()) == ["house"]
+    assert "in the vocabulary 'gestures'" in complaint("forget", "house")
     assert sketchd("forget", "house", "--vocabulary", "gestures").stdout == "Forgot 1 example.\n"
     assert labels(client, house()) == []
 
@@ -105,7 +107,8 @@ def test_the_config_chooses_for_pens(start, places, other_model, tmp_path):
     places.config.write_text('[page]\nmode = "gesture"\nmodel = "bundled"\nvocabularies = ["mine"]')
     (folder := places.taught / ".vocabularies/mine").mkdir(parents=True)
     write_ink(folder / "0000.ndjson", [Drawing(house(), "house")])
-    daemon = start("--replay", write_ink(tmp_path / "pen.ndjson", [house(), house() * 2]), "--fast")
+    two_houses = [*house(), *(Stroke(np.add(each.xy, (4, 0))) for each in house())]
+    daemon = start("--replay", write_ink(tmp_path / "pen.ndjson", [house(), two_houses]), "--fast")
     *_, committed, rejected = until(daemon.listener("symbol.committed", "gesture."), "gesture.rejected")
     assert (committed.event.label, committed.event.gesture, committed.event.pen) == ("house", True, True)
     assert (rejected.page, rejected.seq) == ("pen:replay", None)

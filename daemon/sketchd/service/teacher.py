@@ -62,15 +62,22 @@ class Teacher:
 
     def forget(self, label: str | None, ids: Collection[int], vocabulary: str) -> list[int]:
         chosen = self._fresh(vocabulary)
-        if label not in chosen.labels.values() and label in self._pages.catalogue.bare(None).taught.labels:
-            advice = "`sketchd model rollback` or `sketchd model use` leaves them behind"
-            raise RefusedError("unknown_label", f"those of {label!r} are in the model's folder: {advice}")
+        if label and label not in chosen.labels.values() and (place := self._other_place_of(label)):
+            raise RefusedError("unknown_label", f"the examples of {label!r} are in {place}")
         files = to_forget(chosen.labels, label, ids)
         self._require_configs_labels(set(files))
         with _storage():
             chosen.folder.remove(files)
         self._refresh()
         return list(map(id_of, files))
+
+    def _other_place_of(self, label: str) -> str | None:
+        for name, counts in self.counts().items():
+            if label in counts:
+                return f"the vocabulary {name!r}, so name that one"
+        if label in self._pages.catalogue.bare(None).taught.labels:
+            return "the model's folder: `sketchd model rollback` or `sketchd model use` leaves them behind"
+        return None
 
     def _require_configs_labels(self, forgotten: set[Path]) -> None:
         """Without them, the daemon would not start again."""
