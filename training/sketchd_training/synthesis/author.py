@@ -10,6 +10,7 @@ from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
 from sketchd_training.synthesis import passages
 from sketchd_training.synthesis.arrows import arrow
 from sketchd_training.synthesis.blemishes import (
+    neatened,
     with_false_starts,
     with_lookalikes,
     with_mended_ends,
@@ -40,6 +41,8 @@ from sketchd_training.synthesis.shapes import careful, shape
 from sketchd_training.synthesis.variation import vary
 
 _LATE_SHARE = 0.13  # of boxes and arrows are finished after other ink: twice the real share, for practice
+_NEAT_SHARE = 0.18  # of writers
+_NEED_CORNERS = "hexagon", "pentagon", "polygon", "polyline"
 _MENDED_SHARE = 0.07  # of boxes have a corner closed or gone over
 _STRAIGHT = 1.04  # a path up to this many times as long as its chord is meant as a line
 _LETTERS = "ABCDEFGHKMNPQRSTXYZabcdefghknpqrstuvxyz0123456789123456"
@@ -87,7 +90,7 @@ class Author:
 
     def symbol(self, diagonal: float) -> Item:
         """A variation on one of `symbols`."""
-        example = self.symbols[self.rng.integers(len(self.symbols))]
+        example = self.symbols[int(self.rng.integers(len(self.symbols)))]
         return Item(str(example.word), sized([*map(curve_of, vary(example.strokes, self.rng))], diagonal))
 
     def mark(self, strokes: Outline) -> Item:
@@ -155,21 +158,22 @@ class Author:
     def inked(self, items: Sequence[Item]) -> list[Item]:
         """As one pen and one device leave them."""
         rng, digitizer = self.rng, Digitizer.random(self.rng)
-        if not self.hand.unsteadiness and all(item.label != TEXT for item in items):
-            return list(items)  # a program drew it
-        is_hasty = rng.random() < 0.5  # then small shapes and arrowheads are as rounded as letters
+        is_ruled = not self.hand.unsteadiness  # a program drew it, so it needs no device
+        is_neat = is_ruled or rng.random() < _NEAT_SHARE
+        is_hasty = not is_neat and rng.random() < 0.6  # then arrowheads are as rounded as letters
         bounces = rng.choice([0.003, 0.015, 0.06], p=(0.5, 0.35, 0.15))
         inked = []
         for item in items:
             curves = item.curves
             if item.label == TEXT:
+                curves = neatened(curves, rng) if is_neat else curves
                 curves = with_stray_dot(with_lookalikes(curves, self.hand, rng), rng)
-            elif is_hasty:
+            elif is_hasty and item.label not in _NEED_CORNERS:
                 dense = [evenly(curve, min(int(distances(curve)[-1] / STEP), 300) + 2) for curve in curves]
                 curves = self._penmanship.penning.trace(dense, rng)
-            if len(items) > 1:
+            if len(items) > 1 and not is_ruled:
                 curves = with_false_starts(curves, bounces, rng)
-            inked.append(item._replace(curves=digitizer.record(curves, rng)))
+            inked.append(item._replace(curves=curves if is_ruled else digitizer.record(curves, rng)))
         return inked
 
     def _interrupted(self, item: Item, delays: Sequence[float]) -> Item:

@@ -3,15 +3,24 @@
 import numpy as np
 from numpy.random import Generator
 
-from sketchd_training.synthesis.curves import Outline, bounds, distances, evenly, moved, scatter, sized
+from sketchd_training.synthesis.curves import (
+    Outline,
+    bounds,
+    circular,
+    distances,
+    evenly,
+    moved,
+    scatter,
+    sized,
+)
 from sketchd_training.synthesis.hand import Hand
 from sketchd_training.synthesis.phrases import weighted
 from sketchd_training.synthesis.shapes import shape
 
 _STRAY_SHARE = 0.008  # of written strokes are followed by a dot that means nothing
 _LOOKALIKE_SHARE = 0.03  # of written strokes
-_LOOKALIKES = {"ellipse": 6, "cross": 6, "line": 2, "triangle": 2, "arc": 2} | dict.fromkeys(
-    ("arrow", "check", "curve", "polyline", "rectangle"), 1
+_LOOKALIKES = {"ellipse": 6, "cross": 6, "line": 3, "triangle": 2, "arc": 2} | dict.fromkeys(
+    ("check", "curve", "polyline", "rectangle"), 1
 )
 
 
@@ -26,6 +35,22 @@ def with_lookalikes(writing: Outline, hand: Hand, rng: Generator) -> Outline:
             strokes += moved(sized(lookalike, abs(box[1]) * rng.uniform(0.9, 1.35)), box[0])
         else:
             strokes.append(stroke)
+    return strokes
+
+
+def neatened(writing: Outline, rng: Generator) -> Outline:
+    """As a very tidy writer's, or a mouse's: bars are straight, and noughts are true ellipses."""
+    strokes = []
+    for stroke in writing:
+        (centre, extent), chord, length = bounds([stroke]), abs(stroke[-1] - stroke[0]), distances(stroke)[-1]
+        if chord > 0.88 * length:
+            stroke = stroke[[0, -1]]
+        elif (
+            chord < 0.35 * abs(extent) and 1.9 < length / abs(extent) < 2.7 and min(extent.real, extent.imag)
+        ):
+            ring = circular(float(np.angle(stroke[0] - centre)), -rng.uniform(6.1, 7)) / 2
+            stroke = centre + ring.real * extent.real + 1j * ring.imag * extent.imag
+        strokes.append(stroke)
     return strokes
 
 

@@ -48,7 +48,7 @@ def _rectangle(aspect: float, rng: Generator) -> Outline:
     vertices = np.array([0, aspect, aspect + 1j, 1j])
     if rng.random() < 0.12:  # drawn in haste, it leans with the writing or has one side askew
         vertices[rng.integers(2) : 2] += rng.normal(0.05, 0.08) * min(aspect, 1)
-    return polygon(vertices, rng)
+    return polygon(vertices, rng, 0.09 if rng.random() < 0.15 else 0.05)
 
 
 def _parallelogram(aspect: float, rng: Generator) -> Outline:

@@ -144,7 +144,7 @@ def _several_shapes(author: Author) -> list[Item]:
     rng = author.rng
     size = spread_between(rng, 4, 12)
     variety, gap = rng.choice([0.1, 0.3, 0.6]), size * spread_between(rng, 0.25, 1.3)
-    label = weighted(_SHAPES, rng) if rng.random() < 0.2 else None
+    label = weighted(_SHAPES, rng) if rng.random() < 0.15 else None
     row_length = rng.integers(3, 7) if rng.random() < 0.4 else 0
     items: list[Item] = []
     row: list[Item] = []
@@ -173,9 +173,9 @@ def _taps(author: Author) -> list[Item]:
 
 # Shares of pages. Those of one shape or one word have few strokes, and so must be many.
 _PAGES: dict[_Maker, float] = {
-    _diagram: 30,
+    _diagram: 33,
     _notes: 3.5,
-    _few_words: 32,
+    _few_words: 38,
     _illustrated: 4,
     _one_shape: 30,
     _several_shapes: 11,

@@ -42,4 +42,6 @@ class Digitizer:
         points: Points = np.interp(np.linspace(0, along[-1], count), along, stroke)
         noise = rng.normal(0, self.jitter / 2**0.5, 2 * count + 2).view(np.complex128)
         points += noise[1:] + noise[:-1]  # a device's errors last a little
-        return np.round(points / self.grid) * self.grid if self.grid else points
+        if self.grid:
+            points[:] = np.round(points / self.grid) * self.grid
+        return points

@@ -14,11 +14,11 @@ from sketchd_training.synthesis.handwriting import Penmanship
 from sketchd_training.synthesis.phrases import number, one_of, weighted
 
 _AXIS = -0.4  # the height of minus signs and fraction bars
-_VARIABLES = "xxxxxyyyzzaaabbccnnmkijtrpqfuvedhlosABCDEFHILMNOPRSTVXYααβγδεηθθλμππρστφωΓΔΩΦ∂∇∞∅"
+_VARIABLES = "xxxxxxx11yyyzzaaabbccnnmkijtrpqfuvedhlosABCDEFHILMNOPRSTVXYααβγδεηθθλμππρστφωΓΔΩΦ∂∇∞∅"
 _OPERATORS = "++++++++------···××*/,,±÷∘∪∩∧∨⊕|"
 _RELATIONS = "================<<>>≤≤≥≠≈≡~∈⊂→→⇒⇒⇔↦←⊢:"
 _FUNCTIONS = ("sin", "cos", "tan", "log", "ln", "exp", "max", "det", "f", "f", "g", "P", "O", "T")
-_BRACKETS = ("()", "()", "()", "()", "()", "[]", "[]", "{}", "||", "⟨⟩")
+_BRACKETS = ("()", "()", "()", "()", "()", "[]", "[]", "{}", "||", "||", "⟨⟩")
 
 
 def rule(left: float, right: float, y: float, rng: Generator) -> Block:
@@ -33,10 +33,10 @@ class Formulas:
 
     def __init__(self, penmanship: Penmanship, rng: Generator, gap: float | None = None) -> None:
         self._penmanship, self._rng = penmanship, rng
-        self._gap = gap or spread_between(rng, 0.15, 0.9)  # beside an operator
+        self._gap = gap or spread_between(rng, 0.15, 1.1)  # beside an operator
         self._script_size = rng.uniform(0.45, 0.8)
         self._bar_place = int(rng.choice([0, 1, 1, 1, 1, 2]))  # among a fraction's three parts
-        self._sign_size = spread_between(rng, 0.55, 1.45)
+        self._sign_size = spread_between(rng, 0.55, 1.7)
 
     def equation(self, strokes: int) -> Block:
         if strokes < 6 or self._rng.random() < 0.25:
@@ -148,7 +148,7 @@ class Formulas:
             (self._accented, 0.6, 2),
             (self.root, 0.9, 2),
             (self.fraction, 2.2, 3),
-            (self._group, 1.2, 5),
+            (self._group, 1.7, 4),
             (self._function, 1.3, 4),
             (self._big_operator, 0.9, 5),
             (self._limit, 0.25, 8),
@@ -161,7 +161,7 @@ class Formulas:
         rng = self._rng
         digits = number(rng, int(rng.choice([1, 1, 1, 1, 2, 2, 3])))
         atom = self._text(digits if rng.random() < 0.4 else one_of(_VARIABLES, rng))
-        return atom.scaled(spread_between(rng, 0.8, 1.35))
+        return atom.scaled(spread_between(rng, 0.75, 1.55))
 
     def _cell(self, entries: str) -> Block:
         return self._text(one_of(entries, self._rng).replace("-", "-1"))

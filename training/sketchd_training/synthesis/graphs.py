@@ -119,7 +119,7 @@ def network(author: Author) -> list[Item]:
     """A tree or graph of small circles, boxes, blobs or bare letters."""
     rng = author.rng
     kind = weighted({"lettered": 4, "boxed": 2.2, "empty": 1.5, "blob": 1.8, "bare": 2}, rng)
-    diameter, is_named = spread_between(rng, 1.7, 3.2), rng.random() < 0.65
+    diameter, is_named = spread_between(rng, 1.6, 3.2), rng.random() < 0.65
 
     def node() -> list[Item]:
         size = diameter * np.exp(rng.normal(0, 0.1))

@@ -40,7 +40,7 @@ _TURNED_SHARES = {
 }
 _THIN_SHARE = 0.12  # of rectangles are bars, up to 40 times as long as they are thick
 # With their corners cut further, these would be lines, ellipses and curves.
-_MOST_HASTE = {"arrow": 0.022, "polygon": 0.012, "polyline": 0.02}
+_MOST_HASTE = {"arrow": 0.022, "hexagon": 0.02, "pentagon": 0.028, "polygon": 0.012, "polyline": 0.02}
 _CAREFUL_POINTS = 500
 # In heights of a box or sizes of an arrowhead. Larger errors would hide a thin box's gap or a small head.
 _MOST_ERROR_SIZE = 9
