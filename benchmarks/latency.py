@@ -103,6 +103,7 @@ def main(folder: Path) -> None:
     icon_pages = ink("nicicon-pages/dev")
     icons = [stroke.points() for stroke in side_by_side(icon_pages * 3)]
     charts = [stroke.points() for stroke in side_by_side(ink("flowcharts/dev"))]
+    notes = [stroke.points() for stroke in side_by_side(ink("notes/dev")[::-1])]
     icon_model = model_in(folder, "nicicon")
     many = model_in(folder, "140-classes", lambda: with_ten_times_the_classes(ink("nicicon/train")[::2]))
     stock, reader = Stock(), Reader(load_model(icon_model))
@@ -110,6 +111,7 @@ def main(folder: Path) -> None:
     with ExitStack() as stack:
         daemons = {
             "icons": (Daemon(stack, icon_model), icons),
+            "notes": (Daemon(stack, BUNDLED_MODEL), notes),
             "bundled": (Daemon(stack, BUNDLED_MODEL), charts),
             "flowcharts": (Daemon(stack, model_in(folder, "flowcharts")), charts),
             "taught": (Daemon(stack, BUNDLED_MODEL), icons),
@@ -147,7 +149,8 @@ def main(folder: Path) -> None:
     faster = {
         "request to `page.updated`, median, with the icon model": "icons",
         "the same, 99th percentile": "slowest",
-        "the median with the bundled model, on flowcharts": "bundled",
+        "the median with the bundled model, on notes": "notes",
+        "with the bundled model, on flowcharts": "bundled",
         "with the flowchart model": "flowcharts",
         f"with the bundled model and {TAUGHT} taught icons": "taught",
         "`Reader.add` in Python, with the icon model": "python",
@@ -162,12 +165,12 @@ def main(folder: Path) -> None:
         "a `teach` request, against a stroke": ("teach", "bundled"),
     }
     rows = [
-        (work, f"{median['stock'] / median[name]:.1f} times faster than stock")
+        (work, f"{median['stock'] / median[name]:.1f} times faster than stock, {1000 * median[name]:.1f} ms")
         for work, name in faster.items()
     ]
     rows += [(work, f"{median[a] / median[b]:.2f} times the time") for work, (a, b) in against.items()]
     rows += [
-        (f"peak memory of those four daemons at {strokes:,} strokes", ", ".join(peaks[strokes]) + " MB")
+        (f"peak memory of those five daemons at {strokes:,} strokes", ", ".join(peaks[strokes]) + " MB")
         for strokes in (MAX_PEN_PAGE_STROKES, LONG_PAGE)
     ]
     print_table(f"Speed (stock: {1000 * median['stock']:.1f} ms a stroke)", ("Work", "Result"), rows)

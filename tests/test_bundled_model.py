@@ -1,6 +1,9 @@
 """What the bundled model promises: clean shapes by themselves, and real ink, which it was never fitted to."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -79,16 +82,33 @@ def test_clean_shapes_in_a_row(bundled):
 
 def test_real_shapes_and_doodles(data_dir):
     figures = json.loads(succeed("evaluate", "--json", data_dir / "shapes/dev.ndjson.gz"))
-    assert figures["accuracy"] >= 0.96
-    assert figures["none_rejected"] >= 0.92
+    assert figures["accuracy"] >= 0.97
+    assert figures["none_rejected"] >= 0.95
 
 
 def test_real_flowcharts(data_dir, tmp_path):
     pages = write_ink(tmp_path / "ink", list(read_lines(data_dir / "flowcharts/dev.ndjson.gz"))[::3])
     renames = [f"--rename={old}={new}" for old, new in FLOWCHART_NAMES.items()]
     figures = json.loads(succeed("evaluate", "--json", *renames, pages))
-    assert min(figures["recall"], figures["precision"]) >= 0.8
-    assert figures["text_as_symbol"] <= 0.03
+    assert min(figures["recall"], figures["precision"]) >= 0.93
+    assert figures["text_as_symbol"] <= 0.005
+
+
+def test_real_notes(data_dir):
+    script = Path(__file__).parents[1] / "benchmarks/notes.py"
+    figures = json.loads(
+        subprocess.run([sys.executable, script, "notes"], capture_output=True, check=True).stdout
+    )
+    assert figures["false_per_100_all"] <= 0.2
+    assert min(figures["recall"], figures["precision"]) >= 0.87
+    assert figures["right_when_sure"] >= 0.94
+    assert figures["writing_as_text"] >= 0.98
+
+
+def test_real_words_and_formulas(bundled, data_dir):
+    pages = list(read_lines(data_dir / "writing/dev.ndjson.gz", labels=False))[30::8]
+    shapes = [symbol for page in pages for symbol in read_page(bundled, page) if symbol.label != TEXT]
+    assert len(shapes) <= 0.004 * sum(len(page.strokes) for page in pages)
 
 
 @pytest.mark.parametrize("name", ["remarkable2-hello", "remarkable2-taps"])

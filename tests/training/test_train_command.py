@@ -7,8 +7,10 @@ from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
 from sketchd.page.whole import read_isolated, read_page
 from sketchd_export.export import export
-from sketchd_training.presets import FUSION_RULES, SINGLE_METHODS, choose_preset
+from sketchd_training.examples.everyday import EverydayShapes
+from sketchd_training.presets import FUSION_RULES, SINGLE_METHODS, choose_preset, with_shapes
 from sketchd_training.synthesis.curves import curve_of, stroke_of, waves
+from sketchd_training.synthesis.handwriting import Penmanship
 from sketchd_training.train import train
 from sketching import oval, polyline, recognized, refusal, succeed, write_ink
 
@@ -174,3 +176,25 @@ def test_jiang_sun_has_a_state_for_each_usual_stroke_or_a_fixed_number(
     assert np.count_nonzero(model.parts["stroke-hmms"].start, axis=1).tolist() == states
     results = read_isolated(model, examples(1, labels))
     assert [symbol.label for (symbol,) in results] == np.repeat(labels, 10).tolist()
+
+
+def test_with_shapes_a_model_of_one_symbol_also_finds_boxes_and_writing(tmp_path, little_practice):
+    shapes = EverydayShapes(per_label=16, doodles=40, page_strokes=8000)
+    checkpoint, held_out = train(examples(0, ["sun"]), with_shapes(shapes, states=4))
+    assert held_out.truths == ["sun"] * 10  # synthetic ink is no test of the user's symbols
+    export(checkpoint, tmp_path)
+    rng = np.random.default_rng(1)
+    word = [stroke_of(0.4 * curve + 14) for curve in Penmanship.random(rng).write(["hello there"], rng)]
+    page = [*drawn("sun", rng), polyline(4, 8, 8 + 2j, 4 + 2j, 4), *word]
+    found = [symbol.label for symbol in read_page(load_model(tmp_path), Drawing(page))]
+    assert found[:2] == ["sun", "rectangle"]
+    assert set(found[2:]) == {"text"}
+
+
+@pytest.mark.parametrize(
+    ("label", "options", "cause"),
+    [("Arrow", [], "'arrow' (a bundled shape)"), ("sun", ["--preset", "jiang-sun"], "does not apply")],
+)
+def test_with_shapes_refuses_a_near_namesake_and_other_presets(tmp_path, label, options, cause):
+    ink = write_ink(tmp_path / "ink.ndjson", [Drawing([oval()], label)] * 5)
+    assert cause in refusal("train", ink, "--with-shapes", *options, "--out", tmp_path / "model")

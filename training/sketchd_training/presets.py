@@ -13,7 +13,15 @@ from sketchd.model.context import Affinities, ContextNetworks, Roles, Writing
 from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
 from sketchd.model.recipe import Recipe, Step
 from sketchd.model.validity import Grouping, OneClass
-from sketchd.model.views import AlignedMaps, DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
+from sketchd.model.views import (
+    AlignedMaps,
+    DirectionMaps,
+    Layout,
+    PrimitiveHmms,
+    StrokeHmms,
+    Turning,
+    Zernike,
+)
 from sketchd_export.estimators.base import Scorer
 from sketchd_export.estimators.calibration import DecisionTable, FusionSvm, PlattScaling, Softmax
 from sketchd_export.estimators.network import OddsNetwork
@@ -39,17 +47,21 @@ _CONTEXT = ContextNetworks(
     Affinities("affinities", ("unit", "place", "partner", "pair", "units-between")),
     Roles("roles", ("traits", "neighbours", "writing")),
     Writing("writing"),
-    least_role=0.003,
+    least_role=0.03,
 )
 _LEARNED_GROUPING = Grouping(
     ("evidence", "layout"),
     "grouping",
-    ("proposal", "cohesion", "roles", "pauses", "places", "writing"),
+    ("proposal", "cohesion", "roles", "pauses", "places", "writing", "writing-beside"),
     log_bias=2.0,
     alone_log_bias=2.0,
     unit_weight=0.35,
     role_weight=0.4,
     sharpness=1.0,
+)
+# These were set by `benchmarks/notes.py` and the flowcharts' figures: docs/model-card.md has the commands.
+_WARY_GROUPING = replace(
+    _LEARNED_GROUPING, log_bias=0.5, alone_log_bias=1.0, unit_weight=0.5, whole_weight=0.6, writing_weight=1.0
 )
 
 
@@ -63,43 +75,38 @@ class Preset:
 
 def default(states: int = 16, order: int = 12, views: Sequence[str] = DEFAULT_VIEWS) -> Preset:
     """An SVM for each view, a fusion SVM over them, and networks that reject wrong groupings."""
-    plan: _Plan = [
-        (DirectionMaps("maps", directed_name="travel", cells=8), None),
-        (Zernike("moments", order), None),
-        (Layout("layout"), None),
-        (PrimitiveHmms("hmms"), PrimitiveHmmLearner(states)),
-        (StrokeHmms("stroke-hmms"), StrokeHmmLearner()),
-        _classifier("maps-svm", KernelSvm(landmarks=800), "maps"),
-        _classifier("zernike-svm", KernelSvm(standardise=True, landmarks=200, c=1), "moments"),
-        _classifier("order-svm", KernelSvm(landmarks=300, c=2), "hmms", "travel"),
-        _classifier("stroke-svm", KernelSvm(landmarks=200, c=2), "stroke-hmms"),
-        _calibration("fusion", FusionSvm(), *views),
-        (Estimator("wholeness", ("maps", "travel", "layout")), WholenessLearner(OddsNetwork())),
-        (Evidence("evidence", (*views, "fusion", "wholeness"), winner="fusion"), None),
-    ]
+    plan = _fused_views(states, order, views, KernelSvm(landmarks=800), ("maps",))
     return _preset("default", "strokes", plan, "fusion", _LEARNED_GROUPING)
 
 
 def with_shapes(shapes: EverydayShapes = _FOR_USERS, states: int = 16, order: int = 12) -> Preset:
-    """The bundled model's recipe: the default one, with a view of shapes at any angle and a higher bar."""
-    plan: _Plan = [
+    """The bundled model's recipe. It sees shapes at any angle, and is made to be left on over handwriting."""
+    maps_svm = KernelSvm(dimensions=128, landmarks=1200)
+    plan = _fused_views(states, order, DEFAULT_VIEWS, maps_svm, ("maps", "aligned", "turning"))
+    preset = _preset("default", "strokes", plan, "fusion", _WARY_GROUPING)
+    recipe = replace(preset.recipe, outlined=tuple(sorted(OUTLINES)))
+    return Preset(preset.name, recipe, preset.learners, shapes)
+
+
+def _fused_views(
+    states: int, order: int, views: Sequence[str], maps_svm: Scorer, maps: Sequence[str]
+) -> _Plan:
+    return [
         (DirectionMaps("maps", directed_name="travel", cells=8), None),
         (AlignedMaps("aligned", cells=8), None),
+        (Turning("turning"), None),
         (Zernike("moments", order), None),
         (Layout("layout"), None),
         (PrimitiveHmms("hmms"), PrimitiveHmmLearner(states)),
-        _classifier("maps-svm", KernelSvm(dimensions=128, landmarks=1200), "maps", "aligned"),
+        (StrokeHmms("stroke-hmms"), StrokeHmmLearner()),
+        _classifier("maps-svm", maps_svm, *maps),
         _classifier("zernike-svm", KernelSvm(standardise=True, landmarks=200, c=1), "moments"),
         _classifier("order-svm", KernelSvm(landmarks=300, c=2), "hmms", "travel"),
-        _calibration("fusion", FusionSvm(), *DEFAULT_VIEWS),
-        (Estimator("wholeness", ("maps", "aligned", "travel", "layout")), WholenessLearner(OddsNetwork())),
-        (Evidence("evidence", (*DEFAULT_VIEWS, "fusion", "wholeness"), winner="fusion"), None),
+        _classifier("stroke-svm", KernelSvm(landmarks=200, c=2), "stroke-hmms"),
+        _calibration("fusion", FusionSvm(), *views),
+        (Estimator("wholeness", (*maps, "travel", "layout")), WholenessLearner(OddsNetwork())),
+        (Evidence("evidence", (*views, "fusion", "wholeness"), winner="fusion"), None),
     ]
-    rule = replace(_LEARNED_GROUPING, log_bias=0.5, unit_weight=0.5)
-    preset = _preset("default", "strokes", plan, "fusion", rule)
-    return Preset(
-        preset.name, replace(preset.recipe, outlined=tuple(sorted(OUTLINES))), preset.learners, shapes
-    )
 
 
 def arandjelovic_sezgin(

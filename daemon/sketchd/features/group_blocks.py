@@ -5,17 +5,20 @@ No block names a label, so the network learns one rule for all of them.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from sketchd.features.arrays import Floats, Indices, squashed
 from sketchd.features.boxes import diagonals
-from sketchd.features.context import SAME_SYMBOL, Context, Proposal
+from sketchd.features.context import IS_WRITING, SAME_SYMBOL, Context, Proposal
 from sketchd.features.pairs import OUTLINE_POINTS, pause
 from sketchd.features.sheet import NO_UNIT
 
 _FINE = 0.05  # of a group's diagonal
+_LETTER_SIZES = 1.5  # the letters of a word differ in size by about this factor, and lie about this far apart
+_FEW_NEIGHBOURS = 0.5  # added to their total weight, so that one faint neighbour counts for little
 
 
 class PlacedGroups:
@@ -41,6 +44,23 @@ class PlacedGroups:
         logs = np.log(self.context.in_each_label(self.members) + 1e-3)
         evidence: Floats = (self.shares[:, None] @ logs)[:, 0]
         return evidence
+
+    @cached_property
+    def writing_beside(self) -> Floats:
+        """From 0 to 1: how much handwriting lies close beside each group, and is about as large or larger.
+
+        It is near 1 for a letter in a word, and near 0 for a shape that is large against the writing.
+        """
+        sheet, members = self.context.sheet, self.members
+        others = np.concatenate((sheet.partners[members[:, 0]], self.neighbours[:, 2:]), axis=1)
+        own, theirs = self.boxes[:, None], sheet.boxes[others]
+        shared, sizes = np.minimum(own, theirs), _LETTER_SIZES * diagonals(theirs)
+        gaps = np.maximum(-(shared[:, :, :2] + shared[:, :, 2:]).min(axis=2), 0)
+        weights = np.minimum(sizes / self.diagonal[:, None], 1) ** 2 * np.exp(-gaps / sizes)
+        weights *= (others != NO_UNIT) & (theirs > own).any(axis=2)  # not its members, nor what it encloses
+        chances = 1 / (1 + np.exp(-self.context.writing[others, IS_WRITING]))
+        share: Floats = np.vecdot(weights, chances) / (weights.sum(axis=1) + _FEW_NEIGHBOURS)
+        return share
 
     def rows(self, blocks: Sequence[str], winners: Indices) -> Floats:
         """These blocks, side by side. `winners` are the labels that the groups' shapes suggest."""
@@ -143,4 +163,5 @@ GROUP_BLOCKS = {
     "pauses": GroupBlock(4, _pauses),
     "places": GroupBlock(44, _places),
     "writing": GroupBlock(6, _writing),
+    "writing-beside": GroupBlock(1, lambda groups, _: groups.writing_beside[:, None]),
 }

@@ -40,18 +40,17 @@ class Neighbourhoods:
         # Pauses are left out, since synthetic ink cannot teach what real ones mean.
         self._pairs[units] = sheet.measure_pairs(units, self._earlier[units])[:, :, :PLACE_VALUES]
 
-    def remove(self, units: Collection[int]) -> list[int]:
+    def remove(self, units: Collection[int]) -> set[int]:
         """Returns the remaining units that had one of these as an earlier neighbour."""
         self._earlier[list(units)] = NO_UNIT
-        bereft: list[int] = np.isin(self._earlier, list(units)).any(axis=1).nonzero()[0].tolist()
-        return bereft
+        return set(np.isin(self._earlier, list(units)).nonzero()[0].tolist())
 
     def rows(self, units: Indices) -> Floats:
         """The unit's own values, then each earlier neighbour's, then each later one's, or zeros for none."""
-        sheet, run = self._sheet, [units]
-        for _ in range(AFTER):
-            run.append(sheet.following[run[-1]])
-        later = np.array(run[1:]).T
+        sheet, later, step = self._sheet, np.empty((len(units), AFTER), np.intp), units
+        for column in later.T:
+            column[:] = sheet.following[step]
+            step = column
         others = np.concatenate((self._earlier[units], later), axis=1)
         pairs = np.concatenate((self._pairs[units], self._pairs[later, _STEPS]), axis=1)
         neighbours = np.concatenate((sheet.traits[others], pairs), axis=2).reshape(len(units), -1)

@@ -9,9 +9,17 @@ from sketchd.features.pieces import UnitKind
 from sketchd.model.context import ContextNetworks
 from sketchd.model.fusion import Coupling, Estimator, Evidence, Mean, Product
 from sketchd.model.validity import Grouping, OneClass
-from sketchd.model.views import AlignedMaps, DirectionMaps, Layout, PrimitiveHmms, StrokeHmms, Zernike
+from sketchd.model.views import (
+    AlignedMaps,
+    DirectionMaps,
+    Layout,
+    PrimitiveHmms,
+    StrokeHmms,
+    Turning,
+    Zernike,
+)
 
-View = Zernike | DirectionMaps | AlignedMaps | Layout | PrimitiveHmms | StrokeHmms
+View = Zernike | DirectionMaps | AlignedMaps | Turning | Layout | PrimitiveHmms | StrokeHmms
 Step = View | Estimator | Mean | Product | Coupling | Evidence
 
 

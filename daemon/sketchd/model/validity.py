@@ -1,13 +1,14 @@
 """Rules that say whether a group is a symbol at all."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
 
 from sketchd.features.arrays import TINY, Floats, Indices
-from sketchd.features.context import Context
+from sketchd.features.context import IS_WRITING, Context
 from sketchd.features.group_blocks import GROUP_BLOCKS, PlacedGroups
+from sketchd.model.context import MOST_WRITING_LOG_ODDS
 from sketchd.model.step import Parts, check_blocks, predict
 
 # The paper leaves no ink unassigned. Here that is the last resort, for ink that no valid group covers.
@@ -40,6 +41,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
     alone_log_bias: float  # where the caller says that the drawing is one thing
     unit_weight: float  # how far it counts against leaving out units that look like parts of symbols
     role_weight: float  # how far the roles of a group's units count towards its label
+    whole_weight: float = 0.0  # the share of its parts' gain that a likely group of several units takes over
+    writing_weight: float = 0.0  # how far it counts against a group to be letter-sized among writing
     # On a page, confidence comes from the log odds in context, times this. With None it comes from the
     # higher of those and the log odds alone, by which a letter that looks like a shape is a sure one.
     sharpness: float | None = None
@@ -65,6 +68,8 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         log_odds = predict(parts, self.name, rows.reshape(-1, rows.shape[2])).reshape(len(rows), -1, 1)
         log_odds[0] += self.alone_log_bias
         log_odds[1:] += self.log_bias
+        if placed is not None and self.writing_weight:
+            log_odds[1, :, 0] -= self.writing_weight * _letter_likeness(placed)
         log_gain = log_odds[-1] + np.log(probabilities + TINY)
         if placed is not None:
             log_gain += np.vecdot(self._unit_gains(placed.context, placed.members), placed.is_member)[:, None]
@@ -77,9 +82,20 @@ class Grouping(_Rule, frozen=True, tag="grouping"):
         return gains
 
 
+def _letter_likeness(placed: PlacedGroups) -> Floats:
+    """Nothing for a group with no writing beside it, or with a unit that is surely no writing itself.
+
+    Real letters fool the networks more often than the synthetic ones that they learned from did.
+    """
+    doubt = placed.context.writing[placed.members, IS_WRITING].min(axis=1) + MOST_WRITING_LOG_ODDS
+    likeness: Floats = placed.writing_beside * doubt
+    return likeness
+
+
 class OneClass(_Rule, frozen=True, tag="one-class"):
     """The 2011 paper's section 5: a one-class SVM's verdict, and each class's least and most units."""
 
+    whole_weight: ClassVar[float] = 0.0
     bounds: tuple[tuple[int, int], ...] = ()
 
     def judge(

@@ -7,6 +7,7 @@ from sketchd.features.layout import layout
 from sketchd.features.maps import aligned_maps, direction_maps
 from sketchd.features.observations import primitive_observations
 from sketchd.features.stroke_observations import stroke_observations
+from sketchd.features.turning import turning
 from sketchd.features.zernike import zernike
 from sketchd.model.step import NamedStep, Parts, Tables, hmms_in
 
@@ -35,6 +36,11 @@ class AlignedMaps(NamedStep, frozen=True, tag="aligned-maps"):
 
     def run(self, groups: Groups, tables: Tables, parts: Parts) -> None:
         tables[self.name] = aligned_maps(groups, self.cells)
+
+
+class Turning(NamedStep, frozen=True, tag="turning"):
+    def run(self, groups: Groups, tables: Tables, parts: Parts) -> None:
+        tables[self.name] = turning(groups)
 
 
 class Layout(NamedStep, frozen=True, tag="layout"):

@@ -14,12 +14,12 @@ from sketchd_training.synthesis.open_ink import OpenInk
 from sketchd_training.synthesis.shapes import synthetic_shapes
 from sketchd_training.train import train
 
-_EXAMPLES = 100  # for each label; they take the place of a user's, and so are also varied and tested
+_EXAMPLES = 70  # for each label; they take the place of a user's, and so are also varied and tested
 
 
 def rebuild(open_folder: Path, folder: Path = BUNDLED_MODEL) -> None:
     check_destination(folder)
-    shapes = EverydayShapes(per_label=300, doodles=1500, page_strokes=250_000, open_folder=open_folder)
+    shapes = EverydayShapes(per_label=330, doodles=3000, page_strokes=300_000, open_folder=open_folder)
     checkpoint, held_out = train(
         synthetic_shapes(_EXAMPLES, 0, OpenInk.read(open_folder)), with_shapes(shapes)
     )

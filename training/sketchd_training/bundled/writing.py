@@ -23,8 +23,8 @@ from sketchd_training.bundled.writing_rows import OUTCOMES, writing_rows
 from sketchd_training.context.sheets import WRITING_NETWORK
 from sketchd_training.workers import in_parallel
 
-_LOTS, _LOT_STROKES = 2, 500_000
-_STEPS = 8000
+_LOTS, _LOT_STROKES = 2, 650_000
+_STEPS = 13_000
 _EASY_LOSS, _LEAST_CHANCE = 0.005, 0.15
 _BATCH = 512
 _TOP_RATE = 4e-3

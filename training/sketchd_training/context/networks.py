@@ -28,7 +28,7 @@ AFFINITIES = Network(hidden=(96, 48), passes=10, outcomes=3)
 ROLES = Network(hidden=(128, 64), passes=10)
 
 _MOST_UNITS = 150_000  # besides those of synthetic pages
-_MOST_PAIRS = 300_000
+_MOST_PAIRS = 300_000  # and one more for each unit of those
 _PLAIN_WRITING = 4  # log odds
 _BATCH = 512
 
@@ -43,16 +43,17 @@ def fit_context(truth: Truth, networks: ContextNetworks, fitter: Fitter, rng: Ge
 
 
 def propose(context: Context, networks: ContextNetworks, most_units: int) -> list[Proposal]:
-    """The groups that a reader would score."""
+    """The groups that a reader would score, and those somewhat under its bar, as new writers' may be."""
     ends = range(1, len(context.sheet) + 1)
     proposals = [proposal for last in ends for proposal in likely_groups(context, last, most_units, {})]
-    return worth_scoring(context, proposals, networks.least_role)
+    return worth_scoring(context, proposals, networks.least_role / 10)
 
 
 class _Fitting:
     def __init__(self, truth: Truth, writing: Writing, fitter: Fitter) -> None:
         self._truth, self._fitter, manifest = truth, fitter, fitter.checkpoint.manifest
-        starts = truth.page_starts[: truth.page_starts.searchsorted(_MOST_UNITS + truth.synthetic_units) + 1]
+        most = min(_MOST_UNITS, truth.units_on["practice"]) + truth.units_on["synthetic"]
+        starts = truth.page_starts[: truth.page_starts.searchsorted(most) + 1]
         network = fitter.checkpoint.copied[writing.name] = WRITING_NETWORK.read_bytes()
         sheet, log_odds = lay_pages(truth.units, truth.times_ms, starts, writing, network)
         self.context = Context(sheet, len(manifest.labels), len(manifest.shapeless))
@@ -76,7 +77,8 @@ class _Fitting:
         stands_for = np.where(
             (targets == 2) & (self.context.writing[units, IS_WRITING, None] > _PLAIN_WRITING), 4, 1
         )
-        kept = rng.random(worth.shape) < worth / stands_for * _MOST_PAIRS / (worth / stands_for).sum()
+        most = _MOST_PAIRS + self._truth.units_on["synthetic"]
+        kept = rng.random(worth.shape) < worth / stands_for * most / (worth / stands_for).sum()
         rows = [pair_rows(sheet, batch, network.blocks)[kept[batch - 1]] for batch in _batches(units)]
         weights = np.where(targets == 1, 1, stands_for * worth.clip(1) ** -0.5)[kept]
         pairs = TrainingSet(Selection.all_of(np.concatenate(rows)), targets[kept], weights)

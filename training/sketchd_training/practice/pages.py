@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -44,11 +44,13 @@ class Page(NamedTuple):
     labels: Sequence[str]  # of each item
     sources: Sequence[Drawing | None]  # of each item: the user's drawing, or None if it is made up
     fold: int
-    is_synthetic: bool = False  # as a whole, layout and all
+    # Synthetic pages are laid out as notes are. Spare ones only hold isolated synthetic shapes, so densely
+    # that the context networks would learn from them to take letters for shapes.
+    kind: Literal["practice", "synthetic", "spare"] = "practice"
 
 
 def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[Page]:
-    """The user's pages and their variations come first, then any synthetic ones, then the composed."""
+    """The user's pages and their variations come first, and any spare ones last."""
     real = list(_labelled_pages(examples, rng, varied))
     synthetic = list(_synthetic_pages(examples, rng))
     symbols = [symbol for fold in examples.folds for drawing in fold for symbol in drawing.isolated()]
@@ -59,20 +61,25 @@ def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[
     for label in counts.keys() & examples.shapeless:
         strokes = sum(len(symbol.strokes) for symbol in symbols if symbol.word == label)
         variations[label] = min(variations[label], _MAX_SHAPELESS_STROKES / strokes)
-    loose = [_loose(held, variations, rng) for held in examples.folds]
-    for symbols_of_fold, held in zip(loose, examples.synthetic, strict=False):
-        symbols_of_fold += [(each, each) for each in held if each.symbols is None]
     composed = [
-        page for fold, held in enumerate(loose) for page in _composed(held, fold, examples.labels, rng)
+        page
+        for fold, held in enumerate(examples.folds)
+        for page in _composed(_loose(held, variations, rng), fold, examples.labels, rng)
     ]
-    return [pages[index] for pages in (real, synthetic, composed) for index in rng.permutation(len(pages))]
+    spare = [
+        page._replace(kind="spare")
+        for fold, held in enumerate(examples.synthetic)
+        for page in _composed([(each, each) for each in held if not each.symbols], fold, examples.labels, rng)
+    ]
+    kinds = real, synthetic, composed, spare
+    return [pages[index] for pages in kinds for index in rng.permutation(len(pages))]
 
 
 def _synthetic_pages(examples: Examples, rng: Generator) -> Iterator[Page]:
     for fold, held in enumerate(examples.synthetic):
         for page in (drawing for drawing in held if drawing.symbols):
             marks, labels = marks_of(page), [symbol.label for symbol in page.symbols or ()]
-            yield Page(marks, new_times(marks, rng), labels, [None] * len(labels), fold, is_synthetic=True)
+            yield Page(marks, new_times(marks, rng), labels, [None] * len(labels), fold, "synthetic")
 
 
 def _labelled_pages(examples: Examples, rng: Generator, varied: bool) -> Iterator[Page]:

@@ -1,5 +1,6 @@
 """Practice pages as units, with the truth about each unit and each item."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -33,7 +34,7 @@ class Truth:
     folds: Indices  # of each unit
     item_of: Indices  # each unit's, or NO_ITEM
     items: list[Item]
-    synthetic_units: int  # on synthetic pages
+    units_on: Counter[str]  # each kind of page
 
     def of_units(self, per_item: Sequence[int], otherwise: int) -> Indices:
         """Give each unit its item's value."""
@@ -65,7 +66,7 @@ def gather_truth(pages: Sequence[Page], kind: UnitKind) -> Truth:
         np.repeat([page.fold for page in pages], counts)[stroke_of],
         item_of,
         list(items.values()),
-        int(np.repeat([page.is_synthetic for page in pages], counts)[stroke_of].sum()),
+        Counter(np.repeat([page.kind for page in pages], counts)[stroke_of].tolist()),
     )
 
 

@@ -86,6 +86,7 @@ class Scorer:
         for row, label, log_gain, confidence in accepted:
             units, _, early = proposals[row]
             log_gain += self._carried_gain(units[:early], lattice) if early else 0
+            log_gain += self._gain_of_parts(units[early:], confidence.max(), lattice) if len(units) > 1 else 0
             lattice.add(Candidate(units, log_gain, label, labels, confidence, "model", self.settings))
         return judgement.confidence
 
@@ -97,3 +98,12 @@ class Scorer:
         if not (gained := lattice.best_gain(early)):
             return 0
         return max(gained - self._model.manifest.recipe.validity.even_gain(self._context, np.array(early)), 0)
+
+    def _gain_of_parts(self, run: Members, confidence: float, lattice: Lattice) -> float:
+        """A bent arrow is also a line and a straight arrow, and two likely symbols outweigh one.
+
+        So the whole takes over a share of what its parts gain, in full once it is as likely as not.
+        """
+        if not (share := self._model.manifest.recipe.validity.whole_weight):
+            return 0
+        return share * min(2 * confidence, 1) * lattice.best_gain(run)
