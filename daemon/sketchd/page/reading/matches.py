@@ -4,16 +4,17 @@ A line is like a taught swipe even when it is the side of a box, and two neighbo
 So on a page the context network weighs each group that is like an example, and may lower its likeness.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats
+from sketchd.features.arrays import Floats, Indices, squashed
 from sketchd.features.context import Context
 from sketchd.features.groups import Groups
+from sketchd.features.sheet import NO_UNIT
 from sketchd.model.likeness import manifest, network
 from sketchd.model.scoring import Model
 from sketchd.model.taught import Taught
@@ -76,10 +77,26 @@ class Matches:
             return None
         groups = [groups[row] for row in kept]
         diagonals, ink, likeness = scores[kept, 0], scores[kept, 1], scores[kept, 2:]
-        usual = self._model.taught.usual_units[likeness.argmax(axis=1)]
+        best, labels = likeness.max(axis=1), likeness.argmax(axis=1)
         sizes = np.array([len(units) for units in groups])
-        own = np.column_stack((likeness.max(axis=1), np.log(sizes / usual), np.log(sizes), np.log1p(ink)))
+        counts = np.log((sizes / self._model.taught.usual_units[labels], sizes))
+        own = np.column_stack((best, *counts, np.log1p(ink), self._margins(groups, labels, best)))
         return Alike(groups, diagonals, likeness, context_rows(own, groups, self._context, lattice))
+
+    def _margins(self, groups: Sequence[Members], labels: Indices, likeness: Floats) -> Floats:
+        """(groups, 4): how much more like its label each is than with a unit less, or more, at either end.
+
+        An icon and one stray stroke are still like the icon, but less so than the icon by itself.
+        """
+        variants = []
+        for units in groups:
+            before, after = self._sheet.before(units[0]), self._sheet.after(units[-1])
+            variants += [units[1:], units[:-1], (before, *units), (*units, after)]
+        theirs = np.full(len(variants), -np.inf)
+        if rows := [row for row, units in enumerate(variants) if units and NO_UNIT not in units]:
+            scores = self.scores.of([variants[row] for row in rows])
+            theirs[rows] = scores[np.arange(len(rows)), 2 + labels.repeat(4)[rows]]
+        return squashed(likeness[:, None] - theirs.reshape(-1, 4), 1)
 
 
 def _score(taught: Taught, groups: Groups) -> Floats:

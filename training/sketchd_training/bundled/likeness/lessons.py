@@ -33,7 +33,7 @@ def lessons(ink: OpenInk | None, real: Sequence[Tries], rng: Generator) -> Itera
         examples, tries = [], []
         for label in map(str, range(_LABELS)):
             is_real = rng.random() < _REAL_SHARE
-            inks = inventor.copies(real[rng.integers(len(real))]) if is_real else next(inventor.family())
+            inks = inventor.copies(real[int(rng.integers(len(real)))]) if is_real else next(inventor.family())
             drawings, taught = [Drawing(ink, label) for ink in inks], rng.choice([1, 1, TRIES - 1])
             examples += drawings[:taught]
             tries += drawings[taught:]
@@ -55,8 +55,8 @@ def _with_shapes_replaced(page: Drawing, tries: Sequence[Drawing], rng: Generato
         centre, extent = bounds([*map(curve_of, strokes)])
         if min(extent.real, extent.imag) < abs(extent) / 3:  # a connector
             continue
-        box, planted = box_of(*strokes), tries[rng.integers(len(tries))]
-        for inside in ((boxes[:, :2] >= box[:2]) & (boxes[:, 2:] <= box[2:])).all(axis=1).nonzero()[0]:
+        box, planted = box_of(*strokes), tries[int(rng.integers(len(tries)))]
+        for inside in np.flatnonzero(((boxes[:, :2] >= box[:2]) & (boxes[:, 2:] <= box[2:])).all(axis=1)):
             inks[inside] = []
         curves = sized([*map(curve_of, planted.strokes)], abs(extent) * rng.uniform(0.6, 1))
         inks[symbol.strokes[0]] = [*map(stroke_of, moved(curves, centre - bounds(curves)[0]))]
