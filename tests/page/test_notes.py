@@ -156,11 +156,11 @@ def test_a_number_beside_an_arrow_is_no_part_of_it():
 
 
 def test_a_matrix_of_noughts_and_ones_is_writing():
+    angles = 2 * np.pi * ALONG
+
     def digit(row, column):
-        at = 1.9 * column + 1.7j * row
-        return (
-            polyline(at - 0.3 - 0.1j, at + 0.1 - 0.5j, at + 0.5j) if row == column else oval(0.3, 0.5, 1, at)
-        )
+        one, nought = [-0.3 - 0.1j, 0.1 - 0.5j, 0.5j], -0.3 * np.sin(angles) - 0.5j * np.cos(angles)
+        return stroke_of(1.9 * column + 1.7j * row + np.array(one if row == column else nought))
 
     assert labels_of([digit(row, column) for row in range(4) for column in range(4)]) == []
 

@@ -4,7 +4,8 @@ A circle is a letter or a shape only by the ink around it. So the neighbours rea
 partners do: they are the units drawn just before and just after it, and the nearest earlier ones.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import chain
 
 import numpy as np
 
@@ -28,17 +29,16 @@ class Neighbourhoods:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         self._earlier = np.zeros((0, EARLIER), np.int32)
-        self._pairs = np.zeros((0, EARLIER, PLACE_VALUES), np.float16)
+        # Only those that were last used, which the next stroke needs again. All would take 600 bytes a unit.
+        self._pairs: dict[int, Floats] = {}
 
-    def find(self, units: list[int]) -> None:
+    def find(self, units: Iterable[int]) -> None:
         """For units that are new, or have lost a neighbour."""
-        sheet = self._sheet
-        if len(self._earlier) < sheet.capacity:
-            grow((self._earlier, self._pairs), sheet.capacity)
+        if len(self._earlier) < self._sheet.capacity:
+            grow([self._earlier], self._sheet.capacity)
         for unit in units:
-            self._earlier[unit] = sheet.earlier(unit, BEFORE, NEARBY, _REACH)
-        # Pauses are left out, since synthetic ink cannot teach what real ones mean.
-        self._pairs[units] = sheet.measure_pairs(units, self._earlier[units])[:, :, :PLACE_VALUES]
+            self._earlier[unit] = self._sheet.earlier(unit, BEFORE, NEARBY, _REACH)
+            self._pairs.pop(unit, None)
 
     def remove(self, units: Collection[int]) -> set[int]:
         """Returns the remaining units that had one of these as an earlier neighbour."""
@@ -47,15 +47,28 @@ class Neighbourhoods:
 
     def rows(self, units: Indices) -> Floats:
         """The unit's own values, then each earlier neighbour's, then each later one's, or zeros for none."""
-        sheet, later, step = self._sheet, np.empty((len(units), AFTER), np.intp), units
-        for column in later.T:
-            column[:] = sheet.following[step]
-            step = column
-        others = np.concatenate((self._earlier[units], later), axis=1)
-        pairs = np.concatenate((self._pairs[units], self._pairs[later, _STEPS]), axis=1)
+        sheet, runs = self._sheet, [self._sheet.around(unit, 0, AFTER) for unit in units.tolist()]
+        runs = [run + [NO_UNIT] * (1 + AFTER - len(run)) for run in runs]
+        places = {unit: place for place, unit in enumerate(dict.fromkeys(chain(*runs)))}
+        measured, at = (
+            self._measured(list(places)),
+            np.array([[places[unit] for unit in run] for run in runs]),
+        )
+        # A pair is kept by its later unit.
+        pairs = np.concatenate((measured[at[:, 0]], measured[at[:, 1:], _STEPS]), axis=1)
+        others = np.concatenate((self._earlier[units], np.array(runs)[:, 1:]), axis=1)
         neighbours = np.concatenate((sheet.traits[others], pairs), axis=2).reshape(len(units), -1)
         outlines = sheet.outlines[units]
         outlines -= outlines[:, :1]
         outlines /= diagonals(sheet.boxes[units])[:, None]
         own = sheet.traits[units], outlines.view(np.float64)
         return np.concatenate((*own, neighbours), axis=1, dtype=np.float32)
+
+    def _measured(self, units: list[int]) -> Floats:
+        """(units, EARLIER, PLACE_VALUES). Pauses are left out, since synthetic ones teach nothing true."""
+        known = self._pairs
+        if new := [unit for unit in units if unit not in known]:
+            pairs = self._sheet.measure_pairs(new, self._earlier[new])[:, :, :PLACE_VALUES]
+            known.update(zip(new, pairs, strict=True))
+        self._pairs = {unit: known[unit] for unit in units}
+        return np.array(list(self._pairs.values()))

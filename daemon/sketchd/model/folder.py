@@ -10,7 +10,6 @@ import shutil
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
-from secrets import token_hex
 
 import msgspec
 
@@ -75,7 +74,7 @@ def _store(folder: Path, contents: Mapping[str, bytes]) -> None:
         folder = folder.resolve()
         replaced = _replaced_files(folder)
         exists = folder.exists()
-        staging = (folder if exists else folder.parent) / f".sketchd-{token_hex(6)}"
+        staging = (folder if exists else folder.parent) / f".sketchd-{os.urandom(6).hex()}"
         staging.mkdir(parents=True)
         try:
             for file, content in contents.items():

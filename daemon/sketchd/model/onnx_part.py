@@ -1,5 +1,7 @@
 """Run one exported estimator."""
 
+import os
+
 import onnxruntime
 
 from sketchd.features.arrays import Floats
@@ -20,7 +22,11 @@ class OnnxPart:
         # There is nothing to fuse in a few matrix products, and the optimiser's code would stay in memory.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4  # errors reach us as exceptions
-        self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+        # By way of a file in memory, since a session keeps a copy of any bytes that it is given.
+        with os.fdopen(os.memfd_create("onnx"), "wb", buffering=0) as file:
+            file.write(content)
+            path = f"/proc/self/fd/{file.fileno()}"
+            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
     def __call__(self, rows: Floats) -> Floats:
         scores: Floats = self._session.run([OUTPUT], {INPUT: rows})[0]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ _MAX_COPIES = 16
 _TURNED_SHARE = 0.35  # of the copies
 _MAX_ON_PAGE = 10
 _DRAW_OVER_SHARE = 0.2  # of the pages of loose symbols
+_SYNTHETIC_DRAW_OVER_SHARE = 0.7  # of isolated synthetic shapes, since no synthetic page has any
 _REPEAT_SHARE = 0.4  # of the symbols on those
 
 _Loose = tuple[Drawing, Drawing | None]  # a symbol, and the user's drawing unless it is a variation
@@ -64,13 +66,15 @@ def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[
     composed = [
         page
         for fold, held in enumerate(examples.folds)
-        for page in _composed(_loose(held, variations, rng), fold, examples.labels, rng)
+        for page in _composed(_loose(held, variations, rng), fold, examples.labels, rng, _DRAW_OVER_SHARE)
     ]
-    spare = [
-        page._replace(kind="spare")
-        for fold, held in enumerate(examples.synthetic)
-        for page in _composed([(each, each) for each in held if not each.symbols], fold, examples.labels, rng)
-    ]
+    spare: list[Page] = []
+    for fold, held in enumerate(examples.synthetic):
+        isolated: list[_Loose] = [(each, each) for each in held if not each.symbols]
+        on_one_spot = rng.random(len(isolated)) < _SYNTHETIC_DRAW_OVER_SHARE
+        composed += _composed(list(compress(isolated, on_one_spot)), fold, examples.labels, rng, 1)
+        side_by_side = _composed(list(compress(isolated, ~on_one_spot)), fold, examples.labels, rng, 0)
+        spare += [page._replace(kind="spare") for page in side_by_side]
     kinds = real, synthetic, composed, spare
     return [pages[index] for pages in kinds for index in rng.permutation(len(pages))]
 
@@ -133,10 +137,12 @@ def _with_repeats(symbols: Sequence[_Loose], shapes: Sequence[str], rng: Generat
             yield replace(symbol, strokes=vary(symbol.strokes, rng)), None
 
 
-def _composed(loose: Sequence[_Loose], fold: int, shapes: Sequence[str], rng: Generator) -> Iterator[Page]:
+def _composed(
+    loose: Sequence[_Loose], fold: int, shapes: Sequence[str], rng: Generator, draw_over_share: float
+) -> Iterator[Page]:
     cuts = rng.integers(1, _MAX_ON_PAGE + 1, len(loose)).cumsum()
     for chosen in np.split(rng.permutation(len(loose)), cuts[cuts < len(loose)]) if loose else ():
-        placed, draws_over = [loose[index] for index in chosen], rng.random() < _DRAW_OVER_SHARE
+        placed, draws_over = [loose[index] for index in chosen], rng.random() < draw_over_share
         if draws_over:
             placed = list(_with_repeats(placed, shapes, rng))
         drawings, sources = zip(*placed, strict=True)

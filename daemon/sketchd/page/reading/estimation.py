@@ -43,8 +43,7 @@ class ContextEstimator:
             return []
         if removed:
             changed = self._sheet.in_order({*changed, *self._neighbourhoods.remove(removed)})
-        for batch in slices(len(changed), _BATCH_UNITS):
-            self._neighbourhoods.find(list(changed[batch]))
+        self._neighbourhoods.find(changed)
         different = []
         for units in _batches(self._with_earlier(changed, AFTER)):
             log_odds = network.estimate(self._neighbourhoods, units, self._parts)
