@@ -44,7 +44,7 @@ def taught(examples: Sequence[Drawing], labels: Collection[str] | None = None) -
     return replace(BUNDLED, taught=Taught().plus(chosen, "strokes"))
 
 
-def lessons(name: str, shots: int) -> Iterator[tuple[list[Drawing], list[Drawing]]]:
+def examples_and_rest(name: str, shots: int) -> Iterator[tuple[list[Drawing], list[Drawing]]]:
     """One writer's examples, chosen at random, and the rest of their drawings."""
     rng = np.random.default_rng(0)
     by_writer = defaultdict(list)
@@ -68,7 +68,7 @@ def figures(trials, **options) -> dict[str, float]:
 def own_symbols(name: str, shots: int) -> list[object]:
     rng = np.random.default_rng(1)
     alone, on_pages, untaught, sure = [], [], [], []
-    for examples, rest in lessons(name, shots):
+    for examples, rest in examples_and_rest(name, shots):
         alone.append((model := taught(examples), rest))
         chosen = rng.choice(len(rest), (PAGES, ON_A_PAGE), replace=False)
         on_pages.append((model, [compose([rest[index] for index in page], rng) for page in chosen]))
@@ -106,7 +106,7 @@ def main(split: str) -> None:
         ("Set", "Examples", "Right alone", "Found on pages", "Untaught taken for taught", "Right when sure"),
         (own_symbols(f"{name}/{split}", shots) for name in ("nicicon", "mmg") for shots in (1, 3)),
     )
-    examples = [each for each, _ in lessons(f"nicicon/{split}", 3)]
+    examples = [each for each, _ in examples_and_rest(f"nicicon/{split}", 3)]
     models = {
         "nothing": [BUNDLED],
         "five icons": [taught(each, UNLIKE_SHAPES) for each in examples],

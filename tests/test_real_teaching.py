@@ -15,7 +15,7 @@ from sketchd.model.taught import Taught
 from sketchd.page.whole import read_isolated, read_page
 
 
-def lessons(bundled, path, examples):
+def trials(bundled, path, examples):
     """For each writer: a model taught five of their labels, and some of their other drawings."""
     rng, by_writer = np.random.default_rng(0), defaultdict(lambda: defaultdict(list))
     for drawing in read_lines(path):
@@ -31,7 +31,7 @@ def lessons(bundled, path, examples):
 def test_taught_gestures_are_found_and_untaught_ones_are_not(bundled, data_dir, examples, least_found):
     found, false, sure = [], [], []
     for name in "nicicon", "mmg", "sign", "dollar":
-        for model, drawings in lessons(bundled, data_dir / name / "dev.ndjson.gz", examples):
+        for model, drawings in trials(bundled, data_dir / name / "dev.ndjson.gz", examples):
             for drawing, symbols in zip(drawings, read_isolated(model, drawings), strict=True):
                 matches = [each for each in symbols if each.label in model.taught.labels]
                 if drawing.word in model.taught.labels:
@@ -46,7 +46,7 @@ def test_taught_gestures_are_found_and_untaught_ones_are_not(bundled, data_dir, 
 
 
 def test_taught_icons_are_not_found_in_notes(bundled, data_dir):
-    models = [model for model, _ in islice(lessons(bundled, data_dir / "nicicon/dev.ndjson.gz", 3), 5)]
+    models = [model for model, _ in islice(trials(bundled, data_dir / "nicicon/dev.ndjson.gz", 3), 5)]
     pages = [Drawing(page.strokes[:100]) for page in read_lines(data_dir / "notes/dev.ndjson.gz")]
     found = [each.label for at, page in enumerate(pages) for each in read_page(models[at % 5], page)]
     assert sum(label.startswith("own ") for label in found) <= 3

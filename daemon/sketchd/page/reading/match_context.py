@@ -16,7 +16,7 @@ from sketchd.features.sheet import NO_UNIT, Sheet
 from sketchd.page.reading.candidate import Members
 from sketchd.page.reading.lattice import Lattice
 
-ESTIMATES = slice(-17, None)  # the columns that depend on the model
+ESTIMATES = slice(-24, None)  # the columns that depend on the model
 
 _FINE = 0.02  # of a group's diagonal: nearer ink touches it
 
@@ -26,7 +26,11 @@ def context_rows(own: Floats, groups: Sequence[Members], context: Context, latti
     placed = PlacedGroups(context, [Proposal(units, early=_early(units, context.sheet)) for units in groups])
     no_winners = np.zeros(len(groups), np.intp)
     layout = placed.rows(("proposal", "places"), no_winners), _clearance(placed)
-    estimates = placed.rows(("cohesion",), no_winners), _roles(placed), _rivals(groups, lattice)
+    estimates = (
+        placed.rows(("cohesion", "writing", "writing-beside"), no_winners),
+        _roles(placed),
+        _rivals(groups, lattice),
+    )
     rows = np.column_stack((own, *layout, *estimates, np.ones(len(groups)))).astype(np.float32)
     if not context.roles[placed.last].any():
         rows[:, ESTIMATES] = 0

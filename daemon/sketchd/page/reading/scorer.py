@@ -20,6 +20,7 @@ from sketchd.page.reading.proposals import every_run, likely_groups, worth_scori
 
 _BATCH_UNITS = 32  # so that a large edit needs no more memory than a small one
 _REMEMBERED_FITS = 64
+_NEW_SYMBOL_PAUSE_MS = 1000  # after this, ink on top of a symbol may well be another one
 
 
 class Scorer:
@@ -105,5 +106,8 @@ class Scorer:
         So the whole takes over a share of what its parts gain, in full once it is as likely as not.
         """
         if not (share := self._model.manifest.recipe.validity.whole_weight):
+            return 0
+        down_ms, up_ms = self._context.sheet.times_ms[list(run)].T
+        if (down_ms[1:] - up_ms[:-1] > _NEW_SYMBOL_PAUSE_MS).any():
             return 0
         return share * min(2 * confidence, 1) * lattice.best_gain(run)

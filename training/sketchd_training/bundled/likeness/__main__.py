@@ -25,7 +25,7 @@ from sketchd_training.workers import in_parallel
 _LOTS, _LOT_FAMILIES, _TURNS = 24, 200, 4
 _HELD_OUT_FAMILIES = 600
 _STRAYS = 2000
-_LESSONS = 40
+_TRIALS = 56
 
 
 def rebuild(open_folder: Path, context_only: bool = False) -> None:
@@ -34,7 +34,7 @@ def rebuild(open_folder: Path, context_only: bool = False) -> None:
     if not context_only:
         description = _description(ink, fitted)
         _store(_decision(description, held_out), "description", description)
-    _store(manifest().decision, "context", fit_context(*labelled_rows(ink, held_out, _LESSONS, seed=0)))
+    _store(manifest().decision, "context", fit_context(*labelled_rows(ink, held_out, _TRIALS, seed=0)))
 
 
 def _description(ink: OpenInk, real: list[Tries]) -> bytes:

@@ -26,19 +26,19 @@ from sketchd.page.reading.scorer import Scorer
 from sketchd.page.whole import read_isolated
 from sketchd_export.converters import to_onnx
 from sketchd_export.estimators.network import OddsNetwork
-from sketchd_training.bundled.likeness.lessons import Lesson, lessons
+from sketchd_training.bundled.likeness.trials import Trial, trials
 from sketchd_training.synthesis.lookalikes import Tries
 from sketchd_training.synthesis.open_ink import OpenInk
 
-# False matches are too common here: a lesson has more labels than most users teach, and many of them are
+# False matches are too common here: a trial has more labels than most users teach, and many of them are
 # parts of a true one, to which they lose anyway. This is as high as real notes allow: see docs/teaching.md.
 _TRUE_WEIGHT = 6.0
 
 
 def labelled_rows(ink: OpenInk | None, real: Sequence[Tries], count: int, seed: int) -> tuple[Floats, Mask]:
-    """From so many lessons, under the bundled model: the network's inputs, and which matches are true."""
-    model, taken = load_model(BUNDLED_MODEL), islice(lessons(ink, real, np.random.default_rng(seed)), count)
-    rows, is_true = zip(*(each for lesson in taken for each in _labelled(model, lesson)), strict=True)
+    """From so many trials, under the bundled model: the network's inputs, and which matches are true."""
+    model, taken = load_model(BUNDLED_MODEL), islice(trials(ink, real, np.random.default_rng(seed)), count)
+    rows, is_true = zip(*(each for trial in taken for each in _labelled(model, trial)), strict=True)
     return np.array(rows), np.array(is_true)
 
 
@@ -51,11 +51,11 @@ def fit_context(rows: Floats, is_true: Mask) -> bytes:
     return to_onnx(network.fit(np.vstack((rows, bare)), targets, np.where(targets, _TRUE_WEIGHT, 1.0)))
 
 
-def _labelled(model: Model, lesson: Lesson) -> Iterator[tuple[Floats, bool]]:
-    taught = Taught().plus((Example(Path(), each) for each in lesson.examples), "strokes")
-    readings = zip(lesson.examples, read_isolated(model, lesson.examples), strict=True)
+def _labelled(model: Model, trial: Trial) -> Iterator[tuple[Floats, bool]]:
+    taught = Taught().plus((Example(Path(), each) for each in trial.examples), "strokes")
+    readings = zip(trial.examples, read_isolated(model, trial.examples), strict=True)
     taught_shapes = {(example.word, symbol.label) for example, found in readings for symbol in found}
-    for page in lesson.pages:
+    for page in trial.pages:
         if not (alike := _alike(model, taught, page)):
             continue
         # On a new sheet, units are numbered from 1 in the order of drawing.

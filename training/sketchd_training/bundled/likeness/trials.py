@@ -17,17 +17,17 @@ from sketchd_training.synthesis.pages import compose
 
 _LABELS = 20  # taught at once. Most users teach fewer, but each label yields few false matches to learn from.
 _REAL_SHARE = 0.3  # of symbols
-_DIAGRAM_STROKES = 900  # in a lesson's notes and diagrams
-_COMPOSED_PAGES, _MOST_COMPOSED = 16, 6  # in a lesson, and symbols on each
+_DIAGRAM_STROKES = 900  # in a trial's notes and diagrams
+_COMPOSED_PAGES, _MOST_COMPOSED = 16, 6  # in a trial, and symbols on each
 _REPLACED_SHARE = 0.3  # of a diagram's shapes
 
 
-class Lesson(NamedTuple):
+class Trial(NamedTuple):
     examples: list[Drawing]
     pages: list[Drawing]  # labelled
 
 
-def lessons(ink: OpenInk | None, real: Sequence[Tries], rng: Generator) -> Iterator[Lesson]:
+def trials(ink: OpenInk | None, real: Sequence[Tries], rng: Generator) -> Iterator[Trial]:
     inventor = Inventor(real, rng)
     while True:
         examples, tries = [], []
@@ -41,7 +41,7 @@ def lessons(ink: OpenInk | None, real: Sequence[Tries], rng: Generator) -> Itera
         pages = [_with_shapes_replaced(page, tries, rng) for page in diagrams]
         for size in rng.integers(1, _MOST_COMPOSED + 1, _COMPOSED_PAGES):
             pages.append(compose([tries[index] for index in rng.permutation(len(tries))[:size]], rng))
-        yield Lesson(examples, pages)
+        yield Trial(examples, pages)
 
 
 def _with_shapes_replaced(page: Drawing, tries: Sequence[Drawing], rng: Generator) -> Drawing:
