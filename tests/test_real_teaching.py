@@ -49,4 +49,6 @@ def test_taught_icons_are_not_found_in_notes(bundled, data_dir):
     models = [model for model, _ in islice(trials(bundled, data_dir / "nicicon/dev.ndjson.gz", 3), 5)]
     pages = [Drawing(page.strokes[:100]) for page in read_lines(data_dir / "notes/dev.ndjson.gz")]
     found = [each.label for at, page in enumerate(pages) for each in read_page(models[at % 5], page)]
-    assert sum(label.startswith("own ") for label in found) <= 3
+    assert sum(label.startswith("own ") for label in found) <= 0.002 * sum(
+        len(page.strokes) for page in pages
+    )

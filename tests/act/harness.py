@@ -120,7 +120,7 @@ class Mosquitto:
         assert any("running" in line for line in self.process.stderr)
 
     def stop(self):
-        self.process.terminate()
+        self.process.kill()  # it misses a SIGTERM that comes just after it begins to listen
         self.process.wait()
 
     def lamp(self):

@@ -147,8 +147,9 @@ def test_the_limits_are_on_a_drawing_and_not_on_the_file(read, monkeypatch):
 
 names = st.text("a7 <&\"'\r\né🖊", min_size=1, max_size=5).filter(lambda name: name == name.strip())
 ids = st.none() | st.integers(0, 99) | st.sampled_from(["007", "a b"])
+numbers = st.floats(-1e12, 1e12).map(lambda value: value + 0.0)  # -0.0 is written as 0
 strokes = st.sampled_from([2, 3]).flatmap(
-    lambda width: st.lists(st.tuples(*[st.floats(-1e12, 1e12)] * width), min_size=1, max_size=3)
+    lambda width: st.lists(st.tuples(*[numbers] * width), min_size=1, max_size=3)
 )
 
 

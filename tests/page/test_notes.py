@@ -93,7 +93,7 @@ def test_estimates_kept_up_through_edits_are_those_of_the_finished_page(bundled)
 
 
 @pytest.mark.parametrize("degrees", [20, 30, 45, -25, -40, 60])
-@pytest.mark.parametrize("aspect", [1.7, 3])
+@pytest.mark.parametrize("aspect", [1.5, 3])
 def test_a_rectangle_at_any_angle(degrees, aspect):
     path = np.array([0, aspect, aspect + 1j, 1j, 0]) * np.exp(1j * np.radians(degrees))
     assert [labels_of(drawn([path], seed)) for seed in range(3)] == [["rectangle"]] * 3
@@ -192,3 +192,12 @@ def test_confidence_follows_the_ink_that_comes_later(bundled, monkeypatch):
     assert page.symbols[0].id == sure.id
     assert page.symbols[0].confidence == pytest.approx(0.6 * sure.confidence, abs=0.05)
     assert page.symbols[0] in events
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+@pytest.mark.parametrize("gap", [0.6, 3])
+def test_circles_with_no_writing_in_sight_are_not_noughts(count, gap):
+    ring = -np.sin(6.4 * ALONG) - 1j * np.cos(6.4 * ALONG)
+    assert (
+        labels_of(drawn([ring + at * (2 + gap) for at in range(count)], 0, size=2.5)) == ["ellipse"] * count
+    )

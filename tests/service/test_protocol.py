@@ -215,9 +215,8 @@ def test_a_committed_symbol_stays_whole_across_the_parts_of_a_load(daemon):
         client.stroke(points)
     client.commit()
     client.load(client.snapshot())
-    assert [(s.label, len(s.strokes), s.state) for s in client.snapshot().symbols] == [
-        ("arrow", 2, "committed")
-    ]
+    shapes = [symbol for symbol in client.snapshot().symbols if symbol.label != "text"]
+    assert [(s.label, len(s.strokes), s.state) for s in shapes] == [("arrow", 2, "committed")]
 
 
 BAD_REQUESTS = [

@@ -9,11 +9,11 @@ from itertools import chain
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices, grow
+from sketchd.features.arrays import Floats, Indices, Mask, grow
 from sketchd.features.boxes import diagonals
 from sketchd.features.pairs import OUTLINE_POINTS, PLACE_VALUES
 from sketchd.features.sheet import NO_UNIT, Sheet
-from sketchd.features.traits import TRAITS
+from sketchd.features.traits import TRAITS, are_outlines
 
 BEFORE = AFTER = 6  # about a word
 NEARBY = 8
@@ -63,6 +63,17 @@ class Neighbourhoods:
         outlines /= diagonals(sheet.boxes[units])[:, None]
         own = sheet.traits[units], outlines.view(np.float64)
         return np.concatenate((*own, neighbours), axis=1, dtype=np.float32)
+
+    def hold_only_outlines(self, units: Indices) -> Mask:
+        """Whether each unit and all of its neighbours are closed outlines, with no other letter in sight."""
+        sheet = self._sheet
+        only = are_outlines(sheet.traits[units])
+        for row in only.nonzero()[0].tolist():
+            others = {*self._earlier[units[row]].tolist(), *sheet.around(units.item(row), 0, AFTER)} - {
+                NO_UNIT
+            }
+            only[row] = are_outlines(sheet.traits[list(others)]).all()
+        return only
 
     def _measured(self, units: list[int]) -> Floats:
         """(units, EARLIER, PLACE_VALUES). Pauses are left out, since synthetic ones teach nothing true."""

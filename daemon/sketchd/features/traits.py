@@ -2,12 +2,22 @@
 
 import numpy as np
 
-from sketchd.features.arrays import TINY, Floats, squashed
+from sketchd.features.arrays import TINY, Floats, Mask, squashed
 from sketchd.features.boxes import diagonals
 from sketchd.features.units import Units
 
 TRAITS = 36
 BRIEF_TRAITS = 14  # the first ones, which are all that a unit is told of its neighbours
+_LOG_LENGTH, _CHORD, _TWICE_AREA = 5, 6, 8  # the columns that `are_outlines` reads
+
+
+def are_outlines(values: Floats) -> Mask:
+    """From their traits, whether units go once round some room and end near their start.
+
+    In diagonals, a circle is 2.2 long and a square 2.8. Twice the area is 0.8 and 1, and 0.5 for a triangle.
+    """
+    is_simple = (values[..., _LOG_LENGTH] < np.log1p(3.2)) & (values[..., _CHORD] < 0.35)
+    return is_simple & (values[..., _TWICE_AREA] > 0.4)
 
 
 def traits(units: Units, usual: Floats, large: Floats, seen: Floats) -> Floats:

@@ -23,6 +23,8 @@ class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Rows for `Context.writing`."""
         log_odds = predict(parts, self.name, neighbourhoods.rows(units)).round()
         limited: Floats = np.minimum(np.maximum(log_odds, -MOST_WRITING_LOG_ODDS), MOST_WRITING_LOG_ODDS)
+        # A few circles alone could be noughts, but people who draw nothing else mean circles.
+        limited[neighbourhoods.hold_only_outlines(units)] = -MOST_WRITING_LOG_ODDS, MOST_WRITING_LOG_ODDS
         return limited
 
 

@@ -32,7 +32,9 @@ _LEFT_BY_A_CRASH = re.compile(r"\.sketchd-[0-9a-f]{12}|[a-z0-9-]+-[0-9a-f]{12}\.
 def load_model(folder: Path) -> Model:
     with explained(f"cannot use the model {folder}"):
         manifest, contents = _read(folder)
-        parts = {name: _open(part.file, contents[part.file]) for name, part in manifest.parts.items()}
+        parts = {
+            name: _open(folder / part.file, contents[part.file]) for name, part in manifest.parts.items()
+        }
         return Model(manifest, parts, Taught().plus(examples_in(folder), manifest.recipe.units))
 
 
@@ -121,8 +123,8 @@ def _read(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
     return manifest, contents | {MANIFEST: encoded}
 
 
-def _open(file: str, content: bytes) -> Part:
+def _open(file: Path, content: bytes) -> Part:
     try:
-        return Hmms.from_npz(content) if file.endswith(".npz") else OnnxPart(content)
+        return Hmms.from_npz(content) if file.suffix == ".npz" else OnnxPart(file)
     except Exception as error:  # ONNX Runtime's errors share no narrower base
-        raise ModelError(f"{file} does not load: {' '.join(str(error).split())}") from None
+        raise ModelError(f"{file.name} does not load: {' '.join(str(error).split())}") from None

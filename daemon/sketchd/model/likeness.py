@@ -95,9 +95,8 @@ def manifest() -> LikenessManifest:
 @cache
 def network(name: NetworkName) -> OnnxPart:
     """Loaded on first use, so that a daemon with no examples does not hold it."""
-    checksum = manifest().sha256[name]
+    checksum, file = manifest().sha256[name], FOLDER / f"{name}.onnx"
     with explained(f"cannot use {FOLDER}"):
-        content = (FOLDER / f"{name}.onnx").read_bytes()
-        if sha256(content).hexdigest() != checksum:
-            raise ModelError(f"{name}.onnx does not match its checksum; install sketchd again")
-    return OnnxPart(content)
+        if sha256(file.read_bytes()).hexdigest() != checksum:
+            raise ModelError(f"{file.name} does not match its checksum; install sketchd again")
+        return OnnxPart(file)

@@ -1,6 +1,7 @@
 """Run one exported estimator."""
 
-import os
+from functools import partial
+from pathlib import Path
 
 import onnxruntime
 
@@ -12,7 +13,8 @@ INPUT, OUTPUT = "rows", "scores"
 class OnnxPart:
     """float32 rows in, one row of scores for each out."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, graph: bytes | Path) -> None:
+        """A file is better, since ONNX Runtime keeps a copy of any bytes that it is given."""
         options = onnxruntime.SessionOptions()
         # By default there is a thread for each core, and they spin while they wait.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -22,11 +24,14 @@ class OnnxPart:
         # There is nothing to fuse in a few matrix products, and the optimiser's code would stay in memory.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.log_severity_level = 4  # errors reach us as exceptions
-        # By way of a file in memory, since a session keeps a copy of any bytes that it is given.
-        with os.fdopen(os.memfd_create("onnx"), "wb", buffering=0) as file:
-            file.write(content)
-            path = f"/proc/self/fd/{file.fileno()}"
-            self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        start = partial(
+            onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"]
+        )
+        if isinstance(graph, bytes):
+            self._session = start(graph)
+        else:
+            with graph.open("rb") as file:  # by number, since it takes only names that are UTF-8
+                self._session = start(f"/proc/self/fd/{file.fileno()}")
 
     def __call__(self, rows: Floats) -> Floats:
         scores: Floats = self._session.run([OUTPUT], {INPUT: rows})[0]

@@ -4,7 +4,7 @@ from typing import Self
 from warnings import catch_warnings
 
 import numpy as np
-from sklearn import config_context
+from sklearn import clone, config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
@@ -17,6 +17,7 @@ _SCALER_ROWS = 10_000  # plenty for a mean and a deviation, which are worked out
 _BATCH = 256
 _CHUNK = 128 * _BATCH  # rows that are copied and scaled at once
 _FIRST_RATE = 3e-3
+_FITTED = "coefs_", "intercepts_", "n_features_in_", "n_layers_", "n_outputs_", "out_activation_"
 
 
 class Network(Scorer):
@@ -50,6 +51,10 @@ class Network(Scorer):
             for chunk in np.array_split(rng.permutation(len(rows)), chunks):
                 self.network_.set_params(learning_rate_init=rate, batch_size=min(_BATCH, len(chunk)))
                 self._learn(rows[chunk], targets[chunk], weights[chunk], outcomes)
+        # The optimiser's state is of no more use, and a checkpoint could not hold it.
+        learner, self.network_ = self.network_, clone(self.network_)
+        for name in _FITTED:
+            setattr(self.network_, name, getattr(learner, name))
         return self
 
     def _learn(self, rows: Floats, targets: Indices, weights: Floats, outcomes: Indices) -> None:

@@ -103,6 +103,8 @@ class Fit:
             return False
         if figure.contours[0].is_closed and self.misfit > _THIN_MEAN_GAP + _MEAN_GAP_SLOPE * ink.breadth:
             return False
+        if self._label == "diamond" and polygons.is_oblong(ink):
+            return False
         return not (kind.has_parallel_sides and self.misfit > _CLOSE_MEAN_GAP and polygons.is_trapezoid(ink))
 
     @cached_property

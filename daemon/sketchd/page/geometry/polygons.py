@@ -13,6 +13,8 @@ from sketchd.page.geometry.sampling import Sample
 from sketchd.page.geometry.sides import Side, closed_corners, fit_bars, fit_open, fit_sides
 from sketchd.page.geometry.snapping import regular
 
+_LEAST_OBLONG = 1.27  # a diamond as long as this against its breadth fills 0.8 of its smallest box,
+_LEAST_BOX_FILL = 0.925  # and a rectangle nearly all of it
 _BOX = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _RHOMBUS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _LEAST_TAPER = math.radians(24)  # between the legs of a trapezoid
@@ -124,3 +126,10 @@ def _parallelogram(ink: Sample, snap: bool) -> list[complex]:
 def _framed(frame: Frame, corners: tuple[tuple[int, int], ...], snap: bool) -> Figure:
     frame = frame.upright().level().evened() if snap else frame.upright()
     return polygon([frame.at(*corner) for corner in corners], frame)
+
+
+def is_oblong(ink: Sample) -> bool:
+    """Whether its corners are square and its sides plainly unequal, which no diamond's are."""
+    box = Frame.around(ink.hull)
+    shorter, longer = sorted((box.half_width, box.half_height))
+    return longer > _LEAST_OBLONG * shorter and area(ink.hull) > _LEAST_BOX_FILL * 4 * shorter * longer

@@ -17,6 +17,9 @@ from sketchd.page.geometry.fitting import fit_outline
 
 # With its best label ruled out, a group takes another only if that has this share of the best's confidence.
 _PLAUSIBLE_SHARE = 0.05
+# A rectangle on its corner looks like a diamond, and only the fit can tell. So if the ink does not support
+# the first label, the second takes over its confidence.
+_HEIRS = {"diamond": "rectangle"}
 
 
 class Filter(NamedTuple):
@@ -55,12 +58,14 @@ def accept(
         confidence = np.where([wanted.allows(label) for label in labels], confidence, -1)
     would_do = (log_gain > 0) & (confidence >= least[:, None])
     for row in (would_do.any(axis=1) & (diagonals >= wanted.min_size)).nonzero()[0].tolist():
-        remaining = confidence[row].copy()
-        while would_do[row, best := int(remaining.argmax())] and remaining[best] >= 0:
+        gains, shares = log_gain[row].copy(), confidence[row].copy()
+        while gains[best := int(shares.argmax())] > 0 and shares[best] >= least[row]:
             if is_supported(row, labels[best]):
-                yield Accepted(row, labels[best], log_gain.item(row, best), remaining)
+                yield Accepted(row, labels[best], gains.item(best), shares)
                 break
-            remaining[best] = -1
+            if (heir := _HEIRS.get(labels[best])) in labels and shares[to := labels.index(heir)] >= 0:
+                gains[to], shares[to] = gains[best], shares[to] + shares[best]
+            shares[best] = -1
 
 
 def supports(model: Model, label: str, pieces: Iterable[Piece]) -> bool:
