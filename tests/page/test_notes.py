@@ -201,3 +201,7 @@ def test_circles_with_no_writing_in_sight_are_not_noughts(count, gap):
     assert (
         labels_of(drawn([ring + at * (2 + gap) for at in range(count)], 0, size=2.5)) == ["ellipse"] * count
     )
+
+
+def test_a_line_beside_a_box_is_no_number():
+    assert labels_of(drawn([[0, 2j], [1.5, 4, 4 + 2j, 1.5 + 2j, 1.5]], 0)) == ["line", "rectangle"]

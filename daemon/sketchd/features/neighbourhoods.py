@@ -64,6 +64,12 @@ class Neighbourhoods:
         own = sheet.traits[units], outlines.view(np.float64)
         return np.concatenate((*own, neighbours), axis=1, dtype=np.float32)
 
+    def counts(self, units: Indices) -> Indices:
+        """How many neighbours each unit has."""
+        later = [len(self._sheet.around(unit, 0, AFTER)) - 1 for unit in units.tolist()]
+        counts: Indices = (self._earlier[units] != NO_UNIT).sum(axis=1) + later
+        return counts
+
     def hold_only_outlines(self, units: Indices) -> Mask:
         """Whether each unit and all of its neighbours are closed outlines, with no other letter in sight."""
         sheet = self._sheet

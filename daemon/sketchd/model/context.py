@@ -12,6 +12,9 @@ from sketchd.model.step import Parts, check_blocks, predict
 
 # Log odds are limited and rounded, so that most stop changing before all of a unit's neighbours are drawn.
 MOST_WRITING_LOG_ODDS = 7
+# A line beside a circle may be "10", but with so little ink people more often mean shapes than the
+# synthetic pages do. This shift in the log odds fades as the neighbours become more.
+_WITH_LITTLE_INK, _FEW_NEIGHBOURS = np.array([-3.5, 3.5]), 10
 
 
 class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -21,7 +24,10 @@ class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def estimate(self, neighbourhoods: Neighbourhoods, units: Indices, parts: Parts) -> Floats:
         """Rows for `Context.writing`."""
-        log_odds = predict(parts, self.name, neighbourhoods.rows(units)).round()
+        log_odds = predict(parts, self.name, neighbourhoods.rows(units))
+        counts = neighbourhoods.counts(units)
+        log_odds += (np.maximum(1 - counts / _FEW_NEIGHBOURS, 0) * (counts > 0))[:, None] * _WITH_LITTLE_INK
+        log_odds = log_odds.round()
         limited: Floats = np.minimum(np.maximum(log_odds, -MOST_WRITING_LOG_ODDS), MOST_WRITING_LOG_ODDS)
         # A few circles alone could be noughts, but people who draw nothing else mean circles.
         limited[neighbourhoods.hold_only_outlines(units)] = -MOST_WRITING_LOG_ODDS, MOST_WRITING_LOG_ODDS
