@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -21,6 +22,7 @@ import numpy as np
 
 from common import ink, model_in, print_table
 from sketchd.client import NUMBERED_TOPICS, Client, Listener
+from sketchd.errors import TeachingWarning
 from sketchd.features.arrays import slices
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.folder import BUNDLED_MODEL, load_model
@@ -100,6 +102,7 @@ def with_ten_times_the_classes(icons: Sequence[Drawing]) -> list[Drawing]:
 
 
 def main(folder: Path) -> None:
+    warnings.simplefilter("ignore", TeachingWarning)  # some icons are alike
     icon_pages = ink("nicicon-pages/dev")
     icons = [stroke.points() for stroke in side_by_side(icon_pages * 3)]
     charts = [stroke.points() for stroke in side_by_side(ink("flowcharts/dev"))]
