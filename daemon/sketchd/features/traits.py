@@ -17,7 +17,8 @@ def are_outlines(values: Floats) -> Mask:
     In diagonals, a circle is 2.2 long and a square 2.8. Twice the area is 0.8 and 1, and 0.5 for a triangle.
     """
     is_simple = (values[..., _LOG_LENGTH] < np.log1p(3.2)) & (values[..., _CHORD] < 0.35)
-    return is_simple & (values[..., _TWICE_AREA] > 0.4)
+    are: Mask = is_simple & (values[..., _TWICE_AREA] > 0.4)
+    return are
 
 
 def traits(units: Units, usual: Floats, large: Floats, seen: Floats) -> Floats:
