@@ -15,7 +15,7 @@ from sketchd.model.folder import BUNDLED_MODEL, load_model
 from sketchd.page.whole import read_page
 from sketchd_training.synthesis.diagrams import diagram
 
-SEED = 118
+SEED = 43
 INK, SHAPE, LABEL = "#222222", "#1f5fbf", "#b3541e"
 
 

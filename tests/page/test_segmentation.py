@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sketchd.page.reading.segmentation import segment
 
-SPAN = [7, 3, 12, 0, 5, 9, 1, 4]  # slots are in no order of their own
+SPAN = [7, 3, 12, 0, 5, 9, 1, 4]  # units are in no order of their own
 
 
 class Group(NamedTuple):

@@ -77,7 +77,7 @@ def test_every_example_is_one_original_row_and_no_wrong_grouping_is_a_symbol():
     )
     found = gathered([*drawings, late, replace(drawings[0], word="none")])
     truth = gather_truth(practice_pages(found, rng, varied=True), "strokes")
-    pairs = [Proposal((slot, slot + 1)) for slot in range(1, len(truth.folds))]
+    pairs = [Proposal((unit, unit + 1)) for unit in range(1, len(truth.folds))]
     corpus, proposed = build_corpus(truth, found.labels, pairs, rng)
 
     rows = corpus.is_original

@@ -24,9 +24,9 @@ def primitive_observations(groups: Groups) -> Observations:
 
     A group's first angle is taken from where the pen went down, so that a lone line has a direction.
     """
-    slots = groups.units.primitives[groups.members]
-    member, slot = slots[:, :, 5].nonzero()
-    primitives, owner = slots[member, slot], groups.owner[member]
+    rows = groups.units.primitives[groups.members]
+    member, place = rows[:, :, 5].nonzero()
+    primitives, owner = rows[member, place], groups.owner[member]
     lengths = np.bincount(owner)
     diagonal = groups.diagonal[owner]
 
