@@ -113,19 +113,23 @@ def test_letters_that_are_like_gestures_seldom_count_inside_a_word(bundled):
     )
 
 
-def test_a_gesture_must_be_closer_than_a_symbol_in_a_diagram(bundled):
-    model = teach(bundled, {"right": [polyline(0, 1)]})
+@pytest.mark.parametrize(
+    ("for_gestures", "model_is_sure", "matches"),
+    [(False, False, True), (True, False, False), (False, True, False)],
+)
+def test_a_weak_match_is_no_gesture_and_displaces_no_sure_shape(
+    bundled, for_gestures, model_is_sure, matches
+):
+    model, own = teach(bundled, {"house": house()}), np.zeros((2, len(bundled.labels)))
+    own[:, 0] = model_is_sure
+    gains = model.judge_matches(np.array([[0.3], [3.0]]), own, for_gestures=for_gestures).log_gain
+    assert (gains.max(axis=1) > 0).tolist() == [matches, True]
 
-    def widest_slant(for_gestures):
-        for degrees in range(45, 0, -1):
-            reader = Reader(model)
-            reader.restrict(None, 0, for_gestures)
-            found = reader.add(0, polyline(0, np.exp(1j * np.radians(degrees)))).found
-            if [symbol.label for symbol in found] == ["right"]:
-                return degrees
-        return 0
 
-    assert 20 <= widest_slant(for_gestures=True) < widest_slant(for_gestures=False)
+def test_a_swipe_may_be_20_degrees_off_as_a_gesture(bundled):
+    reader = Reader(teach(bundled, {"right": [polyline(0, 1)]}))
+    reader.restrict(None, 0, True)
+    assert [symbol.label for symbol in reader.add(0, polyline(0, np.exp(0.35j))).found] == ["right"]
 
 
 def test_a_match_of_all_the_ink_wins_over_its_taught_parts(bundled):

@@ -37,7 +37,7 @@ class Decision(msgspec.Struct, frozen=True):
     slope: float
     intercept: float
     for_more_examples: float  # more examples give other ink more chances to be similar
-    least_for_gesture: float  # log odds; elsewhere even odds will do
+    least_for_gesture: float  # log odds; for other ink that the model cannot name, even odds will do
     least_unit_share: float  # of an example's units
     most_extra_units: int
 

@@ -13,6 +13,7 @@ from sketchd.features.arrays import Floats
 from sketchd.features.group_blocks import PlacedGroups
 from sketchd.features.groups import Groups
 from sketchd.ink.drawing import NO_SYMBOL, TEXT
+from sketchd.model import likeness as fitted
 from sketchd.model.manifest import Manifest
 from sketchd.model.step import Parts, Tables, side_by_side
 from sketchd.model.taught import Taught
@@ -78,14 +79,18 @@ class Model:
         probabilities, evidence = shapes[:, : len(self.labels)], shapes[:, len(self.labels) :]
         return self.manifest.recipe.validity.judge(probabilities, evidence, placed, self.parts)
 
-    def judge_matches(self, likeness: Floats, confidence: Floats) -> Judgement:
+    def judge_matches(self, likeness: Floats, confidence: Floats, *, for_gestures: bool = False) -> Judgement:
         """Weigh groups by their `likeness` to the taught labels, given the model's own `confidence`.
 
-        There is a column for each of `answers`. Only a taught label gains, by its likeness.
+        There is a column for each of `answers`. Only a taught label gains, by its likeness. It must be
+        closer for a gesture, and as close as that to displace a label of which the model is sure.
         """
         odds = np.exp(likeness, dtype=np.float32)
         log_gain = np.full((len(odds), len(self.answers)), -np.inf)
-        log_gain[:, self._taught_columns] = likeness
+        strictness = 1 if for_gestures else confidence.max(axis=1, keepdims=True)
+        log_gain[:, self._taught_columns] = (
+            likeness - strictness * fitted.manifest().decision.least_for_gesture
+        )
         # The model's labels share what the taught ones leave.
         blended = np.zeros(log_gain.shape, np.float32)
         blended[:, : len(self.labels)] = confidence

@@ -15,7 +15,7 @@ from sketchd.features.arrays import Floats, Indices, squashed
 from sketchd.features.context import Context
 from sketchd.features.groups import Groups
 from sketchd.features.sheet import NO_UNIT
-from sketchd.model.likeness import manifest, network
+from sketchd.model.likeness import network
 from sketchd.model.scoring import Model
 from sketchd.model.taught import Taught
 from sketchd.page.reading.acceptance import Filter, accept
@@ -55,9 +55,7 @@ class Matches:
         doubt = np.where(is_alone, 0, np.maximum(by_shape - in_context, 0))
         unjudged = np.zeros(len(model.labels))
         rivals = np.array([judged.get(units, unjudged) for units in groups])
-        judgement = model.judge_matches(likeness - doubt[:, None], rivals)
-        if wanted.for_gestures:
-            judgement.log_gain[:] -= manifest().decision.least_for_gesture
+        judgement = model.judge_matches(likeness - doubt[:, None], rivals, for_gestures=wanted.for_gestures)
         for row, label, _, confidence in accept(judgement, model.answers, diagonals, wanted):
             # A match of all the ink wins outright, as that of an isolated drawing does. Any other displaces
             # the model's reading, and gains more for more units, so that a whole outweighs a taught part.
