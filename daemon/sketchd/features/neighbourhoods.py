@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices, Mask, grow
+from sketchd.features.arrays import Floats, Indices, grow
 from sketchd.features.boxes import diagonals
 from sketchd.features.pairs import OUTLINE_POINTS, PLACE_VALUES
 from sketchd.features.sheet import NO_UNIT, Sheet
@@ -47,8 +47,7 @@ class Neighbourhoods:
 
     def rows(self, units: Indices) -> Floats:
         """The unit's own values, then each earlier neighbour's, then each later one's, or zeros for none."""
-        sheet, runs = self._sheet, [self._sheet.around(unit, 0, AFTER) for unit in units.tolist()]
-        runs = [run + [NO_UNIT] * (1 + AFTER - len(run)) for run in runs]
+        sheet, runs = self._sheet, self._runs(units)
         places = {unit: place for place, unit in enumerate(dict.fromkeys(chain(*runs)))}
         measured, at = (
             self._measured(list(places)),
@@ -64,22 +63,16 @@ class Neighbourhoods:
         own = sheet.traits[units], outlines.view(np.float64)
         return np.concatenate((*own, neighbours), axis=1, dtype=np.float32)
 
-    def counts(self, units: Indices) -> Indices:
-        """How many neighbours each unit has."""
-        later = [len(self._sheet.around(unit, 0, AFTER)) - 1 for unit in units.tolist()]
-        counts: Indices = (self._earlier[units] != NO_UNIT).sum(axis=1) + later
-        return counts
+    def counts(self, units: Indices) -> tuple[Indices, Indices]:
+        """How many neighbours each unit has, and how many of them and itself are closed outlines."""
+        seen = np.concatenate((self._earlier[units], self._runs(units)), axis=1)
+        is_there = seen != NO_UNIT
+        return is_there.sum(axis=1) - 1, (are_outlines(self._sheet.traits[seen]) & is_there).sum(axis=1)
 
-    def hold_only_outlines(self, units: Indices) -> Mask:
-        """Whether each unit and all of its neighbours are closed outlines, with no other letter in sight."""
-        sheet = self._sheet
-        only = are_outlines(sheet.traits[units])
-        for row in only.nonzero()[0].tolist():
-            others = {*self._earlier[units[row]].tolist(), *sheet.around(units.item(row), 0, AFTER)} - {
-                NO_UNIT
-            }
-            only[row] = are_outlines(sheet.traits[list(others)]).all()
-        return only
+    def _runs(self, units: Indices) -> list[list[int]]:
+        """Each unit and its later neighbours, with NO_UNIT for each that is lacking."""
+        runs = (self._sheet.around(unit, 0, AFTER) for unit in units.tolist())
+        return [run + [NO_UNIT] * (1 + AFTER - len(run)) for run in runs]
 
     def _measured(self, units: list[int]) -> Floats:
         """(units, EARLIER, PLACE_VALUES). Pauses are left out, since synthetic ones teach nothing true."""

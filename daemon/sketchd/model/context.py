@@ -25,12 +25,12 @@ class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def estimate(self, neighbourhoods: Neighbourhoods, units: Indices, parts: Parts) -> Floats:
         """Rows for `Context.writing`."""
         log_odds = predict(parts, self.name, neighbourhoods.rows(units))
-        counts = neighbourhoods.counts(units)
+        counts, outlines = neighbourhoods.counts(units)
         log_odds += (np.maximum(1 - counts / _FEW_NEIGHBOURS, 0) * (counts > 0))[:, None] * _WITH_LITTLE_INK
         log_odds = log_odds.round()
         limited: Floats = np.minimum(np.maximum(log_odds, -MOST_WRITING_LOG_ODDS), MOST_WRITING_LOG_ODDS)
         # A few circles alone could be noughts, but people who draw nothing else mean circles.
-        limited[neighbourhoods.hold_only_outlines(units)] = -MOST_WRITING_LOG_ODDS, MOST_WRITING_LOG_ODDS
+        limited[outlines == counts + 1] = -MOST_WRITING_LOG_ODDS, MOST_WRITING_LOG_ODDS
         return limited
 
 
