@@ -13,7 +13,8 @@ from sketchd.model.step import Parts, check_blocks, predict
 # Log odds are limited and rounded, so that most stop changing before all of a unit's neighbours are drawn.
 MOST_WRITING_LOG_ODDS = 7
 # A line beside a circle may be "10", but with so little ink people more often mean shapes than the
-# synthetic pages do. This shift in the log odds fades as the neighbours become more.
+# synthetic pages do. This shift in the log odds fades as the neighbours become more. It needs a closed
+# outline in sight, or a short word on a blank page would become shapes too.
 _WITH_LITTLE_INK, _FEW_NEIGHBOURS = np.array([-3.5, 3.5]), 10
 
 
@@ -26,7 +27,8 @@ class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Rows for `Context.writing`."""
         log_odds = predict(parts, self.name, neighbourhoods.rows(units))
         counts, outlines = neighbourhoods.counts(units)
-        log_odds += (np.maximum(1 - counts / _FEW_NEIGHBOURS, 0) * (counts > 0))[:, None] * _WITH_LITTLE_INK
+        sparseness = np.maximum(1 - counts / _FEW_NEIGHBOURS, 0) * ((counts > 0) & (outlines > 0))
+        log_odds += sparseness[:, None] * _WITH_LITTLE_INK
         log_odds = log_odds.round()
         limited: Floats = np.minimum(np.maximum(log_odds, -MOST_WRITING_LOG_ODDS), MOST_WRITING_LOG_ODDS)
         # A few circles alone could be noughts, but people who draw nothing else mean circles.
