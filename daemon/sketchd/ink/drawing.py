@@ -1,8 +1,8 @@
 """Ink in memory. y points down, time is in milliseconds and units of length are arbitrary."""
 
 import struct
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import msgspec
@@ -122,6 +122,14 @@ class TrueSymbol(msgspec.Struct, frozen=True, omit_defaults=True):
     target: int | str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Style:
+    """How a note app shows a stroke."""
+
+    colour: str  # always "#rrggbb", in lower case
+    width: float  # in the drawing's units, and above zero; the mean, if pressure varies it
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Drawing:
     """One symbol (with a `word`), a labelled page (with `symbols`) or unlabelled ink."""
@@ -132,13 +140,22 @@ class Drawing:
     symbols: Sequence[TrueSymbol] | None = None
     origin: str = "a drawing"  # its file and line, for messages
     is_in_mm: bool = False  # as a pen's ink is
+    styles: Sequence[Style] | None = None  # one for each stroke, if the file has them
+    # What else the page held, counted by a noun whose plural adds an s, such as "image".
+    left_out: Mapping[str, int] = field(default_factory=dict)
 
     def isolated(self) -> list[Self]:
         """Each of its symbols as a drawing of its own."""
         if self.symbols is None:
             return [self]
         return [
-            replace(self, strokes=[self.strokes[i] for i in symbol.strokes], word=symbol.label, symbols=None)
+            replace(
+                self,
+                strokes=[self.strokes[i] for i in symbol.strokes],
+                styles=self.styles and [self.styles[i] for i in symbol.strokes],
+                word=symbol.label,
+                symbols=None,
+            )
             for symbol in self.symbols
         ]
 
