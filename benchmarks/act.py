@@ -13,7 +13,7 @@ from contextlib import ExitStack
 import numpy as np
 
 from common import print_table
-from service import Host
+from hosting import Host
 from sketchd.client import Client, Listener
 from sketchd.service.demo_recording import SHAPES, trace
 

@@ -17,7 +17,7 @@ import numpy as np
 
 import sketchd
 from common import ink, print_table
-from service import Host
+from hosting import Host
 from sketchd.client import Client
 from sketchd.protocol import MAX_REQUEST_POINTS
 

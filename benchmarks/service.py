@@ -8,25 +8,21 @@ strokes come from a replayed pen, whose page trims itself, and the rest from app
 """
 
 import os
-import socket
 import subprocess
 import sys
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import cycle, islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
 
 from common import SKETCHD, ink, print_table
+from hosting import Host, as_raw_events
 from sketchd.client import NUMBERED_TOPICS, Client, Listener, Subscriber
 from sketchd.ink.drawing import Stroke
-from sketchd.pen import codes
-from sketchd.places import Places
 from sketchd.protocol import MAX_PEN_PAGE_STROKES, SUBSCRIBER_BACKLOG
 
 YARDSTICK = sys.executable, "-c", "import numpy, onnxruntime, zmq"
@@ -36,38 +32,6 @@ IDLE_S = 10
 WATCHDOG_S = 4  # so it is fed every 2 s
 ROUND_STROKES = 200  # half of them the pen's
 WARM_UP_STROKES = 3 * MAX_PEN_PAGE_STROKES  # by when the pen's page has been trimmed several times
-RAW_EVENT = np.dtype([("s", "<u4"), ("us", "<u4"), ("type", "<u2"), ("code", "<u2"), ("value", "<i4")])
-
-
-class Host:
-    """Private sockets, config and examples, and a stand-in for systemd."""
-
-    def __init__(self, stack: ExitStack) -> None:
-        folder = Path(stack.enter_context(TemporaryDirectory()))
-        self.places = Places.under(folder, folder, folder)
-        self.systemd = stack.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
-        self.systemd.bind(str(folder / "notify"))
-        self.systemd.settimeout(60)
-        self.environment = os.environ | {"NOTIFY_SOCKET": str(folder / "notify")}
-        self.environment |= {
-            f"XDG_{kind}": str(folder) for kind in ("RUNTIME_DIR", "CONFIG_HOME", "DATA_HOME")
-        }
-
-    @contextmanager
-    def running(self, *arguments: str, **variables: str) -> Iterator[subprocess.Popen]:
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen((*SKETCHD, *arguments), env=self.environment | variables, **pipes) as process:
-            try:
-                yield process
-            finally:
-                process.terminate()
-
-    @contextmanager
-    def daemon(self, *options: str, **variables: str) -> Iterator[subprocess.Popen]:
-        with self.running("run", *options, **variables) as process:
-            while self.systemd.recv(64) != b"READY=1":
-                pass
-            yield process
 
 
 def seconds_to_end(*command: str) -> float:
@@ -131,14 +95,6 @@ def idle_rows() -> Iterator[tuple[str, str]]:
                 yield "with `sketchd view`", idle_wake_ups(daemon)
         with host.daemon(WATCHDOG_USEC=str(WATCHDOG_S * 10**6)) as daemon:
             yield f"with a watchdog that it feeds {2 * IDLE_S // WATCHDOG_S} times", idle_wake_ups(daemon)
-
-
-def as_raw_events(stroke: Stroke, second: int) -> bytes:
-    touch, report = (second, 0, codes.EV_KEY, codes.BTN_TOUCH), (second, 0, codes.EV_SYN, codes.SYN_REPORT, 0)
-    events = [(*touch, 1)]
-    for x, y in (10 * stroke.xy).astype(int).tolist():
-        events += (second, 0, codes.EV_ABS, codes.ABS_X, x), (second, 0, codes.EV_ABS, codes.ABS_Y, y), report
-    return np.array([*events, (*touch, 0), report], RAW_EVENT).tobytes()
 
 
 def use_app_pages(client: Client, strokes: Iterator[Stroke], turn: int) -> None:
