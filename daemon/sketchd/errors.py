@@ -19,3 +19,9 @@ class TrainingError(SketchdError):
 
 class TeachingWarning(UserWarning):
     """An example was taught, but it may be confused with another label."""
+
+
+def missing_extra(user: str, error: ModuleNotFoundError, extra: str) -> str:
+    """The message for when `user`, such as "this command", needs a package that a light install lacks."""
+    package = str(error.name).partition(".")[0]
+    return f"{user} needs {package}; in sketchd's source folder, run: pip install '.[{extra}]'"

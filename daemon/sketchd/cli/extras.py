@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sketchd.errors import SketchdError
+from sketchd.errors import SketchdError, missing_extra
 
 
 @contextmanager
@@ -10,6 +10,4 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise SketchdError(
-            f"this command needs {error.name}; in sketchd's source folder, run: pip install '.[{extra}]'"
-        ) from None
+        raise SketchdError(missing_extra("this command", error, extra)) from None

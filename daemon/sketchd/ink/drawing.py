@@ -13,6 +13,7 @@ from sketchd.errors import InkError
 
 MAX_STROKE_POINTS = 100_000  # three minutes of the fastest pens without lifting
 MAX_SYMBOL_STROKES = 500  # in a drawing that is taken as one symbol
+MAX_DRAWING_STROKES = 100_000  # in a file: ten times what a page of the daemon holds
 MAX_DRAWING_POINTS = 5_000_000  # for formats in which no line limit bounds a drawing
 MAX_COORDINATE = 1e12  # float64 still resolves a thousandth of a unit here
 MAX_TIME = 1e19
@@ -64,6 +65,7 @@ class Stroke:
 
 def strokes_from_channels(drawing: Sequence[Sequence[list[float]]]) -> list[Stroke]:
     """As `Stroke.from_channels` on each, but quicker: the strokes are views of arrays checked once."""
+    check_stroke_count(len(drawing))
     xs: list[float] = []
     ys: list[float] = []
     ts: list[float] = []
@@ -84,6 +86,21 @@ def strokes_from_channels(drawing: Sequence[Sequence[list[float]]]) -> list[Stro
         _name_bad_stroke(drawing)
         raise
     return [Stroke(xy[at : at + n], None if t is None else t_ms[t : t + n]) for at, t, n in spans]
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InkError(f"a drawing has at most {limit:,} {things}")
+
+
+def check_stroke_count(count: int) -> None:
+    check_count(count, MAX_DRAWING_STROKES, "strokes")
+
+
+def check_point_count(count: int) -> None:
+    """For a reader that can count a stroke's points before it spends memory on them."""
+    if count > MAX_STROKE_POINTS:
+        raise InkError(f"a stroke has at most {MAX_STROKE_POINTS:,} points")
 
 
 def _name_bad_stroke(drawing: Sequence[Channels]) -> None:
@@ -124,7 +141,7 @@ class TrueSymbol(msgspec.Struct, frozen=True, omit_defaults=True):
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """How a note app shows a stroke."""
+    """How a stroke from a note app looks on white paper."""
 
     colour: str  # always "#rrggbb", in lower case
     width: float  # in the drawing's units, and above zero; the mean, if pressure varies it

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from zipfile import BadZipFile
 
 from sketchd.errors import InkError
 
@@ -37,7 +38,7 @@ def in_file(name: object) -> Iterator[None]:
         raise NotInkError(f"{name}: {error}") from None
     except OSError as error:
         raise InkError(f"{name}: {error.strerror or error}") from None
-    except (InkError, EOFError, zlib.error) as error:
+    except (InkError, EOFError, zlib.error, BadZipFile) as error:
         raise InkError(f"{name}: {error}") from None
 
 

@@ -15,6 +15,10 @@ from sketchd.ink.streams import NOT_UTF8, open_ink
 
 # Formats go by the name of their module, which is imported only when needed.
 _STARTS = {
+    "notes.xournal": re.compile(r"(<[?!][^>]*>\s*)*<xournal\b"),
+    "notes.rnote": re.compile(r'RNOTE-ΦΛ|\{\s*"version":\s*"[^"]*",\s*"data":\s*\{\s*"engine_snapshot"'),
+    "notes.excalidraw": re.compile(r'\{\s*"type":\s*"excalidraw"'),
+    "notes.remarkable": re.compile(r"reMarkable \.?lines "),
     "lines": re.compile(r"\{"),
     "xml_formats": re.compile(r"<\?xml|<(!DOCTYPE\s+)?(\w+:)?(ink|gesture)", re.IGNORECASE),
     "unipen": re.compile(r"\.[A-Za-z_]{3,}(\s|$)"),
@@ -28,7 +32,14 @@ _SUFFIXES = {
     ".unipen": "unipen",
     ".csv": "table",
     ".tsv": "table",
+    ".xopp": "notes.xournal",
+    ".xoj": "notes.xournal",
+    ".rnote": "notes.rnote",
+    ".excalidraw": "notes.excalidraw",
+    ".rm": "notes.remarkable",
 }
+_JSON_NOTES = ("notes.rnote", "notes.excalidraw")
+_BINARY = ("notes.rnote", "notes.remarkable")
 _BLANK = re.compile(r"[\s\ufeff]*")
 
 log = logging.getLogger(__name__)
@@ -39,14 +50,21 @@ def read_ink(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
     if path.is_dir():
         yield from read_folder(path, partial(read_ink, labels=labels), is_named_as_ink)
         return
-    with open_ink(path) as file:
+    with open_ink(path, by_content=True) as file:
         module = _format_of(path, file.peek())
-        drawings = import_module(f"{__package__}.{module}").read(file, path, labels)
-        if first := next(drawings, None):
-            yield first
-            yield from drawings
-        else:
-            log.warning("%s: it holds no drawing", path)
+        lacks: str | None = "drawing"
+        for drawing in import_module(f"{__package__}.{module}").read(file, path, labels):
+            lacks = "pen stroke" if lacks and not drawing.strokes else None
+            yield drawing
+        if lacks:
+            log.warning("%s: it holds no %s", path, lacks)
+
+
+def is_xournal(path: Path) -> bool:
+    if not path.is_file():  # looking into a pipe would use it up
+        return False
+    with open_ink(path, by_content=True) as file:
+        return _format_of(path, file.peek()) == "notes.xournal"
 
 
 def is_named_as_ink(path: Path) -> bool:
@@ -55,7 +73,7 @@ def is_named_as_ink(path: Path) -> bool:
 
 def starts_like_ink(line: str) -> bool:
     """Surely enough to rule out a recording, whose preamble may hold a shell prompt."""
-    return line.startswith(("{", "<?xml", "<ink", "<Gesture", ".VERSION", ".COMMENT", ".COORD"))
+    return line.startswith(("{", "<?xml", "<ink", "<Gesture", "<xournal", ".VERSION", ".COMMENT", ".COORD"))
 
 
 def _format_by_name(path: Path) -> str | None:
@@ -67,6 +85,9 @@ def _format_of(path: Path, head: bytes) -> str:
     if not text:
         return "lines"
     named = _format_by_name(path)
-    if "\0" in text[:100] and named != "xml_formats":  # XML declares its own encoding
+    found = next((module for module, start in _STARTS.items() if start.match(text)), named or "table")
+    if found == "lines" and named in _JSON_NOTES:  # their keys may come in any order
+        return named
+    if "\0" in text[:100] and found not in _BINARY and named != "xml_formats":  # XML declares its encoding
         raise (InkError if named else NotInkError)(f"it has NUL bytes, so it is {NOT_UTF8}")
-    return next((module for module, start in _STARTS.items() if start.match(text)), named or "table")
+    return found

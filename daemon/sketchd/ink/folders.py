@@ -11,8 +11,8 @@ from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.faults import NotInkError, in_file
 
-# Hidden files, and notes, whose description of a table could pass for one.
-_NEVER_INK = re.compile(r"^(\.|readme)|\.md$", re.IGNORECASE)
+# Hidden files; notes, whose description of a table could pass for one; and Xournal's backup of each file.
+_NEVER_INK = re.compile(r"^(\.|readme)|\.(md|xopp~|xoj~)$", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 

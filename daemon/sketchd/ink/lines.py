@@ -8,13 +8,19 @@ from pathlib import Path
 import msgspec
 
 from sketchd.errors import InkError
-from sketchd.ink.drawing import Drawing, TrueSymbol, strokes_from_channels
+from sketchd.ink.drawing import Drawing, TrueSymbol, check_stroke_count, strokes_from_channels
 from sketchd.ink.faults import BadLineError, NotInkError
 from sketchd.ink.streams import MAX_LINE_BYTES, NOT_UTF8, open_ink
+
+_SHORT_LINE = 1_000_000  # characters, which take little memory whatever they hold
 
 
 class _Ink(msgspec.Struct):
     drawing: list[list[list[float]]]
+
+
+class _UnreadInk(msgspec.Struct):
+    drawing: msgspec.Raw
 
 
 class _LabelledInk(_Ink, omit_defaults=True):
@@ -37,6 +43,7 @@ def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
             raise BadLineError(number, f"the line is longer than {MAX_LINE_BYTES:,} bytes")
         try:
             if text := line.decode().removeprefix("\ufeff").strip():
+                _check_size(text)
                 yield parse(text, f"{path}:{number}")
                 may_be_other_json = False
         except UnicodeDecodeError:
@@ -53,6 +60,19 @@ def format_line(drawing: Drawing) -> str:
     channels = [stroke.channels() for stroke in drawing.strokes]
     symbols = None if drawing.symbols is None else list(drawing.symbols)
     return msgspec.json.encode(_LabelledInk(channels, drawing.word, drawing.writer, symbols)).decode()
+
+
+def check_json_strokes(drawing: bytes) -> None:
+    """Decoded dots take sixty times the room of their JSON, so they are counted first.
+
+    A stroke is at most four lists.
+    """
+    check_stroke_count(drawing.count(b"[") // 4)
+
+
+def _check_size(line: str) -> None:
+    if len(line) > _SHORT_LINE:
+        check_json_strokes(bytes(msgspec.json.decode(line, type=_UnreadInk).drawing))
 
 
 def _cause(line: str, error: Exception) -> str:

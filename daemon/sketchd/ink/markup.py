@@ -10,6 +10,7 @@ from io import BufferedReader
 from xml.parsers import expat
 
 from sketchd.errors import InkError
+from sketchd.ink.drawing import MAX_DRAWING_STROKES
 from sketchd.ink.faults import BadLineError, NotInkError, quoted
 
 MAX_DEPTH = 100
@@ -17,6 +18,8 @@ MAX_DRAWING_ELEMENTS = 500_000
 MAX_DRAWING_BYTES = 64_000_000
 
 _FIRST_BLOCK_BYTES = 65_536
+_STROKES = ("trace", "stroke")  # what our XML formats call them
+_CONTROLS_TO_SPACES = bytes(byte if byte in b"\t\n\r" else max(byte, ord(" ")) for byte in range(256))
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +29,8 @@ class Element:
     line: int
     children: list["Element"] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
+    start: int = 0  # the byte at which its start tag begins
+    stop: int = 0  # and its end tag; or the byte after it, if it is one empty tag
 
     @property
     def text(self) -> str:
@@ -45,17 +50,21 @@ class Element:
 class Document:
     """`root` has its attributes; its children come from `parts`, and are not kept."""
 
-    def __init__(self, file: BufferedReader, roots: Collection[str]) -> None:
+    def __init__(
+        self, file: BufferedReader, roots: Collection[str], *, blanks_controls: bool = False
+    ) -> None:
+        """With `blanks_controls`, control characters that XML forbids are read as spaces."""
+        self._translation = _CONTROLS_TO_SPACES if blanks_controls else None
         self._roots = roots
         self._file = file
         self._top = Element("", {}, 0)
         self._open = [self._top]
-        self._elements = self._bytes = self._fed = 0
+        self._elements = self._strokes = self._bytes = self._fed = 0
         self._has_ended = False
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = self._start
-        parser.EndElementHandler = lambda _: self._open.pop()
+        parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._add_text
         parser.StartDoctypeDeclHandler = self._check_doctype
         while not self._top.children:
@@ -74,7 +83,7 @@ class Document:
 
     def drawing_ended(self) -> None:
         """The limits are on one drawing, so that a file of many may have any size."""
-        self._elements = self._bytes = 0
+        self._elements = self._strokes = self._bytes = 0
 
     def _feed(self) -> None:
         # Expat scans an unfinished tag again with each block, so blocks grow with it to keep that linear.
@@ -85,7 +94,7 @@ class Document:
         if self._bytes > MAX_DRAWING_BYTES:
             raise self._fault(f"one drawing takes more than {MAX_DRAWING_BYTES:,} bytes")
         try:
-            self._parser.Parse(block, self._has_ended)
+            self._parser.Parse(block.translate(self._translation), self._has_ended)
         except expat.ExpatError as error:
             cause = "it is cut short" if self._has_ended else expat.ErrorString(error.code)
             if cause == expat.errors.XML_ERROR_INVALID_TOKEN:
@@ -105,9 +114,18 @@ class Document:
         if len(self._open) > MAX_DEPTH:
             raise self._fault(f"elements are nested more than {MAX_DEPTH} deep")
         plain = {_plain(key): value for key, value in attributes.items()}
-        element = Element(_plain(name), plain, self._parser.CurrentLineNumber)
+        element = Element(
+            _plain(name), plain, self._parser.CurrentLineNumber, start=self._parser.CurrentByteIndex
+        )
+        if element.name in _STROKES:
+            self._strokes += 1
+            if self._strokes > MAX_DRAWING_STROKES:
+                raise self._fault(f"a drawing has at most {MAX_DRAWING_STROKES:,} strokes")
         self._open[-1].children.append(element)
         self._open.append(element)
+
+    def _end(self, _name: str) -> None:
+        self._open.pop().stop = self._parser.CurrentByteIndex
 
     def _add_text(self, text: str) -> None:
         if len(self._open) > 2:

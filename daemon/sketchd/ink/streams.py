@@ -1,15 +1,16 @@
-"""A file's bytes and lines, within limits. A file is gzipped if its name ends in .gz."""
+"""A file's bytes and lines, within limits."""
 
 import gzip
 import io
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from sketchd.errors import InkError
-from sketchd.ink.faults import BadLineError, in_file
+from sketchd.ink.faults import BadLineError, NotInkError, in_file
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -18,22 +19,65 @@ NumberedLines = Iterator[tuple[int, str]]
 
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8 (and a gzipped file's name must end in .gz)"
 MAX_LINE_BYTES = 32_000_000  # over a million points
-MAX_GZIP_RATIO = 200  # real ink packs about 5 to 1; gzip -1 packs a run of one byte 229 to 1
+MAX_PACKING_RATIO = 200  # real ink packs about 5 to 1; gzip -1 packs a run of one byte 229 to 1
 MAX_DENSE_BYTES = 32_000_000  # how much in a row may be packed more tightly than that
+ZIP_CONTENT = "content.xml"
 
 _BLOCK_BYTES = 65_536
+_GZIP_MARK = b"\x1f\x8b"
+_ZIP_MARK = b"PK\x03\x04"
+_ZIP_SPECIAL_FLAGS = 0b110_0001  # encrypted, a patch, or strongly encrypted
 
 
 @contextmanager
-def open_ink(path: Path) -> Iterator[io.BufferedReader]:
-    """Faults met while the file is open become an InkError that names it."""
+def open_ink(path: Path, *, by_content: bool = False) -> Iterator[io.BufferedReader]:
+    """The file, unpacked if its name ends in .gz, or with `by_content` if it starts as gzip or zip does.
+
+    Faults met while it is open become an InkError that names it.
+    """
     with in_file(path), path.open("rb") as file:
-        if path.suffix.lower() != ".gz":
+        if path.suffix.lower() == ".gz" or (by_content and file.peek().startswith(_GZIP_MARK)):
+            yield io.BufferedReader(_BombGuard(file), _BLOCK_BYTES)
+        elif by_content and is_zip(file):
+            with open_zip(file) as archive, archive.open(ZIP_CONTENT) as content:
+                yield io.BufferedReader(cast(io.RawIOBase, content), _BLOCK_BYTES)
+        else:
             yield file
-            return
-        with gzip.GzipFile(fileobj=file) as unpacked:
-            # A pipe cannot say how much of it has been read.
-            yield io.BufferedReader(_BombGuard(file, unpacked) if file.seekable() else unpacked, _BLOCK_BYTES)
+
+
+def is_zip(file: io.BufferedReader) -> bool:
+    return file.peek().startswith(_ZIP_MARK)
+
+
+def open_zip(file: io.BufferedReader) -> zipfile.ZipFile:
+    """A zipped Xournal++ file, any member of which is safe to unpack. No other format of ours is zipped."""
+    if not file.seekable():
+        raise InkError("a zipped file cannot be read from a pipe")
+    try:
+        archive = zipfile.ZipFile(file)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        fault = InkError if str(file.name).lower().endswith(".xopp") else NotInkError
+        raise fault(f"it is a zip file that is damaged or cut short ({error})") from None
+    members = archive.infolist()
+    if ZIP_CONTENT not in archive.namelist():
+        raise NotInkError(f"it is a zip file with no {ZIP_CONTENT} of Xournal++; if it holds ink, unpack it")
+    # zipfile never gives more than the stated size, but only for these two methods does it unpack no more.
+    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if any(each.compress_type not in methods or each.flag_bits & _ZIP_SPECIAL_FLAGS for each in members):
+        raise NotInkError("it is a zip file that is encrypted, or packed by another method than deflate")
+    unpacked_bytes = sum(member.file_size for member in members)
+    if unpacked_bytes > max(MAX_DENSE_BYTES, MAX_PACKING_RATIO * file.seek(0, io.SEEK_END)):
+        raise _bomb("zip")
+    return archive
+
+
+def read_whole(file: io.BufferedReader, max_bytes: int) -> bytearray:
+    content = bytearray()
+    while block := file.read(_BLOCK_BYTES):
+        content += block
+        if len(content) > max_bytes:
+            raise InkError(f"it holds more than {max_bytes:,} bytes, which is the limit for its format")
+    return content
 
 
 def numbered_lines(
@@ -56,12 +100,31 @@ def as_name(text: str) -> str | None:
     return text.strip() or None
 
 
+def _bomb(packing: str) -> InkError:
+    return InkError(
+        f"it unpacks to over {MAX_PACKING_RATIO} times its size, like a {packing} bomb; "
+        "if it is ink, unpack it first"
+    )
+
+
+class _Counted(io.RawIOBase):
+    """Counts the bytes that are read, which a pipe cannot tell."""
+
+    def __init__(self, file: io.BufferedReader) -> None:
+        self._file = file
+        self.count = 0
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        self.count += (count := self._file.readinto(buffer))
+        return count
+
+
 class _BombGuard(io.RawIOBase):
     """Holds tightly packed data back until it ends, so that a bomb is refused before it is parsed."""
 
-    def __init__(self, packed: io.BufferedReader, unpacked: gzip.GzipFile) -> None:
-        self._packed = packed
-        self._unpacked = unpacked
+    def __init__(self, packed: io.BufferedReader) -> None:
+        self._packed = _Counted(packed)
+        self._unpacked = gzip.GzipFile(fileobj=self._packed, mode="rb")
         self._cleared = io.BytesIO()
 
     def readable(self) -> bool:
@@ -74,14 +137,11 @@ class _BombGuard(io.RawIOBase):
         return self._cleared.readinto(buffer)
 
     def _next_stretch(self) -> bytearray:
-        start, stretch = self._packed.tell(), bytearray()
+        start, stretch = self._packed.count, bytearray()
         while block := self._unpacked.read1(_BLOCK_BYTES):
             stretch += block
-            if len(stretch) <= MAX_GZIP_RATIO * (self._packed.tell() - start):
+            if len(stretch) <= MAX_PACKING_RATIO * (self._packed.count - start):
                 break
             if len(stretch) > MAX_DENSE_BYTES:
-                raise InkError(
-                    f"it unpacks to over {MAX_GZIP_RATIO} times its size, like a gzip bomb; "
-                    "if it is ink, unpack it first"
-                )
+                raise _bomb("gzip")
         return stretch

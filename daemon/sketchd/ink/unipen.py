@@ -4,6 +4,7 @@ A segment may name any component of its set, before or after it, so one set is h
 """
 
 import logging
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from sketchd.errors import InkError
-from sketchd.ink.drawing import MAX_STROKE_POINTS, Drawing, Stroke, TrueSymbol
+from sketchd.ink.drawing import MAX_STROKE_POINTS, Drawing, Stroke, TrueSymbol, check_stroke_count
 from sketchd.ink.faults import BadLineError, NotInkError, in_line, quoted
 from sketchd.ink.numbers import to_number, to_numbers
 from sketchd.ink.streams import as_name, numbered_lines, open_ink
@@ -60,6 +61,13 @@ class _Set:
     segments: list[_Segment] = field(default_factory=list)
     latest: dict[str, _Segment] = field(default_factory=dict)  # by level
     uses: int = 0
+    stroke_count: int = 0
+
+    def add_component(self, stroke: Stroke | None) -> None:
+        self.components.append(stroke)
+        self.stroke_count += stroke is not None
+        # Counted as they come, so that a set too large for its segments is refused before it is all held.
+        check_stroke_count(math.ceil(self.stroke_count / max(len(self.segments), 1)))
 
     def add_segment(self, segment: _Segment) -> None:
         if segment.level in self.latest:
@@ -76,6 +84,7 @@ class _Set:
         for part in (segment.delineation or f"{segment.start}-{stop - 1}").split(","):
             with in_line(segment.line):
                 pieces += self._pieces_in(part)
+                check_stroke_count(len(pieces))
         return pieces
 
     def strokes(self, pieces: Sequence[_Piece]) -> list[Stroke]:
@@ -120,7 +129,8 @@ class _Reader:
     def read(self, file: BufferedReader, *, may_include: bool) -> Iterator[Drawing]:
         for statement in _statements(file):
             if statement.keyword == "START_SET":
-                yield from self.end_set()
+                if self._set.components:  # segments may come before the start of their set
+                    yield from self.end_set()
             elif statement.keyword == "INCLUDE" and may_include:
                 yield from self._include(statement)
             else:
@@ -151,9 +161,7 @@ class _Reader:
     def _take(self, statement: _Statement) -> None:
         match statement.keyword:
             case "PEN_DOWN" | "PEN_UP" if statement.text:  # empty components are not counted
-                self._set.components.append(
-                    self._stroke(statement) if statement.keyword == "PEN_DOWN" else None
-                )
+                self._set.add_component(self._stroke(statement) if statement.keyword == "PEN_DOWN" else None)
                 self.has_ink = True
             case "SEGMENT":
                 self._set.add_segment(self._segment(statement))

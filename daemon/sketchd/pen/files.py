@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from sketchd.errors import InkError
-from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.ink.drawing import Drawing, Stroke, check_stroke_count
 from sketchd.ink.files import is_named_as_ink, read_ink
 from sketchd.ink.folders import read_folder
 from sketchd.pen.assembler import StrokeAssembler
@@ -47,6 +47,7 @@ def _read_recording(path: Path, options: PenOptions, raw_bytes: int | None) -> D
             match event:
                 case PenUp(stroke=stroke) | StrokeCancelled(fragment=stroke) if stroke:
                     strokes.append(stroke)
+                    check_stroke_count(len(strokes))
                 case PenProblem(code=code, message=message):
                     problems[code] = message
         if "no_position" in problems and not strokes:

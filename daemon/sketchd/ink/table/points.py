@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchd.errors import InkError
-from sketchd.ink.drawing import MAX_DRAWING_POINTS, MAX_STROKE_POINTS, Drawing, Stroke
+from sketchd.ink.drawing import MAX_DRAWING_POINTS, MAX_DRAWING_STROKES, MAX_STROKE_POINTS, Drawing, Stroke
 from sketchd.ink.faults import in_line
 from sketchd.ink.streams import as_name
 from sketchd.ink.table.cells import dates_to_ms, is_date, to_column, to_decimal, to_state
@@ -128,9 +128,10 @@ class _Gatherer:
         with in_line(lines[0]):
             self._strokes.append(Stroke.from_channels(channels))
             self._points += len(lines)
-            if self._points > MAX_DRAWING_POINTS:
+            if self._points > MAX_DRAWING_POINTS or len(self._strokes) > MAX_DRAWING_STROKES:
                 raise InkError(
-                    f"a drawing has at most {MAX_DRAWING_POINTS:,} points; is a drawing column missing?"
+                    f"a drawing has at most {MAX_DRAWING_STROKES:,} strokes "
+                    f"and {MAX_DRAWING_POINTS:,} points; is a drawing column missing?"
                 )
         self._rows = []
 

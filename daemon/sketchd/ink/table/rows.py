@@ -10,6 +10,7 @@ import msgspec
 
 from sketchd.ink.drawing import Drawing, strokes_from_channels
 from sketchd.ink.faults import BadLineError, in_line
+from sketchd.ink.lines import check_json_strokes
 from sketchd.ink.streams import MAX_LINE_BYTES, NumberedLines, as_name, numbered_lines
 from sketchd.ink.table.cells import are_events
 from sketchd.ink.table.header import Header, find_header
@@ -72,8 +73,9 @@ def _whole_drawing(row: Row, header: Header, path: Path, labels: bool) -> Drawin
     with in_line(number):
         try:
             ink = cells[header.columns["drawing"]].encode(errors="replace")
+            check_json_strokes(ink)
             channels = msgspec.json.decode(ink, type=list[list[list[float]]])
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             cause = f"the table has no x and y columns, and its drawing is not a list of strokes: {error}"
             raise BadLineError(number, cause) from None
         word, writer = (
