@@ -1,8 +1,13 @@
 """Faults in what a user gave us. Any other exception is a bug of ours."""
 
+from sketchd.printing import printable
+
 
 class SketchdError(Exception):
     """Its message is one line that names the cause, fit to show as it is."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class InkError(SketchdError):

@@ -65,3 +65,8 @@ def test_ink_may_be_included(read, tmp_path, folder):
 def test_a_fault_is_named(read, text, cause):
     with pytest.raises(InkError, match=f"a.unp{cause}"):
         read("a.unp", text.encode("latin-1"))
+
+
+def test_segments_may_come_before_the_start_of_their_set(read):
+    text = '.SEGMENT WORD 0 OK "a"\n.START_SET\n.PEN_DOWN 1 2\n.START_SET\n.PEN_DOWN 3 4\n'
+    assert read("a.unp", text) == [{"drawing": [[[1], [-2]]], "word": "a"}, {"drawing": [[[3], [-4]]]}]

@@ -13,21 +13,13 @@ from sketchd.act.file import read_actions
 from sketchd.act.loop import TOPICS, Actor
 from sketchd.client import Client, Listener
 from sketchd.places import own_places
-from sketchd.printing import printable
-
-
-class _PrintableFormatter(logging.Formatter):
-    """Labels and names may hold characters that steer a terminal, or start a false line in a log."""
-
-    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
-        return printable(super().formatMessage(record))
+from sketchd.printing import log_to_stderr
 
 
 def run(path: Path, publish: str | None, control: str | None, *, dry_run: bool) -> None:
     """Until Ctrl-C or SIGTERM."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_PrintableFormatter())
-    logging.basicConfig(handlers=[handler], level=logging.INFO)
+    log_to_stderr("")
+    logging.getLogger("sketchd").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         file = read_actions(path)

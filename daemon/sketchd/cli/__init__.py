@@ -18,6 +18,7 @@ from sketchd.cli import (
     view,
 )
 from sketchd.errors import SketchdError
+from sketchd.printing import log_to_stderr
 
 app = typer.Typer(
     help="Turn a pen into a stream of recognised symbols.",
@@ -41,6 +42,7 @@ app.add_typer(models.commands, name="model")
 def main() -> None:
     # Our matrices are small: BLAS threads would only spin. Training spreads over cores by process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log_to_stderr("sketchd: ")
     try:
         app(prog_name="sketchd")
     except (SketchdError, OSError) as error:  # the latter, say, for a full disk behind standard output

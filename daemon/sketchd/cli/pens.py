@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from sketchd.cli.terminal import show
 from sketchd.errors import SketchdError
+from sketchd.printing import printable, printable_json
 
 commands = typer.Typer()
 
@@ -59,7 +61,8 @@ def convert(
         drawings = (each if each.word or each.symbols else replace(each, word=label) for each in drawings)
     if flip_y:
         drawings = (replace(each, strokes=[ink.flipped() for ink in each.strokes]) for each in drawings)
-    for line in format_inkml(drawings) if to.lower() == "inkml" else map(format_line, drawings):
+    as_json = (printable_json(format_line(drawing)) for drawing in drawings)
+    for line in format_inkml(drawings) if to.lower() == "inkml" else as_json:
         sys.stdout.buffer.write(f"{line}\n".encode())  # UTF-8 in any locale
     sys.stdout.flush()
 
@@ -71,7 +74,7 @@ def devices() -> None:
 
     nodes = survey()
     for node in nodes:
-        print(f"{node.path}  {node.name}")
+        show(f"{node.path}  {node.name}")
         print(f"    not a pen: {node.why_not}" if node.why_not else "    a pen")
         if node.can_draw:
             print(f"    id: {node.id}")
@@ -92,5 +95,5 @@ def record(
 
     node = recorder.choose_node(device)
     with closing(LiveDevice(node)) as pen, recorder.private_output(out) as file, suppress(KeyboardInterrupt):
-        print(f"Recording {node.name}. Press Ctrl-C to stop.", file=sys.stderr)
+        print(f"Recording {printable(node.name)}. Press Ctrl-C to stop.", file=sys.stderr)
         recorder.record(pen, file)

@@ -9,6 +9,7 @@ import typer
 
 from sketchd.cli.terminal import show
 from sketchd.errors import SketchdError
+from sketchd.printing import printable_json
 
 commands = typer.Typer()
 
@@ -49,7 +50,7 @@ def recognize(
         results = (read_page(recogniser, drawing, snap=not no_snap) for drawing in drawings)
     for symbols, drawing in zip(results, originals, strict=True):
         if as_json:
-            sys.stdout.write(msgspec.json.encode({"symbols": symbols}).decode() + "\n")
+            sys.stdout.write(printable_json(msgspec.json.encode({"symbols": symbols}).decode()) + "\n")
         elif as_svg:
             print(to_svg(symbols, (PageStroke(i, ink.points()) for i, ink in enumerate(drawing.strokes))))
         elif as_dot:

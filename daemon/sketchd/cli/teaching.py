@@ -11,7 +11,7 @@ from sketchd.cli.names import checked_name
 from sketchd.cli.service import ControlOption, PublishOption, daemon_client
 from sketchd.cli.terminal import show
 from sketchd.errors import SketchdError
-from sketchd.printing import printable
+from sketchd.printing import printable, printable_json
 
 if TYPE_CHECKING:
     from sketchd.client import Client, Listener
@@ -90,7 +90,7 @@ def examples(
     _require_daemon_for(vocabulary, model)
     for example_id, drawing in _stored(model, vocabulary, control):
         if ink:
-            print(format_line(drawing))
+            print(printable_json(format_line(drawing)))
         else:
             show(f"{example_id:>4}  {drawing.word}  ({_count(len(drawing.strokes), 'stroke')})")
 

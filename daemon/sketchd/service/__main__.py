@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sketchd.errors import SketchdError
 from sketchd.places import own_places
+from sketchd.printing import log_to_stderr
 from sketchd.service.config import ConfigSource
 from sketchd.service.daemon import serve
 from sketchd.service.launch import RunOptions
@@ -16,7 +17,7 @@ from sketchd.service.replay import Replay
 
 def main(options: RunOptions) -> None:
     prepare_process()
-    logging.basicConfig(format="sketchd: %(message)s")
+    log_to_stderr("sketchd: ")
     logging.getLogger("sketchd").setLevel(logging.INFO)
     source = ConfigSource(own_places(), Path(options.config) if options.config else None, options.overrides)
     try:

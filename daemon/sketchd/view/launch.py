@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from sketchd.places import is_vacant, own_places
+from sketchd.printing import log_to_stderr
 from sketchd.view.answers import Answers
 from sketchd.view.browser import opened_privately
 from sketchd.view.collection import Collection
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 
 def run(endpoints: Endpoints, *, port: int, opens_browser: bool, collect: Path | None) -> None:
     """Serve until SIGINT, SIGTERM or SIGHUP."""
-    logging.basicConfig(format="sketchd view: %(message)s")
+    log_to_stderr("sketchd view: ")
     logging.getLogger("sketchd").setLevel(logging.INFO)
     collection = Collection(collect or own_places().model.with_name("collected.ndjson"))
     with suppress(asyncio.CancelledError):
