@@ -1,12 +1,23 @@
 """A page in any of the formats."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sketchd.errors import SketchdError
 from sketchd.protocol import PageStroke, Symbol
-from sketchd.render.dot import to_dot
-from sketchd.render.svg import to_svg
+from sketchd.render import tidying
+from sketchd.render.describing import describe
+from sketchd.render.diagram import Diagram
+from sketchd.render.formats import dot, drawio, excalidraw, mermaid, svg
+from sketchd.render.omissions import left_out
+
+WRITERS: dict[str, Callable[[Diagram], str]] = {
+    "drawio": drawio.write,
+    "excalidraw": excalidraw.write,
+    "mermaid": mermaid.write,
+    "svg": svg.write,
+    "dot": dot.write,
+}
 
 
 class Exported(NamedTuple):
@@ -17,9 +28,20 @@ class Exported(NamedTuple):
 def export(
     format: str, symbols: Iterable[Symbol], strokes: Iterable[PageStroke], *, tidy: bool = True
 ) -> Exported:
-    match format:
-        case "svg":
-            return Exported(to_svg(symbols, strokes), [])
-        case "dot":
-            return Exported(to_dot(symbols), [])
-    raise SketchdError(f"the format is one of svg and dot, not {format!r}")
+    """Without `tidy`, shapes and connectors are just as they were recognised."""
+    if format not in WRITERS:
+        raise SketchdError(f"the format is one of {', '.join(WRITERS)}, not {format!r}")
+    diagram = describe(symbols, strokes)
+    if tidy:
+        tidying.tidy(diagram)
+    return Exported(WRITERS[format](diagram), left_out(format, diagram))
+
+
+def to_svg(symbols: Iterable[Symbol], strokes: Iterable[PageStroke]) -> str:
+    """A picture of just what was recognised, as one line of text."""
+    return svg.write(describe(symbols, strokes))
+
+
+def to_dot(symbols: Iterable[Symbol]) -> str:
+    """A graph of just what was recognised, in which a node with no words shows its symbol's label."""
+    return dot.write(describe(symbols, ()), shows_labels=True)

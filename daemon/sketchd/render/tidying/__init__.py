@@ -1,0 +1,14 @@
+"""Make a diagram as neat as its author meant it to be, and keep its layout."""
+
+from sketchd.render.diagram import Diagram
+from sketchd.render.tidying.arranging import arrange
+from sketchd.render.tidying.junctions import find_junctions
+from sketchd.render.tidying.routing import route
+
+
+def tidy(diagram: Diagram, *, in_place: bool = False) -> None:
+    """With `in_place`, shapes and text stay where they are, and a connector ends where it meets another."""
+    junctions = find_junctions(diagram, in_place=in_place)
+    shifts = {} if in_place else arrange(diagram)
+    route(diagram, junctions, shifts, in_place=in_place)
+    diagram.is_tidied = True

@@ -1,0 +1,176 @@
+"""Bring each end of a connector onto its shape's outline, and keep level legs level."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchd.render.diagram import Connector, Diagram, Node
+from sketchd.render.plane import Points, first_hit, foot_on, heading, nearest_on, simplified
+from sketchd.render.tidying.junctions import Junction
+from sketchd.render.tidying.squaring import straighten
+
+# These three are shares of half a shape's breadth, from its middle.
+_NEAR_MIDDLE = 0.45  # within which a leg was aimed at the middle of a flat side
+_NEAR_POINT = 0.7  # or at the point of a diamond or the top of an ellipse
+_MOST_ASIDE = 0.85  # at which a leg may meet it
+_MOST_SLIDE = 12  # pixels that a leg may be moved sideways, so as not to miss its shape
+_POINTED = frozenset({"diamond", "ellipse"})
+_GLANCING = 3  # a leg is not extended by over this many times its tip's gap to the outline,
+_LEAST_REACH = 30  # or these pixels
+
+
+class _Port(NamedTuple):
+    """Where a level or upright leg may meet a shape, measured across the leg."""
+
+    least: float
+    most: float
+    middle: float | None  # if that is what the leg was aimed at
+    urgency: float  # to meet the middle. A leg that misses a point, or a small shape's middle, looks worst
+
+
+def route(
+    diagram: Diagram, junctions: Sequence[Junction], shifts: Mapping[Node, complex], *, in_place: bool
+) -> None:
+    """`shifts` tell how far shapes have moved."""
+    routed = [connector for connector in diagram.connectors if connector.route]
+    drawn = {connector: list(connector.route) for connector in routed if connector.texts}
+    on_hosts = {(junction.connector, junction.side) for junction in junctions}
+    shapes = {
+        connector: [None if (connector, side) in on_hosts else connector.ends[side] for side in (0, 1)]
+        for connector in routed
+    }
+    for connector in routed:
+        straighten(connector)
+    arrivals = Counter(
+        (shape, _arrival(connector, side))
+        for connector in routed
+        for side, shape in enumerate(shapes[connector])
+    )
+    for connector, ends in shapes.items():
+        if any(ends):
+            _attach(connector, ends, [shifts.get(shape, 0) if shape else 0 for shape in ends], arrivals)
+    for junction in junctions:
+        _join(junction, follows=not in_place)
+    if not in_place:
+        for connector, before in drawn.items():
+            _carry_texts(connector, before)
+
+
+def _arrival(connector: Connector, side: int) -> complex:
+    """The direction of the leg at that end, towards its tip. It is exact if the leg is level or upright."""
+    direction = heading(connector.route[1 - 3 * side], connector.tip(side))
+    return complex(round(direction.real, 6), round(direction.imag, 6))
+
+
+def _attach(
+    connector: Connector,
+    ends: Sequence[Node | None],
+    shifts: Sequence[complex],
+    arrivals: Counter[tuple[Node | None, complex]],
+) -> None:
+    if connector.is_square:
+        ports = [
+            _port(shape, connector.tip(side) + shifts[side], direction, arrivals[shape, direction] == 1)
+            if shape
+            else None
+            for side, shape in enumerate(ends)
+            for direction in [_arrival(connector, side)]
+        ]
+        _slide_legs(connector, ports, shifts)
+    else:
+        for side in 0, 1:
+            _move_tip(connector, side, connector.tip(side) + shifts[side])
+    for side, shape in enumerate(ends):
+        if shape:
+            _end_on(connector, side, shape.outline())
+
+
+def _sideways(direction: complex) -> complex:
+    """The axis that is square to a level or upright leg."""
+    return 1j if abs(direction.real) > abs(direction.imag) else 1
+
+
+def _port(shape: Node, tip: complex, direction: complex, is_alone: bool) -> _Port:
+    """Legs that arrive side by side keep their places, or they would lie on one another."""
+    axis = _sideways(direction)
+    middle, half = (shape.box.centre / axis).real, (shape.box.size / axis).real / 2
+    is_pointed = shape.form is not None and shape.form.kind in _POINTED
+    is_aimed = abs((tip / axis).real - middle) <= half * (_NEAR_POINT if is_pointed else _NEAR_MIDDLE)
+    # Ink may be a logic gate's, on which the place of a wire matters.
+    is_clean = shape.form or shape.figure
+    return _Port(
+        middle - _MOST_ASIDE * half,
+        middle + _MOST_ASIDE * half,
+        middle if is_aimed and is_alone and is_clean else None,
+        is_pointed + 1 / (1 + half),
+    )
+
+
+def _slide_legs(connector: Connector, ports: Sequence[_Port | None], shifts: Sequence[complex]) -> None:
+    """Move the first and last legs sideways. A connector of one leg has to suit both its shapes."""
+    route = connector.route
+    for sides in [(0, 1)] if len(route) == 2 else [(0,), (1,)]:
+        axis = _sideways(_arrival(connector, sides[0]))
+        place = (connector.tip(sides[0]) / axis).real
+        shift = sum((shifts[side] / axis).real for side in sides) / len(sides)
+        slide = _best_place(place + shift, [port for side in sides if (port := ports[side])]) - place
+        for index in (-2, -1) if sides == (1,) else (0, 1):
+            route[index] += slide * axis
+
+
+def _best_place(place: float, ports: Sequence[_Port]) -> float:
+    least = max((port.least for port in ports), default=place)
+    most = min((port.most for port in ports), default=place)
+    for port in sorted(ports, key=lambda port: -port.urgency):
+        if port.middle is not None and least <= port.middle <= most:
+            return port.middle
+    within = min(max(place, least), most)
+    return within if least <= most and abs(within - place) <= _MOST_SLIDE else place
+
+
+def _end_on(connector: Connector, side: int, outline: Sequence[Points]) -> None:
+    """Lengthen or shorten the leg at that end. If it would miss, it goes to the nearest place instead."""
+    route, tip, direction = connector.route, connector.tip(side), _arrival(connector, side)
+    nearest = nearest_on(outline, tip)
+    reach = max(_GLANCING * abs(nearest - tip), _LEAST_REACH)
+    before = route[1 - 3 * side]
+    # A curve's legs are short, so several may be inside the shape.
+    back = reach if connector.is_curved else min(reach, abs(tip - before))
+    hit = first_hit(outline, tip - back * direction, direction)
+    if hit is not None and abs(hit - tip) <= reach:
+        _move_tip(connector, side, hit)
+    elif connector.is_square and abs((turn := (nearest - tip) / direction).imag) > max(abs(turn.real), 1):
+        # It runs past the shape's side, so it takes one more right angle.
+        route[-side] = tip + turn.real * direction
+        route.insert(side * len(route), nearest)
+    else:
+        _move_tip(connector, side, nearest)
+
+
+def _move_tip(connector: Connector, side: int, place: complex) -> None:
+    """A curve gives way along its whole length, so that it stays smooth."""
+    route, shift = connector.route, place - connector.tip(side)
+    if connector.is_curved:
+        shares = np.linspace(1 - side, side, len(route)) ** 2
+        connector.route = (np.array(route) + shift * shares).tolist()
+    else:
+        route[-side] = place
+
+
+def _join(junction: Junction, *, follows: bool) -> None:
+    """End on the host's shaft, and then follow that to the shape, since editors bind only to shapes."""
+    connector, side, host, host_side = junction
+    way = host.shaft()[:: 1 if host_side else -1]
+    _end_on(connector, side, [np.array(way)])
+    if follows:
+        own = connector.shaft()[:: 1 if side else -1]
+        whole = simplified(np.array(own + way[foot_on(way, own[-1]).leg + 1 :]), 0.25)
+        connector.route, connector.is_curved = whole[:: 1 if side else -1], False
+
+
+def _carry_texts(connector: Connector, before: Sequence[complex]) -> None:
+    for text in connector.texts:
+        old = foot_on(before, text.box.centre).point
+        text.move(foot_on(connector.route, old).point - old)
