@@ -4,8 +4,16 @@ import { homedir } from "node:os";
 import { Subscriber } from "zeromq";
 
 const runtime = process.env.XDG_RUNTIME_DIR || `${homedir()}/.cache`;
-const socket = new Subscriber();
-socket.connect(process.argv[2] ?? `ipc://${runtime}/sketchd/publish`);
+const endpoint = process.argv[2] ?? `ipc://${runtime}/sketchd/publish`;
+// Over TCP, heartbeats notice that the daemon's machine has lost power. They need an unlimited queue.
+const heartbeats = {
+  heartbeatInterval: 2000,
+  heartbeatTimeout: 15000,
+  heartbeatTimeToLive: 15000,
+  receiveHighWaterMark: 0,
+};
+const socket = new Subscriber(endpoint.startsWith("tcp://") ? heartbeats : {});
+socket.connect(endpoint);
 socket.subscribe("symbol.settled", "status"); // status last: its answer shows that both have arrived
 
 let run;

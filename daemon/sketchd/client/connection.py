@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import zmq
 
+from sketchd import heartbeats
 from sketchd.errors import SketchdError
 from sketchd.places import ipc_path
 
@@ -46,6 +47,8 @@ class Closing(ABC):
 def connect(kind: int, endpoint: str, options: dict[Any, int], keys: CurveKeys | None) -> zmq.Socket[bytes]:
     _require_permission(endpoint)
     socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
+    if endpoint.startswith("tcp://"):
+        options = heartbeats.for_client() | options
     for option, value in {zmq.LINGER: 0, zmq.IPV6: "[" in endpoint, **options}.items():
         socket.set(option, value)
     if keys:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import zmq
 
+from sketchd import heartbeats
 from sketchd.places import ipc_path, is_vacant, loopback_address
 from sketchd.service.config import Remote
 from sketchd.service.errors import ServiceError
@@ -92,6 +93,9 @@ def key_files(remote: Remote | None) -> set[bytes]:
 
 def _bind(socket: zmq.Socket[bytes], endpoint: str) -> None:
     socket.ipv6 = endpoint.startswith("tcp://[")
+    if endpoint.startswith("tcp://"):
+        for option, value in heartbeats.for_daemon(is_publisher=socket.type == zmq.XPUB).items():
+            socket.set(option, value)
     umask = os.umask(_OWNER_AND_GROUP_UMASK)  # a chmod afterwards would leave a moment to connect
     try:
         socket.bind(endpoint)
