@@ -1,6 +1,9 @@
 """sketchd as a user gets it: built, installed in a new environment and run outside the checkout."""
 
 import os
+import re
+import shlex
+import shutil
 import stat
 import subprocess
 import sys
@@ -78,3 +81,38 @@ def test_a_path_that_systemd_would_misread_installs_nothing(tmp_path, monkeypatc
     with pytest.raises(ServiceError, match="/opt/sketchd"):
         list(install.install(tmp_path))
     assert files_in(tmp_path) == []
+
+
+def link(path, target):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.symlink_to(target)
+    return path
+
+
+def test_the_unit_shows_every_link_on_the_way_to_python(tmp_path, monkeypatch):
+    home, real = tmp_path / "home", tmp_path / "home/.local/share/uv/3.12.4"
+    (real / "bin").mkdir(parents=True)
+    (real / "bin/python3.12").write_text("the program")
+    (home / "private").touch()
+    link(real.with_name("3.12"), real)
+    link(home / ".local/bin/python3.12", "../share/uv/3.12/bin/python3.12")
+    python = link(home / "venv/bin/python", home / ".local/bin/python3.12")
+    for name, value in ("executable", python), ("prefix", home / "venv"), ("base_prefix", real):
+        monkeypatch.setattr(sys, name, str(value))
+    [bound] = re.findall("^BindReadOnlyPaths=(.*)", install.unit_text(), re.MULTILINE)
+
+    # As systemd does: an empty home, with what each bound path leads to put in its place.
+    folders = [folder for folder in map(Path, shlex.split(bound)) if folder.is_relative_to(home)]
+    for folder in folders:
+        shutil.copytree(folder.resolve(), tmp_path / "seen" / folder.relative_to(home), symlinks=True)
+    shutil.rmtree(home)
+    (tmp_path / "seen").rename(home)
+    assert python.read_text() == "the program"
+    assert (home / ".local/bin/python3.12").is_symlink()
+    assert not (home / "private").exists()
+
+
+def test_the_unit_never_shows_a_whole_home(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/home/someone/python")
+    with pytest.raises(ServiceError, match="all of /home/someone"):
+        install.unit_text()

@@ -14,13 +14,12 @@ import sketchd
 from sketchd.pen.survey import survey
 from sketchd.places import SYSTEM, SYSTEM_UNIT
 from sketchd.service.errors import ServiceError
+from sketchd.service.sandbox import hidden_folders
 
 ACCOUNT = "sketchd"  # the user and the group
 UDEV_RULE = Path("/etc/udev/rules.d/70-sketchd.rules")
 SYSUSERS = Path("/etc/sysusers.d/sketchd.conf")
 ACT_UNIT = Path("/etc/systemd/user/sketchd-act.service")  # each user may enable it
-
-_HIDDEN_BY_THE_UNIT = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 
 
 def install(root: Path) -> Iterator[str]:
@@ -75,13 +74,8 @@ def uninstall(root: Path) -> Iterator[str]:
 
 def unit_text() -> str:
     """The unit, made to run this very installation."""
-    folders = {Path(sys.prefix), Path(sys.base_prefix), Path(sketchd.__file__).parents[1]}
-    folders |= {folder.resolve() for folder in folders}
-    hidden = sorted(
-        folder
-        for folder in folders
-        if any(map(folder.is_relative_to, _HIDDEN_BY_THE_UNIT)) and folders.isdisjoint(folder.parents)
-    )
+    python = sys.executable, sys.prefix, sys.base_prefix
+    hidden = hidden_folders([*map(Path, python), Path(sketchd.__file__).parents[1]])
     return (
         _shipped(SYSTEM_UNIT.name)
         .replace("@PROGRAM_FOLDERS@", " ".join(map(_quoted, hidden)))
