@@ -3,6 +3,8 @@
 import json
 import shutil
 import stat
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from service.harness import code_of, complaint, labels, points, shape, sketchd, 
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.folder import BUNDLED_MODEL, copy_model, examples_in, load_model
 from sketchd.pen.files import read_drawings
-from sketchd.service.models import install_model
+from sketchd.service.models import install_model, use_model
 from sketching import house, pigtail, write_ink
 
 pytestmark = pytest.mark.filterwarnings("ignore::sketchd.errors.TeachingWarning")
@@ -152,3 +154,23 @@ def test_what_the_last_release_stored_stays_in_use(start, places, other_model):
     assert client.status().taught == {"house": 1, "pig": 1}
     shutil.rmtree(client.status().model.path)
     assert client.reload().model.name == "bundled"
+
+
+KILLED_INSTALL = """
+import os, sys
+from pathlib import Path
+from sketchd.places import own_places
+from sketchd.service.models import install_model
+
+rename = Path.rename
+Path.rename = lambda path, to: os._exit(9) if path.name.startswith(sys.argv[2]) else rename(path, to)
+install_model(Path(sys.argv[1]), "killed", own_places())
+"""
+
+
+@pytest.mark.parametrize("unfinished", [".sketchd-", ".installing"])
+def test_what_a_killed_install_left_goes_at_the_next_change(places, taught_model, unfinished):
+    assert subprocess.run([sys.executable, "-c", KILLED_INSTALL, taught_model, unfinished]).returncode == 9
+    assert any(places.models.glob(f"{unfinished}*"))
+    use_model("bundled", places)
+    assert [path.name for path in places.models.iterdir()] == [".history"]

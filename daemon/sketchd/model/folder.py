@@ -6,7 +6,6 @@ of the manifest switches over. A crash at any moment leaves one whole model.
 
 import os
 import re
-import shutil
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from sketchd.errors import ModelError
-from sketchd.model.disk import explained, sync
+from sketchd.model.disk import explained, staging_in, sync
 from sketchd.model.examples import ExampleFolder
 from sketchd.model.hmm import Hmms
 from sketchd.model.manifest import Manifest, StoredPart, decode_header, decode_manifest, encode_manifest
@@ -76,9 +75,7 @@ def _store(folder: Path, contents: Mapping[str, bytes]) -> None:
         folder = folder.resolve()
         replaced = _replaced_files(folder)
         exists = folder.exists()
-        staging = (folder if exists else folder.parent) / f".sketchd-{os.urandom(6).hex()}"
-        staging.mkdir(parents=True)
-        try:
+        with staging_in(folder if exists else folder.parent) as staging:
             for file, content in contents.items():
                 (staging / file).write_bytes(content)
                 sync(staging / file)
@@ -90,8 +87,6 @@ def _store(folder: Path, contents: Mapping[str, bytes]) -> None:
                 sync(staging)
                 staging.rename(folder)
                 sync(folder.parent)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
         for file in replaced - contents.keys():
             (folder / file).unlink(missing_ok=True)
 

@@ -13,7 +13,7 @@ from itertools import count, groupby
 from pathlib import Path
 
 from sketchd.errors import ModelError
-from sketchd.model.disk import explained, locked, sync
+from sketchd.model.disk import explained, locked, remove_abandoned_staging, sync
 from sketchd.model.folder import BUNDLED_MODEL
 from sketchd.places import Places
 from sketchd.protocol import BUNDLED, DEFAULT_MODEL, MAX_NAME_CHARACTERS, NAME_PATTERN
@@ -63,7 +63,6 @@ class InstalledModels:
         """Use the new folder that `write` fills. Returns the new name of any model that had this name."""
         with self._changing():
             staging, folder = self.places.models / _STAGING, self._path(name)
-            shutil.rmtree(staging, ignore_errors=True)  # left by an install that was killed
             write(staging)
             displaced = self._free_name(name) if folder.exists() else None
             # In this order, a crash at any point leaves a whole model in use.
@@ -93,7 +92,15 @@ class InstalledModels:
         with self._explained():
             self.places.models.mkdir(parents=True, exist_ok=True)
             with locked(self.places.models):
-                yield
+                self._remove_unfinished()  # of an install that was killed
+                try:
+                    yield
+                finally:
+                    self._remove_unfinished()
+
+    def _remove_unfinished(self) -> None:
+        shutil.rmtree(self.places.models / _STAGING, ignore_errors=True)
+        remove_abandoned_staging(self.places.models)
 
     def _explained(self) -> AbstractContextManager[None]:
         return explained(f"cannot use the installed models in {self.places.models.parent}")
