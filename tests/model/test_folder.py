@@ -6,7 +6,16 @@ import msgspec
 import pytest
 
 from sketchd.errors import ModelError
-from sketchd.model.folder import BUNDLED_MODEL, check_destination, copy_model, load_model, write_model
+from sketchd.model.disk import staging_in
+from sketchd.model.folder import (
+    BUNDLED_MODEL,
+    check_destination,
+    copy_model,
+    examples_in,
+    load_model,
+    write_model,
+)
+from sketchd.model.teaching import forget_in_folder
 from sketching import refusal
 
 
@@ -111,3 +120,19 @@ def test_a_feature_block_from_a_later_release_is_named(folder, bundled):
     write_model(folder, msgspec.structs.replace(bundled.manifest, recipe=recipe), {})
     with pytest.raises(ModelError, match=r"needs a newer sketchd .*no feature block 'pressure'"):
         load_model(folder)
+
+
+def test_writing_a_model_clears_staging_that_was_abandoned_and_no_other(tmp_path):
+    with staging_in(tmp_path) as in_use:
+        (in_use / "part.onnx").touch()
+        shutil.copytree(in_use, tmp_path / ".sketchd-0123456789ab")
+        copy_model(BUNDLED_MODEL, tmp_path / "model")
+        assert set(tmp_path.iterdir()) == {in_use, tmp_path / "model"}
+
+
+def test_a_damaged_example_in_a_folder_can_be_forgotten(folder):
+    (examples := examples_in(folder).path).mkdir()
+    (examples / "0000.ndjson").write_text('0,1]]],"word":"a \\"b\\""}')
+    (examples / "0001.ndjson").write_text('{"drawing":[[[0,')
+    assert (forget_in_folder(folder, 'a "b"', ()), forget_in_folder(folder, None, [1])) == ([0], [1])
+    assert examples_in(folder).files() == []

@@ -1,6 +1,7 @@
 """Teaching and correcting through a real daemon and the commands."""
 
 import json
+import re
 import resource
 import signal
 import stat
@@ -82,6 +83,25 @@ def test_a_damaged_example_costs_only_itself_and_is_not_overwritten(start, place
     assert client.reload().taught == {"house": 1}
     assert client.teach("pigtail", ink=points(pigtail())) == 2
     assert (places.taught / "0001.ndjson").read_text() == '{"word": "pig'
+
+
+def test_damaged_examples_are_named_by_a_backup_and_can_be_forgotten(daemon, places):
+    client = daemon.client()
+    for _ in range(4):
+        client.teach("house", ink=points(house()))
+    files = sorted(places.taught.glob("*.ndjson"))
+    files[0].write_bytes(files[0].read_bytes()[:50])  # its label is lost
+    files[1].write_bytes(files[1].read_bytes()[50:])
+    client.reload()
+    files[2].write_bytes(b"\xff")
+    backup = sketchd("examples", "--ink", check=True)
+    assert [json.loads(line)["word"] for line in backup.stdout.splitlines()] == ["house"]
+    assert re.findall(r"example (\d) is damaged", backup.stderr) == ["0", "1", "2"]
+
+    forgetting = sketchd("forget", "house")
+    assert (forgetting.stdout, "--id 0" in forgetting.stderr) == ("Forgot 3 examples.\n", True)
+    assert client.forget(examples=[0]) == [0]
+    assert not any(places.taught.glob("*.ndjson"))
 
 
 def test_two_daemons_on_one_folder_forget_the_right_ink_and_all_of_it(start, places):

@@ -116,6 +116,7 @@ def forget(
     else:
         with daemon_client(control) as client:
             forgotten = client.forget(label=label, examples=ids, vocabulary=vocabulary)
+            _warn_of_damage(client.request("examples", vocabulary=vocabulary).get("damaged", ()))
     show(f"Forgot {_count(len(forgotten), 'example')}.")
 
 
@@ -215,10 +216,20 @@ def _stored(model: Path | None, vocabulary: str, control: str | None) -> list[tu
 def _stored_by(client: "Client", vocabulary: str) -> list[tuple[int, "Drawing"]]:
     from sketchd.ink.drawing import Drawing, Stroke
 
-    labels = {each.label for each in client.examples(vocabulary=vocabulary)}
+    listing = client.request("examples", vocabulary=vocabulary)
+    labels = {each["label"] for each in listing["examples"]}
     stored = [each for label in labels for each in client.examples(label, vocabulary=vocabulary)]
     stored.sort(key=lambda each: each.id)
+    damaged_since_loading = {each["id"] for each in listing["examples"]} - {each.id for each in stored}
+    _warn_of_damage(damaged_since_loading.union(listing.get("damaged", ())))
     return [(each.id, Drawing([*map(Stroke.from_points, each.ink or ())], each.label)) for each in stored]
+
+
+def _warn_of_damage(ids: Iterable[int]) -> None:
+    _warn(
+        (f"example {n} is damaged and was passed over: `forget --id {n}` deletes it" for n in sorted(ids)),
+        set(),
+    )
 
 
 def _warn(warnings: Iterable[str], warned: set[str]) -> None:

@@ -7,15 +7,18 @@ forgetting one needs no free space. Several programs may share the folder, so an
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line, read_lines
+from sketchd.ink.streams import MAX_LINE_BYTES
 from sketchd.model.disk import explained, locked, sync
 
 MAX_EXAMPLES = 1_000  # in a model folder, or in all of a daemon's vocabularies; `train` does better
@@ -25,6 +28,7 @@ _NAME = re.compile(r"[0-9]{1,9}\.ndjson")
 _UNFINISHED = ".unfinished"
 _FORGOTTEN = re.compile(r"\.[0-9]{1,9}\.forgotten")  # an empty file, which keeps the highest id in use
 _NAME_OR_FORGOTTEN = re.compile(f"{_NAME.pattern}|{_FORGOTTEN.pattern}")
+_LABEL = re.compile(rb'"word": *("(?:[^"\\]|\\.){1,2000}")')
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +63,15 @@ def read_examples(files: Iterable[Path]) -> Iterator[Example]:
         try:
             yield read_example(file)
         except InkError as error:
-            log.warning("passed over the example %s", error)
+            log.warning("passed over the example %s; `forget --id %d` deletes it", error, id_of(file))
+
+
+def _surviving_label(damaged: Path) -> str:
+    """The label that can still be made out in a damaged file, or an empty string."""
+    with suppress(OSError, UnicodeDecodeError, msgspec.DecodeError), damaged.open("rb") as file:
+        if found := _LABEL.search(file.read(MAX_LINE_BYTES)):
+            return msgspec.json.decode(found[1], type=str)
+    return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +85,10 @@ class ExampleFolder:
         """Oldest first."""
         with explained(f"cannot read the examples in {self.path}"):
             return [self.path / name for name in sorted(self._names(_NAME), key=_number)]
+
+    def with_damaged(self, sound: Mapping[Path, str]) -> dict[Path, str]:
+        """Every file's label, given those of the sound ones. A damaged file is ink to be forgotten too."""
+        return {file: sound.get(file) or _surviving_label(file) for file in self.files()}
 
     def add(self, drawing: Drawing) -> Example:
         """It is on disk when this returns."""

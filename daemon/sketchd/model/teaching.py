@@ -69,7 +69,9 @@ def new_examples(offered: Iterable[Drawing], known: Iterable[Drawing]) -> list[D
 def to_forget(labels: Mapping[Path, str], label: str | None, ids: Collection[int]) -> list[Path]:
     """Of the examples with these files and labels, those of `label` or with these ids. All must exist."""
     wanted = set(ids)
-    chosen = [path for path, its_label in labels.items() if its_label == label or id_of(path) in wanted]
+    chosen = [
+        path for path, its_label in labels.items() if (label and its_label == label) or id_of(path) in wanted
+    ]
     if unknown := wanted - set(map(id_of, chosen)):
         raise RefusedError("unknown_example", f"there is no example {min(unknown)}")
     if not chosen:
@@ -95,7 +97,7 @@ def teach_folder(
 
 def forget_in_folder(model: Path, label: str | None, ids: Collection[int]) -> list[int]:
     folder = examples_in(model)
-    chosen = to_forget({example.path: example.label for example in folder}, label, ids)
+    chosen = to_forget(folder.with_damaged({example.path: example.label for example in folder}), label, ids)
     folder.remove(chosen)
     return list(map(id_of, chosen))
 

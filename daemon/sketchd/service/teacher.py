@@ -60,11 +60,17 @@ class Teacher:
             for each in read_examples(path for path, its_label in labels.items() if its_label == label)
         ]
 
+    def damaged(self, vocabulary: str) -> list[int]:
+        """The ids of the files that were passed over."""
+        return sorted(map(id_of, self._pages.catalogue.vocabularies[vocabulary].damaged))
+
     def forget(self, label: str | None, ids: Collection[int], vocabulary: str) -> list[int]:
         chosen = self._fresh(vocabulary)
-        if label and label not in chosen.labels.values() and (place := self._other_place_of(label)):
+        with _storage():
+            labels = chosen.folder.with_damaged(chosen.labels)
+        if label and label not in labels.values() and (place := self._other_place_of(label)):
             raise RefusedError("unknown_label", f"the examples of {label!r} are in {place}")
-        files = to_forget(chosen.labels, label, ids)
+        files = to_forget(labels, label, ids)
         self._require_configs_labels(set(files))
         with _storage():
             chosen.folder.remove(files)

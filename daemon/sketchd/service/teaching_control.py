@@ -34,7 +34,8 @@ class TeachingControl:
                 lesson = Lesson(request.label, request.count, vocabulary=request.vocabulary)
                 self.lessons.begin(lesson, pens.model, pause_ms, now_ms)
             case protocol.ListExamples():
-                return {"examples": self.teacher.examples(request.label, request.vocabulary)}
+                examples = self.teacher.examples(request.label, request.vocabulary)
+                return {"examples": examples, "damaged": self.teacher.damaged(request.vocabulary)}
             case protocol.Forget():
                 require_one(label=request.label, examples=request.examples)
                 ids = self.teacher.forget(request.label, request.examples or (), request.vocabulary)

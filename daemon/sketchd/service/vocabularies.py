@@ -27,6 +27,10 @@ class Vocabulary:
         """Of each example's file, oldest first."""
         return {each.path: each.label for each in self._by_kind[self._kind].known}
 
+    @property
+    def damaged(self) -> set[Path]:
+        return self._listed - self.labels.keys()
+
     def taught(self, kind: UnitKind) -> Taught:
         if kind not in self._by_kind:
             self._by_kind[kind] = Taught().plus(read_examples(self.labels), kind)
