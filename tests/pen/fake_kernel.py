@@ -83,7 +83,7 @@ class FakeKernel:
         self.ioctls = []
         self.udev_fd, self.notify_fd = os.pipe2(os.O_NONBLOCK)
 
-    def plug(self, number, description=None, port="usb-1", open_error=None):
+    def plug(self, number, description=None, port="usb-1", open_error=None, announce=True):
         description = description or device()
         node = FakeNode(self.dev / f"event{number}", description)
         node.open_error = open_error
@@ -102,7 +102,7 @@ class FakeKernel:
             path = self.sysfs / node.path.name / "device" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text + "\n")
-        self.notify()
+        self.notify(node.path.name if announce else None)
         return node
 
     def unplug(self, node):
@@ -110,8 +110,10 @@ class FakeKernel:
         node.plugged_in = False
         node.send({})  # wakes its readers
 
-    def notify(self):
-        os.write(self.notify_fd, b"change")
+    def notify(self, name=None):
+        """In libudev's format, of the node with that name or else of its parent."""
+        path = "/".join(filter(None, ["/devices/virtual/input/input9", name]))
+        os.write(self.notify_fd, f"libudev\0ACTION=add\0DEVPATH={path}\0SUBSYSTEM=input\0".encode())
 
     def open(self, path, readonly=False):
         self.opened.append((path, readonly))

@@ -2,6 +2,7 @@ import errno
 import select
 import struct
 import time
+from pathlib import Path
 
 import pytest
 
@@ -147,6 +148,16 @@ def test_a_named_panel_is_awaited_through_its_link(kernel):
         assert len(kernel.opened) == 1
 
 
+def test_an_id_names_its_twins_wherever_they_are_plugged_in_but_not_their_keyboard(kernel):
+    kernel.plug(1, device(name="Other"))
+    with PenSource([Path(PEN_ID)], PenSettings()) as pens:
+        assert "not plugged in" in events_until(pens, PenProblem)[0].message
+        kernel.plug(2, device("key_a", x=None, y=None, pressure=None))
+        ids = [attach(kernel, pens, number, port=f"usb-{number}")[1] for number in (7, 8)]
+    assert ids == [PEN_ID, f"{PEN_ID}-2"]
+    assert [Path(path).name for path, _ in kernel.opened] == ["event7", "event8"]
+
+
 def test_a_keyboard_is_not_opened_even_when_named(kernel):
     with PenSource([kernel.plug(0, KEYBOARD).path], PenSettings()) as pens:
         assert "is not a pen" in events_until(pens, PenProblem)[0].message
@@ -170,6 +181,17 @@ def test_missing_permission_is_told_once_and_may_be_mended(kernel, pens):
     node.open_error = None
     kernel.notify()
     assert names(events_until(pens, PenAttached)) == ["PenAttached"]
+
+
+@pytest.mark.parametrize(("error", "told"), [(None, PenAttached), (PermissionError(), PenProblem)])
+def test_permission_is_judged_only_once_udev_has_announced_the_node(kernel, pens, node, error, told):
+    new = kernel.plug(2, open_error=PermissionError(), announce=False)
+    wait_until(lambda: (str(new.path), True) in kernel.opened)
+    node.send(*line((10, 10)))  # it is read after that attempt
+    assert names(events_until(pens, PenUp)) == ["PenDown", "PenUp"]
+    new.open_error = error
+    kernel.notify("event2")
+    assert len(events_until(pens, told)) == 1
 
 
 def test_new_settings_apply_to_the_pen_that_they_name_and_disturb_no_other(kernel, pens, node):

@@ -46,6 +46,13 @@ def test_an_unbelievable_size_is_guessed_unless_it_is_given(resolutions):
     assert (given.size_mm, given.size_is_guessed) == ((180, 240), False)
 
 
+@pytest.mark.parametrize("pixels", [(1920, 1080), (3840, 2160), (7680, 4320)])
+def test_opentabletdrivers_desktop_is_as_large_as_a_tablet(pixels):
+    x, y = (Axis(0, 1000 * side, resolution=100_000) for side in pixels)
+    surface = Surface(device(x=x, y=y), PenOptions())
+    assert (surface.size_mm, surface.size_is_guessed) == ((200, 112.5), True)
+
+
 def test_raw_events_have_a_scale_but_no_size():
     assert Surface(Description(), PenOptions()).size_mm is None
     assert in_mm((100, 200), Description()) == [1, 2]

@@ -2,13 +2,10 @@
 
 import json
 import re
-import shlex
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-
-import pytest
 
 from service.harness import PATIENCE_S, SKETCHD, complaint, shape, sketchd, until
 from sketchd.model.folder import load_model
@@ -70,10 +67,7 @@ def test_model_install_refuses_what_the_daemon_would_not_run(daemon, places, mod
     assert model.id in sketchd("reload").stdout
 
 
-def node(name="Pen", kind="pen", readable=True):
-    return InputNode(
-        path=Path("/dev/input/event77"), name=name, id="pen", port="", kind=kind, readable=readable
-    )
+PANEL = InputNode(Path("/dev/input/event77"), "Panel", "panel-1", "", "touch", readable=True)
 
 
 def faults(places, *nodes):
@@ -102,17 +96,16 @@ def test_doctor_passes_a_sound_daemon_and_fails_a_bad_config(daemon, places):
 def test_doctor_names_each_broken_link(places, monkeypatch):
     monkeypatch.setattr(doctor, "ANSWER_TIMEOUT_S", 0.05)
     places.model.mkdir(parents=True)
-    found = faults(places, node("Panel", "touch"))
+    found = faults(places, PANEL)
     assert "model install" in fix_for("cannot use the model", found)
     assert fix_for("no daemon", found) == "sketchd run"
-    assert 'device = "/dev/input/event77"' in fix_for("no pen", found)
+    assert 'device = "panel-1"' in fix_for("no pen", found)
 
 
-@pytest.mark.parametrize("name", ["Pen", "a'; touch oops; echo \"$(b)*"])
-def test_doctors_fix_for_permission_grants_one_device_and_quotes_its_name(daemon, places, name):
-    echo, rule, pipe, *_ = shlex.split(fix_for("no permission", faults(places, node(name, readable=False))))
-    assert (echo, pipe) == ("echo", "|")
-    assert re.search(r'ATTRS\{name\}=="(Pen|a\?\? touch oops\? echo \?\?\?b\?\?)", ', rule)
+def test_doctor_finds_a_device_by_its_id(places, monkeypatch):
+    monkeypatch.setattr(doctor, "ANSWER_TIMEOUT_S", 0.05)
+    places.config.write_text('device = ["panel-1", "panel-2"]')
+    assert [fault.split()[0] for fault in faults(places, PANEL) if "plugged" in fault] == ["panel-2"]
 
 
 def test_doctor_reports_contact_with_no_position(start, places, tmp_path):

@@ -87,7 +87,7 @@ def devices() -> None:
 @commands.command()
 def record(
     out: Annotated[Path | None, typer.Argument(help="A new file. By default, standard output.")] = None,
-    device: Annotated[Path | None, typer.Option(help="By default, the only pen.")] = None,
+    device: Annotated[Path | None, typer.Option(metavar="ID|PATH", help="By default, the only pen.")] = None,
 ) -> None:
     """Record a pen in evemu's format, until Ctrl-C or until it is unplugged."""
     from sketchd.pen import recorder

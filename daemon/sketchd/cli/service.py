@@ -16,7 +16,7 @@ commands = typer.Typer()
 ConfigOption = Annotated[str | None, typer.Option(metavar="FILE", help="A TOML config.")]
 ModelOption = Annotated[str | None, typer.Option(metavar="FOLDER", help="A model folder.")]
 DeviceOption = Annotated[
-    list[str] | None, typer.Option(metavar="PATH|auto|none", help="What to read; may be repeated.")
+    list[str] | None, typer.Option(metavar="ID|PATH|auto|none", help="What to read; may be repeated.")
 ]
 PublishOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Where messages are published.")]
 ControlOption = Annotated[str | None, typer.Option(metavar="ENDPOINT", help="Where requests are taken.")]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from sketchd.ink.drawing import Stroke
-from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPORT, InputEvent
+from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_MT_REPORT, SYN_REPORT, InputEvent
 from sketchd.pen.description import Description
 from sketchd.pen.events import (
     Button,
@@ -75,6 +75,8 @@ class StrokeAssembler:
                     )
                 elif code == SYN_DROPPED:
                     yield from self._lose_events()
+                elif code == SYN_MT_REPORT:
+                    self._state.end_finger()
 
     def finish(self, reason: CancelReason | None = None) -> Iterator[PenEvent]:
         """No more events will come. A stroke in progress is cancelled for `reason`, or else is whole."""

@@ -14,7 +14,15 @@ WHY_NOT_A_PEN: dict[Kind, str] = {
 }
 
 
+def is_multitouch_only(axes: Collection[int]) -> bool:
+    # A joystick with dozens of axes runs on into the multitouch codes, through the reserved one.
+    has_fingers = codes.ABS_MT_POSITION_X in axes and codes.ABS_MT_POSITION_Y in axes
+    return has_fingers and codes.ABS_X not in axes and codes.ABS_RESERVED not in axes
+
+
 def kind_of(keys: Collection[int], axes: Collection[int]) -> Kind:
+    if is_multitouch_only(axes):
+        return "touch"
     senses_contact = codes.BTN_TOUCH in keys or codes.ABS_PRESSURE in axes
     has_position = codes.ABS_X in axes and codes.ABS_Y in axes
     if has_position and codes.BTN_TOOL_PEN in keys and senses_contact:

@@ -13,12 +13,17 @@ EV_KEY: Final = 0x01
 EV_ABS: Final = 0x03
 
 SYN_REPORT: Final = 0
+SYN_MT_REPORT: Final = 2
 SYN_DROPPED: Final = 3
 
 ABS_X: Final = 0x00
 ABS_Y: Final = 0x01
 ABS_PRESSURE: Final = 0x18
-ABS_MT_SLOT: Final = 0x2F
+ABS_RESERVED: Final = 0x2E
+ABS_MT_SLOT: Final = 0x2F  # the first of the multitouch axes
+ABS_MT_TOUCH_MAJOR: Final = 0x30
+ABS_MT_POSITION_X: Final = 0x35
+ABS_MT_POSITION_Y: Final = 0x36
 ABS_MT_TRACKING_ID: Final = 0x39
 
 BTN_0: Final = 0x100

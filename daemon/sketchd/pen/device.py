@@ -9,7 +9,7 @@ import fcntl
 import os
 import struct
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -79,7 +79,7 @@ class LiveDevice:
         values = {
             code: self._device.absinfo(code).value for code in _STATE_AXES if code in self.description.axes
         }
-        if values[codes.ABS_X] == values[codes.ABS_Y] == 0:  # out of range, or never reported
+        if values.get(codes.ABS_X) == values.get(codes.ABS_Y) == 0:  # out of range, or never reported
             del values[codes.ABS_X], values[codes.ABS_Y]
         for code, value in values.items():
             yield now, EV_ABS, code, value
@@ -114,10 +114,10 @@ def queued_events(device: "EventIO") -> Iterator[InputEvent]:
         return
 
 
-def find_node(path: Path, nodes: list[InputNode]) -> InputNode:
-    """The node that `path` names, perhaps through a link."""
-    target = Path(os.path.realpath(path))
-    for node in nodes:
-        if node.path == target:
-            return node
-    raise DeviceError(f"{path} is not plugged in, or is no input device: see `sketchd devices`")
+def find_nodes(name: Path, nodes: Sequence[InputNode]) -> list[InputNode]:
+    """What the user means by an id, which twins share, or by a path or link."""
+    target = Path(os.path.realpath(name))
+    with_id = [node for node in nodes if node.can_draw and node.id == str(name)]
+    if found := with_id or [node for node in nodes if node.path == target]:
+        return found
+    raise DeviceError(f"{name} is not plugged in, or is no input device: see `sketchd devices`")

@@ -10,18 +10,16 @@ from pathlib import Path
 from typing import TextIO
 
 from sketchd.errors import InkError
-from sketchd.pen.device import DeviceError, LiveDevice, find_node
+from sketchd.pen.device import DeviceError, LiveDevice, find_nodes
 from sketchd.pen.recordings import evemu
 from sketchd.pen.survey import InputNode, survey
 
 _OWNER_ONLY = 0o600
 
 
-def choose_node(path: Path | None) -> InputNode:
+def choose_node(name: Path | None) -> InputNode:
     """The named device, or else the only pen."""
-    if path:
-        return find_node(path, survey())
-    match [node for node in survey() if node.is_pen]:
+    match find_nodes(name, survey()) if name else [node for node in survey() if node.is_pen]:
         case []:
             raise DeviceError("no pen is plugged in: see `sketchd devices`")
         case [pen]:

@@ -29,7 +29,7 @@ class PenSource:
     """Starts reading at once. Its methods are for one thread, the consumer's."""
 
     def __init__(self, devices: DeviceChoice, settings: PenSettings) -> None:
-        """A named device need not be plugged in yet. It may be a link, such as those in /dev/input/by-id."""
+        """A named device need not be plugged in yet. Its name is its id, its path or a link to it."""
         self._settings = settings
         self._handover = Handover()
         self._moves_wanted = threading.Event()

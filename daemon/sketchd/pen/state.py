@@ -9,6 +9,7 @@ from typing import Literal
 from sketchd.pen import codes
 from sketchd.pen.description import Description
 from sketchd.pen.events import Button
+from sketchd.pen.fingers import FirstFinger
 from sketchd.pen.pressure import PressureTip
 
 End = Literal["tip", "eraser"]
@@ -35,14 +36,25 @@ class PenState:
         )
         self._arriving = False
         self._gone = False  # left its range, perhaps without saying that it had lifted
-        self._first_finger: int | None = None  # its multitouch slot
+        self._first_slot: int | None = None  # of the finger that ABS_X and ABS_Y follow
+        # A recording with no header may yet turn out to have ABS_X.
+        self._finger = None if codes.ABS_X in description.axes else FirstFinger()
         self.buttons: frozenset[Button] = frozenset()
         self.missed_landing = False  # a contact seen now may have begun among lost events
 
     def set_axis(self, code: int, value: int) -> None:
         self._axes[code] = value
+        if self._finger:
+            if code >= codes.ABS_MT_SLOT:
+                self._finger.set_axis(code, value)
+            elif code == codes.ABS_X:
+                self._finger = None
         if code == codes.ABS_MT_TRACKING_ID:
             self._track_finger(self._axes.get(codes.ABS_MT_SLOT, 0), landed=value >= 0)
+
+    def end_finger(self) -> None:
+        if self._finger:
+            self._finger.end_finger()
 
     def set_key(self, code: int, value: int) -> None:
         if code == codes.BTN_TOUCH:
@@ -58,7 +70,9 @@ class PenState:
         """Events were lost. The tool is kept until another is announced; the rest must be sent again."""
         self._axes.clear()
         self._values_at_start.clear()
-        self._touch = self._first_finger = None
+        self._touch = self._first_slot = None
+        if self._finger:
+            self._finger.forget()
         self._tools_are_stale = True
         self._gone = False
         self.buttons = frozenset()
@@ -66,6 +80,8 @@ class PenState:
 
     def position(self) -> tuple[int, int] | None:
         """In the device's units. A starting value fills in for one axis, but two prove nothing."""
+        if self._finger and self._finger.position:
+            return self._finger.position
         x, y = self._axes.get(codes.ABS_X), self._axes.get(codes.ABS_Y)
         if x is None and y is not None:
             x = self._values_at_start.get(codes.ABS_X)
@@ -75,6 +91,10 @@ class PenState:
 
     def end_in_contact(self) -> End | None:
         """Call this once for each frame."""
+        if self._finger and self._finger.has_reported:
+            self._finger.end_frame()
+            self.missed_landing = False  # it follows only a finger that it saw land
+            return "tip" if self._finger.position else None
         if self._gone or not self._is_down():
             return None
         if codes.BTN_TOOL_RUBBER in self._tools:  # some pens claim to be both ends at once
@@ -106,8 +126,8 @@ class PenState:
 
     def _track_finger(self, slot: int, *, landed: bool) -> None:
         """ABS_X and ABS_Y follow the oldest finger, and would jump to a resting palm when it lifts."""
-        if landed and self._first_finger is None:
-            self._first_finger = slot
-        elif not landed and slot == self._first_finger:
-            self._first_finger = None
+        if landed and self._first_slot is None:
+            self._first_slot = slot
+        elif not landed and slot == self._first_slot:
+            self._first_slot = None
             self._gone = not self._tools & codes.PEN_TOOLS

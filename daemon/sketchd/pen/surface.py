@@ -5,11 +5,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchd.pen.codes import ABS_X, ABS_Y
+from sketchd.pen.capabilities import is_multitouch_only
+from sketchd.pen.codes import ABS_MT_POSITION_X, ABS_MT_POSITION_Y, ABS_X, ABS_Y
 from sketchd.pen.description import Axis, Description
 from sketchd.pen.settings import PenOptions
 
 PLAUSIBLE_SIDE_MM = (15, 3000)  # from a watch to a whiteboard
+# Real digitizers have a few hundred. OpenTabletDriver's virtual one claims 100,000, whatever the tablet.
+MAX_PLAUSIBLE_UNITS_PER_MM = 10_000
 GUESSED_LONG_SIDE_MM = 200
 GUESSED_UNITS_PER_MM = 100  # most Wacom digitizers, including those of reMarkable 1 and 2
 _DECIMALS = 4  # finer than any digitizer, and short in JSON
@@ -19,7 +22,8 @@ _Length = TypeVar("_Length", float, NDArray[np.float64])
 
 class Surface:
     def __init__(self, description: Description, options: PenOptions) -> None:
-        x, y = description.axis(ABS_X), description.axis(ABS_Y)
+        by_finger = is_multitouch_only(description.axes)
+        x, y = map(description.axis, (ABS_MT_POSITION_X, ABS_MT_POSITION_Y) if by_finger else (ABS_X, ABS_Y))
         known = _known_units_per_mm(x, y, options)
         guess = max(x.span, y.span) / GUESSED_LONG_SIDE_MM or GUESSED_UNITS_PER_MM
         units_per_mm = np.array(known or (guess, guess), dtype=np.float64)
@@ -53,7 +57,12 @@ def _known_units_per_mm(x: Axis, y: Axis, options: PenOptions) -> tuple[float, f
         return x.span / options.size_mm[0], y.span / options.size_mm[1]
     if options.units_per_mm:
         return options.units_per_mm
+    return (x.resolution, y.resolution) if _is_plausible(x) and _is_plausible(y) else None
+
+
+def _is_plausible(axis: Axis) -> bool:
     shortest, longest = PLAUSIBLE_SIDE_MM
-    if all(axis.resolution > 0 and shortest <= axis.span / axis.resolution <= longest for axis in (x, y)):
-        return x.resolution, y.resolution
-    return None
+    return (
+        0 < axis.resolution <= MAX_PLAUSIBLE_UNITS_PER_MM
+        and shortest <= axis.span / axis.resolution <= longest
+    )

@@ -13,6 +13,8 @@ SYSFS = Path("/sys/class/input")
 NODES = Path("/dev/input")
 
 _WORD_BITS = 8 * struct.calcsize("L")  # the kernel prints bitmaps in the longs of the process that asks
+_TYPING_KEYS = range(_WORD_BITS)  # with the letters and digits; as in 70-sketchd.rules
+_MATCHED = ("name", "id/vendor", "id/product", "capabilities/key")  # a keyboard may share all but the last
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,8 @@ class InputNode:
     port: str  # where it is plugged in, which tells twins apart
     kind: Kind
     readable: bool
+    udev_match: str = ""  # the conditions with which a udev rule picks out this node
+    can_type: bool = False
 
     @property
     def is_pen(self) -> bool:
@@ -49,19 +53,32 @@ def survey() -> list[InputNode]:
 
 
 def _describe(entry: Path) -> InputNode:
+    def stored(name: str) -> bytes:
+        return (entry / "device" / name).read_bytes()
+
     def attribute(name: str) -> str:
-        return (entry / "device" / name).read_text(errors="replace").strip()
+        return stored(name).decode(errors="replace").strip()
 
     identity = " ".join(map(attribute, ("name", "id/vendor", "id/product", "uniq")))
     path = NODES / entry.name
+    keys = _set_bits(attribute("capabilities/key"))
     return InputNode(
         path=path,
         name=attribute("name"),
         id="-".join(re.findall("[a-z0-9]+", identity.lower())),
         port=attribute("phys"),
-        kind=kind_of(_set_bits(attribute("capabilities/key")), _set_bits(attribute("capabilities/abs"))),
+        kind=kind_of(keys, _set_bits(attribute("capabilities/abs"))),
         readable=os.access(path, os.R_OK),
+        udev_match=", ".join(_udev_condition(name, stored(name)) for name in _MATCHED),
+        can_type=not keys.isdisjoint(_TYPING_KEYS),
     )
+
+
+def _udev_condition(attribute: str, value: bytes) -> str:
+    """udev ignores white space at the end of a value, but not at its start."""
+    # A name is the device's own text, so it is made harmless: "?" matches any one byte.
+    pattern = re.sub(rb"[^A-Za-z0-9 _.:-]", b"?", value.rstrip(b" \t\r\n")).decode()
+    return f'ATTRS{{{attribute}}}=="{pattern}"'
 
 
 def _set_bits(bitmap: str) -> set[int]:

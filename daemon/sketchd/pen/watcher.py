@@ -6,10 +6,10 @@ is to look at all nodes again, so a missed or doubled notice does no harm.
 
 import logging
 import os
+import re
 import selectors
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -17,12 +17,14 @@ from pathlib import Path
 import pyudev
 
 from sketchd.pen.assembler import StrokeAssembler
-from sketchd.pen.device import DeviceError, LiveDevice, find_node
+from sketchd.pen.device import DeviceError, LiveDevice, find_nodes
 from sketchd.pen.events import CancelReason, PenAttached, PenDetached, PenInfo, PenProblem, SourceEvent
 from sketchd.pen.settings import PenOptions, PenSettings
 from sketchd.pen.survey import InputNode, survey
 
 log = logging.getLogger(__name__)
+
+_SUBJECT = re.compile(rb"\0DEVPATH=[^\0]*/([^/\0]+)\0")  # in a notice, such as input7 or event3
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ class DeviceWatcher:
         self._moves_wanted = moves_wanted
         self._pens: dict[Path, _Pen] = {}
         self._ids: dict[tuple[str, str], str] = {}  # by the node's own id and its port
-        self._failures: dict[str, str] = {}
+        self._failures: list[tuple[str, str]] = []  # each culprit and message that has been told
         self._stopping = False
         self._selector = selectors.DefaultSelector()
         self._wake_fd = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
@@ -71,10 +73,8 @@ class DeviceWatcher:
             for key in ready:
                 if key.data:
                     self._read(key.data)
-            if notices := [key.fd for key in ready if not key.data]:
-                for fd in notices:
-                    _drain(fd)
-                self._rescan()
+            if notices := [_read_notices(key.fd) for key in ready if not key.data]:
+                self._rescan(_subjects(notices))
 
     def configure(self, settings: PenSettings) -> None:
         self._settings = settings
@@ -91,23 +91,33 @@ class DeviceWatcher:
         self._selector.close()
         os.close(self._wake_fd)
 
-    def _rescan(self) -> None:
+    def _rescan(self, announced: Container[str] | None = None) -> None:
+        """A new failure is told only if udev has `announced` that node, or if that is None.
+
+        A node is in sysfs before udev's rules have granted it, and its parent's notice comes in between.
+        """
         for pen in list(self._pens.values()):
             if pen.options != self._settings.for_pen(pen.id):
                 self._detach(pen, "reconfigured")
         nodes = survey()
-        failures = {}
-        for path in [node.path for node in nodes if node.is_pen] if self._named is None else self._named:
-            culprit = str(path)
+        failures = []
+        wanted = [node for node in nodes if node.is_pen] if self._named is None else []
+        for name in self._named or ():
             try:
-                node = find_node(path, nodes)
-                culprit = node.id
+                wanted += find_nodes(name, nodes)
+            except DeviceError as error:
+                failures.append((str(name), str(error)))
+        for node in wanted:
+            try:
                 if node.path not in self._pens:
                     self._attach(node)
             except DeviceError as error:
-                failures[str(path)] = str(error)
-                if self._failures.get(str(path)) != str(error):
-                    self._emit(culprit, PenProblem(_now_ms(), "cannot_open", str(error)))
+                failure = node.id, str(error)
+                if announced is None or node.path.name in announced or failure in self._failures:
+                    failures.append(failure)
+        for culprit, message in failures:
+            if (culprit, message) not in self._failures:
+                self._emit(culprit, PenProblem(_now_ms(), "cannot_open", message))
         self._failures = failures
 
     def _attach(self, node: InputNode) -> None:
@@ -160,11 +170,23 @@ def _monitor_udev() -> pyudev.Monitor:
     return monitor
 
 
-def _drain(fd: int) -> None:
-    """Discard notices. Reading also clears an overflow, which `Monitor.poll` would raise for ever."""
-    with suppress(OSError):
-        while os.read(fd, 8192):
-            pass
+def _read_notices(fd: int) -> bytes:
+    """Nothing after an overflow. Reading clears one, which `Monitor.poll` would raise for ever."""
+    notices = b""
+    try:
+        while notice := os.read(fd, 8192):
+            notices += notice
+    except BlockingIOError:
+        pass
+    except OSError:
+        return b""
+    return notices
+
+
+def _subjects(notices: Iterable[bytes]) -> set[str] | None:
+    """The nodes that they name. None after a reload or an overflow, which may concern any."""
+    found = [_SUBJECT.findall(each) for each in notices]
+    return set(map(os.fsdecode, chain.from_iterable(found))) if all(found) else None
 
 
 def _now_ms() -> float:

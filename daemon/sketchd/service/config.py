@@ -81,7 +81,7 @@ class ConfigSource:
         """With the overrides, and with the defaults filled in."""
         config, installed = replace(self.as_written(), **self.overrides), InstalledModels(self.places)
         if isinstance(config.devices, list) and {"auto", "none"} & set(map(str, config.devices)):
-            raise ConfigError('device is "auto", "none" or paths, but not a mixture')
+            raise ConfigError('device is "auto", "none" or a list of devices, but not a mixture')
         return replace(
             config,
             model=config.model or str(installed.folder(installed.history()[-1])),

@@ -1,7 +1,6 @@
 """Why nothing is recognised: check each link from pen to subscriber, and give each fault its fix."""
 
 import os
-import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ from pathlib import Path
 from sketchd.client import Client, Listener, NoPermissionError, UnreachableError
 from sketchd.errors import ModelError
 from sketchd.model.folder import BUNDLED_MODEL, load_model
+from sketchd.pen.device import DeviceError, find_nodes
 from sketchd.pen.survey import InputNode
-from sketchd.places import SYSTEM
+from sketchd.places import SYSTEM, SYSTEM_UNIT
 from sketchd.protocol import Problem, Status
 from sketchd.service.config import Config, ConfigSource, read_setup
 from sketchd.service.errors import ConfigError
@@ -42,6 +42,10 @@ class Finding:
 
 def _fault(text: object, fix: str) -> Finding:
     return Finding(str(text), fix, is_fault=True)
+
+
+def _join(group: str) -> str:
+    return f'sudo usermod -aG {group} "$USER"  # then log in again'
 
 
 class Doctor:
@@ -94,7 +98,7 @@ class Doctor:
                 if self._is_system
                 else "sketchd run"
             )
-        return f'sudo usermod -aG {ACCOUNT if self._is_system else "GROUP"} "$USER"  # then log in again'
+        return _join(ACCOUNT if self._is_system else "GROUP")
 
     def _examine_pens(self, config: Config, status: Status | None) -> Iterator[Finding]:
         if status:
@@ -115,11 +119,12 @@ class Doctor:
             if not wanted and not (status and status.devices):
                 yield _fault("no pen is plugged in", self._no_pen_fix())
         else:
-            drawable = {node.path: node for node in self._nodes if node.can_draw}
-            wanted = [drawable[path.resolve()] for path in config.devices if path.resolve() in drawable]
-            for path in config.devices:
-                if path.resolve() not in drawable:
-                    yield _fault(f"{path} is not plugged in, or cannot draw", "sketchd devices")
+            wanted = []
+            for name in config.devices:
+                try:
+                    wanted += find_nodes(name, [node for node in self._nodes if node.can_draw])
+                except DeviceError:
+                    yield _fault(f"{name} is not plugged in, or cannot draw", "sketchd devices")
 
         being_read = {Path(pen.path) for pen in status.devices} if status else set()
         for node in wanted:
@@ -142,23 +147,22 @@ class Doctor:
 
     def _permission_fix(self, node: InputNode) -> str:
         """A rule for this device alone: the `input` group would hand over the keyboard too."""
-        # The name is the device's own text, so it is made harmless: "?" matches any one byte.
-        name = re.sub(rb"[^A-Za-z0-9 _.:-]", b"?", node.name.encode()).decode()
-        match = f'KERNEL=="event*", ATTRS{{name}}=="{name}", ATTRS{{capabilities/key}}=="* 0"'
-        grant = (
-            f'OWNER="{ACCOUNT}"' if self._is_system else f'RUN+="/usr/bin/setfacl -m u:{os.getuid()}:r %N"'
-        )
+        if SYSTEM_UNIT.exists() and node.path.owner() == ACCOUNT:  # a node has only one owner
+            return f"{_join(ACCOUNT)}, and use the system service, which has this pen, in place of your own"
+        # Not OWNER=, since udev 258 ignores a rule that names an ordinary user there.
+        grant = f'RUN+="/bin/chown {ACCOUNT if self._is_system else os.getuid()} %N"'
         return (
-            f"echo '{match}, {grant}' | sudo tee -a {LOCAL_RULES} "
+            f"""echo 'ACTION!="remove", KERNEL=="event*", {node.udev_match}, {grant}' """
+            f"| sudo tee -a {LOCAL_RULES} "
             "&& sudo udevadm control --reload && sudo udevadm trigger -s input"
+        ) + (
+            "  # this node has letter or digit keys, so it grants what they type too" if node.can_type else ""
         )
 
     def _no_pen_fix(self) -> str:
         if panel := next((node for node in self._nodes if node.can_draw), None):
-            return f'to draw on {panel.name}, set device = "{panel.path}" in {self._config_path} and restart'
-        return (
-            "plug one in and check `sketchd devices`; OpenTabletDriver, if installed, hides the kernel's node"
-        )
+            return f'to draw on {panel.name}, set device = "{panel.id}" in {self._config_path} and restart'
+        return "plug one in and check `sketchd devices`; with OpenTabletDriver, choose its Artist Mode"
 
     def _explain(self, problem: Problem) -> Finding | None:
         fix = (_FAULTS | _WARNINGS).get(problem.code)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from sketchd.ink.faults import BadLineError
 from sketchd.ink.streams import NumberedLines
-from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPORT, InputEvent
+from sketchd.pen.codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_MT_REPORT, SYN_REPORT, InputEvent
 from sketchd.pen.description import Axis, Description
 from sketchd.pen.recordings.recording import INTEGER, SECONDS, Recording, bad_event
 
@@ -19,7 +19,7 @@ _EVENT = re.compile(
 _IGNORED = re.compile(
     rf"\s*(Event: time {SECONDS}, type (?![{EV_KEY}{EV_ABS}] )\d+ |\^C|expected \d+|evtest: |$)"
 )
-_SYN_CODES = {"SYN_REPORT": SYN_REPORT, "SYN_DROPPED": SYN_DROPPED}
+_SYN_CODES = {"SYN_REPORT": SYN_REPORT, "SYN_MT_REPORT": SYN_MT_REPORT, "SYN_DROPPED": SYN_DROPPED}
 _AXIS_FIELDS = {"Value": "value", "Min": "minimum", "Max": "maximum", "Resolution": "resolution"}
 
 
