@@ -17,11 +17,14 @@ __all__ = [
     "SketchdError",
     "Symbol",
     "TeachingWarning",
+    "Transcript",
     "classify",
     "load_model",
+    "load_text_model",
     "read",
     "recognize",
     "teach",
+    "transcribe",
 ]
 
 # ONNX Runtime reports on its use over the network, unless this is set by the time anything imports it.
@@ -29,10 +32,19 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from sketchd.errors import InkError, ModelError, SketchdError, TeachingWarning
-    from sketchd.library.functions import classify, load_model, read, recognize, teach
+    from sketchd.library.functions import (
+        classify,
+        load_model,
+        load_text_model,
+        read,
+        recognize,
+        teach,
+        transcribe,
+    )
     from sketchd.library.page import Page
     from sketchd.model.scoring import Model
     from sketchd.protocol import RefusedError, Symbol
+    from sketchd.text.transcript import Transcript
 else:
     _HOMES = "errors", "protocol", "model.scoring", "library.functions", "library.page"  # lightest first
 

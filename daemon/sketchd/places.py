@@ -5,12 +5,13 @@ A user's daemon follows the XDG variables. The system unit sets those variables 
 
 import errno
 import ipaddress
-import os
 import socket
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
+
+from sketchd import xdg
 
 SocketName = Literal["publish", "control"]
 
@@ -65,11 +66,7 @@ SYSTEM_UNIT = Path("/etc/systemd/system/sketchd.service")
 
 def own_places() -> Places:
     """Those of a daemon started from this environment."""
-    return Places.under(
-        _xdg_folder("XDG_RUNTIME_DIR", ".cache"),  # never /tmp, where another user could get there first
-        _xdg_folder("XDG_CONFIG_HOME", ".config"),
-        _xdg_folder("XDG_DATA_HOME", ".local/share"),
-    )
+    return Places.under(xdg.runtime_folder(), xdg.config_folder(), xdg.data_folder())
 
 
 def find_places() -> Places:
@@ -123,7 +120,3 @@ def _accepts(host: str, port: str) -> bool:
     except (OSError, ValueError, OverflowError) as error:
         return isinstance(error, TimeoutError)  # there, but too busy to accept
     return True
-
-
-def _xdg_folder(variable: str, under_home: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / under_home)

@@ -15,6 +15,7 @@ from sketchd.cli import (
     service,
     teaching,
     training,
+    transcribe,
     view,
 )
 from sketchd.errors import SketchdError
@@ -34,6 +35,7 @@ app.add_typer(training.commands)
 app.add_typer(evaluation.commands)
 app.add_typer(listening.commands)
 app.add_typer(act.commands)
+app.add_typer(transcribe.commands)
 app.add_typer(view.commands)
 app.add_typer(pens.commands)
 app.add_typer(models.commands, name="model")

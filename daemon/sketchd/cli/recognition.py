@@ -3,13 +3,17 @@
 import sys
 from itertools import tee
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sketchd.cli.terminal import show
+from sketchd.cli.text_model import TextModelOption, chosen_text_model
 from sketchd.errors import SketchdError
 from sketchd.printing import printable_json
+
+if TYPE_CHECKING:
+    from sketchd.protocol import Symbol
 
 commands = typer.Typer()
 
@@ -24,6 +28,7 @@ def recognize(
     no_snap: Annotated[bool, typer.Option("--no-snap", help="Leave shapes as tilted as drawn.")] = False,
     as_svg: Annotated[bool, typer.Option("--svg", help="Print each drawing as a clean SVG.")] = False,
     as_dot: Annotated[bool, typer.Option("--dot", help="Print each drawing as a Graphviz graph.")] = False,
+    text_model: TextModelOption = None,
 ) -> None:
     """Run the daemon's recogniser on files, and print one result a drawing."""
     if no_reject and not isolated:
@@ -41,6 +46,7 @@ def recognize(
     from sketchd.render import to_dot, to_svg
 
     recogniser = load_model(model)
+    text_reader = chosen_text_model(text_model)
     drawings, originals = tee(read_all(files, labels=False))
     if isolated:
         results = read_isolated(
@@ -49,6 +55,8 @@ def recognize(
     else:
         results = (read_page(recogniser, drawing, snap=not no_snap) for drawing in drawings)
     for symbols, drawing in zip(results, originals, strict=True):
+        if text_reader:
+            symbols = text_reader.transcribe(symbols, drawing.strokes)
         if as_json:
             sys.stdout.write(printable_json(msgspec.json.encode({"symbols": symbols}).decode()) + "\n")
         elif as_svg:
@@ -56,5 +64,9 @@ def recognize(
         elif as_dot:
             print(to_dot(symbols))
         else:
-            found = (f"{symbol.label} {symbol.confidence:.0%} {list(symbol.strokes)}" for symbol in symbols)
-            show("; ".join(found) or "no symbol")
+            show("; ".join(map(_summary, symbols)) or "no symbol")
+
+
+def _summary(symbol: "Symbol") -> str:
+    found = f"{symbol.label} {symbol.confidence:.0%} {list(symbol.strokes)}"
+    return found if symbol.text is None else f"{found} {symbol.text!r} {symbol.text_confidence:.0%}"

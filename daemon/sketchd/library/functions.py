@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sketchd.errors import TeachingWarning
+from sketchd.errors import ModelError, TeachingWarning
 from sketchd.ink.drawing import Drawing
 from sketchd.library.arguments import checked
 from sketchd.library.ink import InkLike, as_drawing
@@ -19,6 +20,11 @@ from sketchd.page.advice import teaching_warnings
 from sketchd.page.whole import read_isolated, read_page
 from sketchd.pen.files import read_drawings
 from sketchd.protocol import Symbol
+from sketchd.text.folder import chosen_folder
+from sketchd.text.transcript import Transcript
+
+if TYPE_CHECKING:
+    from sketchd.text.model import TextModel
 
 ModelLike = Model | str | PathLike[str] | None  # a model, its folder, or None for the bundled one
 
@@ -28,14 +34,36 @@ def load_model(path: str | PathLike[str] | None = None) -> Model:
     return _bundled_model() if path is None else folder.load_model(Path(path))
 
 
+def load_text_model(path: str | PathLike[str] | None = None) -> "TextModel":
+    """The model that reads handwriting, from a folder or else the fetched one. It needs the `text` extra."""
+    from sketchd.text.model import TextModel
+
+    return TextModel(chosen_folder(None if path is None else Path(path)))
+
+
 def read(path: str | PathLike[str]) -> Iterator[Drawing]:
     """The drawings in an ink file, a pen recording or a folder of them, one at a time."""
     return read_drawings(Path(path))
 
 
-def recognize(strokes: InkLike, model: ModelLike = None, *, snap: bool = True) -> list[Symbol]:
+def recognize(
+    strokes: InkLike, model: ModelLike = None, *, snap: bool = True, text_model: "TextModel | None" = None
+) -> list[Symbol]:
     """The symbols on a finished page, in the order of drawing. They name strokes by their index."""
-    return read_page(as_model(model), as_drawing(strokes), snap=snap)
+    drawing = as_drawing(strokes)
+    symbols = read_page(as_model(model), drawing, snap=snap)
+    return (
+        symbols
+        if text_model is None
+        else _checked_text_model(text_model).transcribe(symbols, drawing.strokes)
+    )
+
+
+def transcribe(strokes: InkLike, text_model: "TextModel") -> Transcript | None:
+    """What all the strokes say, taken as one block of handwriting, or None if no character is seen."""
+    drawing = as_drawing(strokes)
+    drawing.check_can_be_one_symbol()
+    return _checked_text_model(text_model).read([stroke.xy for stroke in drawing.strokes])
 
 
 def classify(strokes: InkLike, model: ModelLike = None, *, snap: bool = True) -> Symbol | None:
@@ -61,6 +89,16 @@ def with_example(model: Model, label: str, strokes: InkLike) -> Model:
 
 def as_model(model: ModelLike) -> Model:
     return model if isinstance(model, Model) else load_model(model)
+
+
+def _checked_text_model(text_model: object) -> "TextModel":
+    from sketchd.text.model import TextModel
+
+    if not isinstance(text_model, TextModel):
+        raise ModelError(
+            f"a text model comes from `load_text_model`, but this is a {type(text_model).__name__}"
+        )
+    return text_model
 
 
 @cache

@@ -14,25 +14,27 @@ class OnnxPart:
     """float32 rows in, one row of scores for each out."""
 
     def __init__(self, graph: bytes | Path) -> None:
-        """A file is better, since ONNX Runtime keeps a copy of any bytes that it is given."""
-        options = onnxruntime.SessionOptions()
-        # By default there is a thread for each core, and they spin while they wait.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.add_session_config_entry("session.inter_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False  # an arena would keep the largest batch's memory for good
         # There is nothing to fuse in a few matrix products, and the optimiser's code would stay in memory.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.log_severity_level = 4  # errors reach us as exceptions
-        start = partial(
-            onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"]
-        )
-        if isinstance(graph, bytes):
-            self._session = start(graph)
-        else:
-            with graph.open("rb") as file:  # by number, since it takes only names that are UTF-8
-                self._session = start(f"/proc/self/fd/{file.fileno()}")
+        self._session = open_session(graph, optimise=False)
 
     def __call__(self, rows: Floats) -> Floats:
         scores: Floats = self._session.run([OUTPUT], {INPUT: rows})[0]
         return scores
+
+
+def open_session(graph: bytes | Path, *, optimise: bool) -> onnxruntime.InferenceSession:
+    """A file is better, since ONNX Runtime keeps a copy of any bytes that it is given."""
+    options = onnxruntime.SessionOptions()
+    # By default there is a thread for each core, and they spin while they wait.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.inter_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # an arena would keep the largest batch's memory for good
+    if not optimise:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.log_severity_level = 4  # errors reach us as exceptions
+    start = partial(onnxruntime.InferenceSession, sess_options=options, providers=["CPUExecutionProvider"])
+    if isinstance(graph, bytes):
+        return start(graph)
+    with graph.open("rb") as file:  # by number, since it takes only names that are UTF-8
+        return start(f"/proc/self/fd/{file.fileno()}")

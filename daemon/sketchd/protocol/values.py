@@ -21,7 +21,7 @@ NAME_PATTERN = rf"\A[a-z0-9][a-z0-9_-]{{0,{MAX_NAME_CHARACTERS - 1}}}\Z"  # so a
 PEN_PAGE_PREFIX = "pen:"
 UNNUMBERED_TOPICS = "pen.", "gesture."  # these have no `seq`, so a client need not subscribe to them
 CONNECTORS = frozenset({"arrow", "line", "arc", "curve", "polyline"})  # these have a source and a target
-SURE_TEXT = 0.7  # the `text_confidence` from which exports type a transcript in place of its ink
+SURE_TEXT = 0.8  # the `text_confidence` from which exports type a transcript in place of its ink
 
 Mode = Literal["diagram", "gesture"]
 State = Literal["provisional", "settled", "committed"]
