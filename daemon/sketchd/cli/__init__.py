@@ -14,6 +14,7 @@ from sketchd.cli import (
     recognition,
     service,
     teaching,
+    tidy,
     training,
     transcribe,
     view,
@@ -31,6 +32,7 @@ app = typer.Typer(
 app.add_typer(service.commands)
 app.add_typer(teaching.commands)
 app.add_typer(recognition.commands)
+app.add_typer(tidy.commands)
 app.add_typer(training.commands)
 app.add_typer(evaluation.commands)
 app.add_typer(listening.commands)

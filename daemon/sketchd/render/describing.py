@@ -8,7 +8,7 @@ from statistics import geometric_mean, median
 
 import numpy as np
 
-from sketchd.ink.drawing import TEXT
+from sketchd.ink.drawing import TEXT, Drawing, Style
 from sketchd.protocol import CONNECTORS, SURE_TEXT, PageStroke, Symbol
 from sketchd.render.diagram import Connector, Diagram, Node, Text, Trace, box_of
 from sketchd.render.neighbours import touching
@@ -19,20 +19,24 @@ _SHAPE_PIXELS = 85  # the side of a square with the area of an editor's default 
 _LETTER_PIXELS = 13  # the height of a stroke of handwriting that is as legible as an editor's default font
 _SKETCH_PIXELS = 600  # across a page that has neither
 _MARGIN = 20
+_NEAR_BLACK = 48  # of 255 in each channel
 _TEXT_MARGIN = 4  # between text and a connector that ends at it
 
 
-def describe(
-    symbols: Iterable[Symbol], strokes: Iterable[PageStroke], colours: Mapping[int, str] | None = None
-) -> Diagram:
-    """`colours` are by the id of a stroke. A stroke that has none takes the editor's own."""
-    symbols, ink = list(symbols), {stroke.id: _as_points(stroke) for stroke in strokes}
-    boxes = [Box(complex(*symbol.bbox[:2]), complex(*symbol.bbox[2:])) for symbol in symbols]
-    extent = Box.around_lines(
-        [np.array([*chain(*boxes)], dtype=complex), *ink.values()]
-        if boxes or ink
-        else [np.zeros(1, dtype=complex)]
-    )
+def describe(symbols: Iterable[Symbol], strokes: Iterable[PageStroke]) -> Diagram:
+    """For a page, as a snapshot has it."""
+    return _describe(list(symbols), {stroke.id: _as_points(stroke) for stroke in strokes}, {})
+
+
+def describe_drawing(symbols: Iterable[Symbol], drawing: Drawing) -> Diagram:
+    """For a page of a file, which may have colours."""
+    ink = {index: stroke.xy @ np.array([1, 1j]) for index, stroke in enumerate(drawing.strokes)}
+    return _describe(list(symbols), ink, _colours(drawing.styles or ()))
+
+
+def _describe(symbols: Sequence[Symbol], ink: Mapping[int, Points], colours: Mapping[int, str]) -> Diagram:
+    corners = [complex(*symbol.bbox[at : at + 2]) for symbol in symbols for at in (0, 2)]
+    extent = Box.around_lines([*ink.values(), np.array(corners)]) if corners or ink else Box(0, 0)
     pixel = _pixel(symbols, ink, extent)
     diagram = Diagram([], [], [], [], extent.low - _MARGIN * pixel * (1 + 1j), pixel)
 
@@ -40,7 +44,7 @@ def describe(
         return (complex(x, y) - diagram.origin) / pixel
 
     def trace(stroke: int, first: int, last: int) -> Trace:
-        return Trace((ink[stroke][first : last + 1] - diagram.origin) / pixel, (colours or {}).get(stroke))
+        return Trace((ink[stroke][first : last + 1] - diagram.origin) / pixel, colours.get(stroke))
 
     for symbol in symbols:
         held = [trace(*part) for part in _parts(symbol, ink)]
@@ -49,10 +53,12 @@ def describe(
         if symbol.label == TEXT:
             diagram.texts.append(Text(symbol, name, held, box, _sure_words(symbol)))
         elif symbol.label in CONNECTORS:
-            route, is_curved = route_of(geometry, place, pixel) if geometry else ([], False)
-            heads = (geometry and geometry.heads) or int(symbol.label == "arrow")
-            is_dashed = bool(geometry and geometry.dashed)
-            diagram.connectors.append(Connector(symbol, name, held, route, is_curved, heads, is_dashed))
+            diagram.connectors.append(connector := Connector(symbol, name, held))
+            connector.heads = (geometry and geometry.heads) or int(symbol.label == "arrow")
+            if geometry:
+                connector.route, connector.is_curved = route_of(geometry, place, pixel)
+                connector.drawn_barbs = [line.tolist() for line in figure_of(geometry, place)[1:]]
+                connector.is_dashed = bool(geometry.dashed)
         else:
             diagram.nodes.append(node := Node(symbol, name, held, box))
             if geometry:
@@ -71,6 +77,14 @@ def _as_points(stroke: PageStroke) -> Points:
     values = np.fromiter(chain.from_iterable(stroke.points), float, width * len(stroke.points))
     points: Points = values[::width] + 1j * values[1::width]
     return points
+
+
+def _colours(styles: Sequence[Style]) -> dict[int, str]:
+    """Black is left to the editor. So is white on a page with no black, since that was dark paper."""
+    channels = {style.colour: bytes.fromhex(style.colour[1:]) for style in styles}
+    dark = {colour for colour, values in channels.items() if max(values) < _NEAR_BLACK}
+    plain = dark or {colour for colour, values in channels.items() if min(values) > 255 - _NEAR_BLACK}
+    return {index: style.colour for index, style in enumerate(styles) if style.colour not in plain}
 
 
 def _pixel(symbols: Sequence[Symbol], ink: Mapping[int, Points], extent: Box) -> float:

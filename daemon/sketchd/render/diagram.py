@@ -78,9 +78,11 @@ class Node(Part):
 
 @dataclass(eq=False, slots=True)
 class Connector(Part):
-    route: list[complex]  # from its tail to its head. It is empty if there is only ink to show
+    # From its tail to its head. It is empty if there is only ink to show.
+    route: list[complex] = field(default_factory=list)
     is_curved: bool = False  # it runs smoothly through the route's vertices
     heads: int = 0  # the first is at the route's end
+    drawn_barbs: list[list[complex]] = field(default_factory=list)  # until it is tidied
     is_dashed: bool = False
     ends: list[Node | None] = field(default_factory=lambda: [None, None])  # its source and its target
     texts: list[Text] = field(default_factory=list)
@@ -109,7 +111,9 @@ class Connector(Part):
         return points
 
     def barbs(self) -> list[list[complex]]:
-        """An open head of the one size, for each of its heads."""
+        """An open V for each of its heads: as it was drawn, or else of the one size."""
+        if self.drawn_barbs:
+            return self.drawn_barbs
         lines = []
         for route in (self.route, self.route[::-1])[: self.heads]:
             tip, direction = route[-1], heading(*route[-2:])

@@ -9,7 +9,7 @@ from sketchd.render import tidying
 from sketchd.render.describing import describe
 from sketchd.render.diagram import Diagram
 from sketchd.render.formats import dot, drawio, excalidraw, mermaid, svg
-from sketchd.render.omissions import left_out
+from sketchd.render.omissions import omissions_of, sentences
 
 WRITERS: dict[str, Callable[[Diagram], str]] = {
     "drawio": drawio.write,
@@ -34,7 +34,7 @@ def export(
     diagram = describe(symbols, strokes)
     if tidy:
         tidying.tidy(diagram)
-    return Exported(WRITERS[format](diagram), left_out(format, diagram))
+    return Exported(WRITERS[format](diagram), sentences(omissions_of(format, diagram)))
 
 
 def to_svg(symbols: Iterable[Symbol], strokes: Iterable[PageStroke]) -> str:

@@ -43,6 +43,7 @@ def route(
     }
     for connector in routed:
         straighten(connector)
+        connector.drawn_barbs = []
     arrivals = Counter(
         (shape, _arrival(connector, side))
         for connector in routed

@@ -1,0 +1,18 @@
+"""A diagram as the strokes to replace in the Xournal file that it came from."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sketchd.ink.notes.xournal.writing import Replacement
+from sketchd.render.diagram import Diagram, Node
+
+
+def replacements(diagram: Diagram) -> Iterator[Replacement]:
+    """A symbol that holds only part of a stroke keeps its ink, since strokes are replaced whole."""
+    for part in diagram.owners():
+        symbol = part.symbol
+        if symbol.geometry and not symbol.parts:
+            lines = part.outline() if isinstance(part, Node) else [part.shaft(), *part.barbs()]
+            polylines = [diagram.on_page(np.array(line)).view(float).reshape(-1, 2) for line in lines]
+            yield Replacement(symbol.strokes, polylines, dashed=bool(symbol.geometry.dashed))
