@@ -41,12 +41,21 @@ def as_dollar(icons: Sequence[Drawing]) -> Iterator[str]:
     yield "</Gestures>"
 
 
+def as_xournal(icons: Sequence[Drawing]) -> Iterator[str]:
+    yield "<xournal>"
+    for icon in icons:
+        strokes = (" ".join(map(str, stroke.xy.flat)) for stroke in icon.strokes)
+        yield f"<page><layer><stroke>{'</stroke><stroke>'.join(strokes)}</stroke></layer></page>"
+    yield "</xournal>"
+
+
 FORMATS = {
     "ink lines": (".ndjson", lambda icons: map(format_line, icons)),
     "InkML": (".inkml", format_inkml),
     "UNIPEN, in one set": (".unp", as_unipen),
     "CSV": (".csv", as_csv),
     "$N XML": (".xml", as_dollar),
+    "Xournal++, with no times": (".xopp", as_xournal),
 }
 
 

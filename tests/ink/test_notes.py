@@ -108,7 +108,7 @@ def test_rnote_is_in_the_order_of_drawing_and_in_millimetres(pages, version):
         {"shapestroke": {}},
         {"bitmapimage": {}},
     ]
-    orders = [{"t": 9, "layer": {"user_layer": 0}}, {"t": 1}, {"t": 5}, {"t": 6, "layer": "highlighter"}]
+    orders = [{"t": 9, "layer": {"user_layer": 0}}, {"t": 1}, {"t": 5.0}, {"t": 6, "layer": "highlighter"}]
     (page,) = pages(
         "a.rnote", rnote(objects, orders, version, document if "6" in version else {"config": document})
     )
@@ -129,7 +129,7 @@ def test_rnote_curves_are_followed(pages):
 def test_excalidraw_strokes_are_turned_clockwise_about_their_middle(pages):
     turned = freedraw([[0, 0], [-4, 0], [-4, 2]], x=100, y=50, angle=math.pi / 2, strokeColor="#F00")
     others = [freedraw(LINE, isDeleted=True), freedraw([]), {"type": "arrow"}, {"type": "text"}]
-    content = json.loads(excalidraw([turned, *others]))
+    content = json.loads(excalidraw([turned, *others], version=2.0))
     (page,) = pages("a.excalidraw", json.dumps(content, sort_keys=True).encode("utf-8-sig"))
     assert_allclose([stroke.xy for stroke in page.strokes], [[[99, 53], [99, 49], [97, 49]]])
     assert (page.is_in_mm, colours(page)) == (False, ["#ff0000"])
@@ -187,6 +187,8 @@ REFUSED = [
     ("a.xopp", gzip.compress(b'<!DOCTYPE xournal [<!ENTITY a "b">]><xournal/>'), "declares XML entities"),
     ("a.xopp", zipped(XOPP, method=zipfile.ZIP_BZIP2), "another method than deflate"),
     ("a.xopp", zipped(XOPP)[:-30], "damaged or cut short"),
+    ("a.xopp", zipped(XOPP, {"é": ""}).replace("é".encode(), b"\xff\xff", 1), "encrypted, damaged"),
+    ("a.rm", FILES["a.rm"][:43] + bytes(8 * 200_001), "at most 200,000 objects"),
     ("a.rm", FILES["a.rm"][:-3], "cut short"),
     ("a.excalidraw", FILES["a.excalidraw"][:-3], "truncated"),
     ("a.rmdoc", zipped(XOPP).replace(b"content.xml", b"page0001.rm"), "if it holds ink, unpack it"),

@@ -26,7 +26,6 @@ ZIP_CONTENT = "content.xml"
 _BLOCK_BYTES = 65_536
 _GZIP_MARK = b"\x1f\x8b"
 _ZIP_MARK = b"PK\x03\x04"
-_ZIP_SPECIAL_FLAGS = 0b110_0001  # encrypted, a patch, or strongly encrypted
 
 
 @contextmanager
@@ -55,16 +54,18 @@ def open_zip(file: io.BufferedReader) -> zipfile.ZipFile:
         raise InkError("a zipped file cannot be read from a pipe")
     try:
         archive = zipfile.ZipFile(file)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        members = archive.infolist()
+        for member in members:
+            archive.open(member).close()  # which checks its own header
+    except (zipfile.BadZipFile, RuntimeError, ValueError, OverflowError, OSError) as error:
         fault = InkError if str(file.name).lower().endswith(".xopp") else NotInkError
-        raise fault(f"it is a zip file that is damaged or cut short ({error})") from None
-    members = archive.infolist()
+        raise fault(f"it is a zip file that is encrypted, damaged or cut short ({error})") from None
     if ZIP_CONTENT not in archive.namelist():
         raise NotInkError(f"it is a zip file with no {ZIP_CONTENT} of Xournal++; if it holds ink, unpack it")
     # zipfile never gives more than the stated size, but only for these two methods does it unpack no more.
     methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    if any(each.compress_type not in methods or each.flag_bits & _ZIP_SPECIAL_FLAGS for each in members):
-        raise NotInkError("it is a zip file that is encrypted, or packed by another method than deflate")
+    if any(each.compress_type not in methods for each in members):
+        raise NotInkError("it is a zip file that is packed by another method than deflate")
     unpacked_bytes = sum(member.file_size for member in members)
     if unpacked_bytes > max(MAX_DENSE_BYTES, MAX_PACKING_RATIO * file.seek(0, io.SEEK_END)):
         raise _bomb("zip")

@@ -30,7 +30,7 @@ _NOUNS = {
 
 class _Header(msgspec.Struct):
     type: str
-    version: int = VERSION
+    version: float = VERSION
 
 
 class _Element(msgspec.Struct, rename="camel"):
@@ -65,7 +65,7 @@ def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
         raise NotInkError(f"its type is {quoted(header.type)}, not 'excalidraw'")
     if header.version != VERSION:
         raise InkError(
-            f"it is version {header.version} of Excalidraw's format, and sketchd reads version {VERSION}"
+            f"it is version {header.version:g} of Excalidraw's format, and sketchd reads version {VERSION}"
         )
     check_stroke_count(text.count(b'"freedraw"'))
     check_count(text.count(b'"type"'), MAX_OBJECTS, "objects")

@@ -30,7 +30,6 @@ from sketchd.ink.notes.pages import (
 
 PIXELS_PER_INCH = 226
 WIDTH_STEPS_PER_PIXEL = 4
-MAX_BLOCKS = 300_000  # erased strokes leave one each
 MAX_TYPED_CHARACTERS = 100_000  # with the deleted ones, each of which rmscene makes into an object
 
 # Ink that was drawn beside typed text counts from its paragraph, whose place follows from these, in pixels.
@@ -76,8 +75,6 @@ def read_scene(content: bytes, origin: str) -> Drawing:
         items = list(_placed(tree.root, (0.0, 0.0), anchors, {tree.root.node_id}, is_visible=True))
     except InkError:
         raise
-    except EOFError:
-        raise InkError("it is cut short") from None
     except Exception as error:  # rmscene has no one class for bad input, and checks some with `assert`
         raise InkError(f"it is damaged ({str(error)[:100] or type(error).__name__})") from None
     for item, offset, is_visible in items:
@@ -98,10 +95,9 @@ def read_scene(content: bytes, origin: str) -> Drawing:
 
 def _blocks(content: bytes, page: NotePage) -> Iterator[Block]:
     strokes = 0
-    for count, block in enumerate(read_blocks(io.BytesIO(content)), start=1):
+    for block in read_blocks(io.BytesIO(content)):
         strokes += isinstance(block, SceneLineItemBlock) and block.item.value is not None
         check_stroke_count(strokes)
-        check_count(count, MAX_BLOCKS, "objects")
         if isinstance(block, UnreadableBlock):
             is_stroke = block.get_block_type() == SceneLineItemBlock.BLOCK_TYPE
             page.left_out["unreadable stroke" if is_stroke else OTHER] += 1

@@ -84,8 +84,8 @@ class _BrushStroke(msgspec.Struct):
 
 
 class _Order(msgspec.Struct):
-    t: int = 0  # a count of the strokes drawn, not a time
-    layer: str | dict[str, int] = ""
+    t: float = 0  # a count of the strokes drawn, not a time
+    layer: str | dict[str, float] = ""
 
 
 class _Slot(msgspec.Struct, Generic[_T]):
