@@ -16,7 +16,6 @@ from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
 from sketchd.model.scoring import Model
 from sketchd.page.page import LivePage
-from sketchd.page.reading.reader import Reader
 from sketchd.protocol import PageSettings, PageSymbol, SymbolWithdrawn
 from sketchd_training.evaluation.comparison import Mark, outcomes_of
 from sketchd_training.evaluation.scoring import evaluate
@@ -47,7 +46,7 @@ def withdrawn_share(model: Model, pages: Sequence[Drawing]) -> float:
     counts = np.zeros(2)
     for drawing in pages:
         events = []
-        page = LivePage(Reader(model), PageSettings(), events.append)
+        page = LivePage(model, PageSettings(), events.append)
         for stroke in drawing.strokes:
             if page.deadline_ms <= stroke.t_ms[0]:
                 page.pause()

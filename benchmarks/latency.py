@@ -25,8 +25,8 @@ from sketchd.client import NUMBERED_TOPICS, Client, Listener
 from sketchd.errors import TeachingWarning
 from sketchd.features.arrays import slices
 from sketchd.ink.drawing import Drawing, Stroke
+from sketchd.library.page import Page
 from sketchd.model.folder import BUNDLED_MODEL, load_model
-from sketchd.page.reading.reader import Reader
 from sketchd.protocol import MAX_PEN_PAGE_STROKES, PageUpdated
 from sketchd_training.synthesis.variation import Turn
 from stock import Stock
@@ -109,7 +109,7 @@ def main(folder: Path) -> None:
     notes = [stroke.points() for stroke in side_by_side(ink("notes/dev")[::-1])]
     icon_model = model_in(folder, "nicicon")
     many = model_in(folder, "140-classes", lambda: with_ten_times_the_classes(ink("nicicon/train")[::2]))
-    stock, reader = Stock(), Reader(load_model(icon_model))
+    stock, page = Stock(), Page(load_model(icon_model))
     times = defaultdict(list)
     with ExitStack() as stack:
         daemons = {
@@ -126,8 +126,8 @@ def main(folder: Path) -> None:
         peaks = {}
         for turn in slices(LONG_PAGE, STROKES_PER_TURN):
             times["stock"].append(seconds(stock.stroke))
-            for index, points in enumerate(icons[turn], turn.start):
-                times["python"].append(seconds(reader.add, index, Stroke.from_points(points)))
+            for points in icons[turn]:
+                times["python"].append(seconds(page.add, points))
             for name, (daemon, requests) in daemons.items():
                 times[name] += map(daemon.round_trip, requests[turn])
             peaks[turn.stop] = [daemon.peak_mb() for daemon, _ in list(daemons.values())[:-1]]

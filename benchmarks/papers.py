@@ -22,7 +22,9 @@ from sketchd.ink.drawing import Drawing
 from sketchd.model.fusion import Estimator
 from sketchd.model.scoring import Model
 from sketchd.model.validity import OneClass
-from sketchd.page.reading.reader import Reader
+from sketchd.page.document import Document
+from sketchd.page.ink import Entry
+from sketchd.protocol import PageSettings
 from sketchd_training import presets
 from sketchd_training.evaluation.scoring import evaluate
 
@@ -73,13 +75,11 @@ def time_2011() -> None:
     model, _ = trained(ink("nicicon/train"), presets.arandjelovic_sezgin())
     pages, times = ink("nicicon-pages/dev"), []
     for first in range(0, len(pages) - 10, 2):
-        reader = Reader(model)
+        document = Document(model, PageSettings())
         times.append([])
-        for number, stroke in enumerate(
-            [stroke for page in pages[first : first + 10] for stroke in page.strokes][:80]
-        ):
+        for stroke in [stroke for page in pages[first : first + 10] for stroke in page.strokes][:80]:
             start = time.process_time()
-            reader.add(number, stroke)
+            document.add(Entry(stroke))
             times[-1].append(time.process_time() - start)
     numbers = 1, 2, 4, 6, 8, 12, 20, 40, 80
     ratios = np.median(times, axis=0) / np.median(times)

@@ -5,12 +5,16 @@ import subprocess
 import sys
 
 import numpy as np
+from msgspec.structs import replace
 
 from sketchd.features.groups import Groups
 from sketchd.features.units import Units
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.lines import format_line
-from sketchd.page.reading.reader import Reader
+from sketchd.page.document import Document
+from sketchd.page.ink import Entry
+from sketchd.page.reading.change import Change
+from sketchd.protocol import PageSettings, PageSymbol, SymbolWithdrawn
 from sketchd_training.synthesis.curves import bounds, curve_of, evenly, stroke_of
 from sketchd_training.synthesis.hand import Hand
 from sketchd_training.synthesis.variation import distorted
@@ -61,28 +65,31 @@ def groups_of(*drawings):
 
 
 class Heard:
-    """A reader, with the symbols that its changes add up to."""
+    """A document, with the symbols that its events add up to."""
 
-    def __init__(self, model, strokes=(), **options):
-        self.reader, self.symbols = Reader(model, **options), {}
-        for stroke_id, stroke in enumerate(strokes):
-            self.add(stroke_id, stroke)
+    def __init__(self, model, strokes=(), *, min_size=0, **settings):
+        self.document, self.symbols = Document(model, PageSettings(**settings), min_size), {}
+        for stroke in strokes:
+            self.add(stroke)
 
-    def add(self, stroke_id, stroke):
-        return self._hear(self.reader.add(stroke_id, stroke))
+    def add(self, stroke):
+        return self._hear(self.document.add(Entry(stroke))[1])
 
     def erase(self, stroke_ids):
-        return self._hear(self.reader.erase(stroke_ids))
+        return self._hear(self.document.erase(stroke_ids))
 
     def correct(self, stroke_ids, label):
-        return self._hear(self.reader.correct(stroke_ids, label))
+        return self._hear(self.document.correct(stroke_ids, label))
 
-    def _hear(self, change):
-        gone = {(each.label, each.strokes) for each in map(self.symbols.pop, change.withdrawn)}
+    def _hear(self, events):
+        withdrawn = [event.id for event in events if isinstance(event, SymbolWithdrawn)]
+        sent = [event for event in events if isinstance(event, PageSymbol)]
+        found = [symbol for symbol in sent if symbol.id not in self.symbols]
+        gone = {(each.label, each.strokes) for each in map(self.symbols.pop, withdrawn)}
         # What has not changed sends nothing.
-        assert not gone & {(each.label, each.strokes) for each in change.found if not each.corrected}
-        self.symbols |= {symbol.id: symbol for symbol in change.found + change.rejudged}
-        return change
+        assert not gone & {(each.label, each.strokes) for each in found if not each.corrected}
+        self.symbols |= {symbol.id: symbol for symbol in sent}
+        return Change(withdrawn, found)
 
 
 def write_ink(path, drawings):
@@ -112,3 +119,21 @@ def refusal(*arguments):
     assert result.returncode == 1
     (line,) = result.stderr.splitlines()
     return line
+
+
+def without_ids(snapshot):
+    """Strokes and symbols are numbered in their order. Erased strokes that symbols name come last."""
+    named = [stroke_id for symbol in snapshot.symbols for stroke_id in symbol.strokes]
+    stroke_ids = {old: new for new, old in enumerate(dict.fromkeys([s.id for s in snapshot.strokes] + named))}
+    symbol_ids = {symbol.id: place for place, symbol in enumerate(snapshot.symbols)}
+    symbols = [
+        replace(
+            symbol,
+            id=symbol_ids[symbol.id],
+            strokes=sorted(stroke_ids[each] for each in symbol.strokes),
+            parts=symbol.parts and sorted((stroke_ids[each], *span) for each, *span in symbol.parts),
+            **{role: symbol_ids[to] for role, to in symbol.links.items()},
+        )
+        for symbol in snapshot.symbols
+    ]
+    return [replace(stroke, id=stroke_ids[stroke.id]) for stroke in snapshot.strokes], symbols

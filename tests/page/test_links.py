@@ -1,58 +1,50 @@
 """Links on a real page. The reader is scripted, so that no test depends on what a model makes of the ink."""
 
 import random
-from itertools import count
 
 import pytest
 
 from sketchd.client import PageCopy
 from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
+from sketchd.library.functions import as_model
 from sketchd.page import page as page_module
+from sketchd.page.ink import Entry
 from sketchd.page.links import linker as linker_module
 from sketchd.page.links.symbol_index import SymbolIndex
 from sketchd.page.page import LivePage
-from sketchd.page.reading.reader import Change
-from sketchd.page.saving import SavedInk
+from sketchd.page.reading.change import Change
+from sketchd.page.reading.reader import Reader
+from sketchd.page.saved import SavedPage
+from sketchd.page.slicing import carry_on
 from sketchd.protocol import PageSettings, PageSymbol, Symbol
 from sketching import oval, polyline
 
 
-class ScriptedReader:
+class ScriptedReader(Reader):
     """Each stroke is one symbol, with the label that it was given."""
 
-    def __init__(self):
+    def __init__(self, model, ink, symbols):
+        super().__init__(model, ink, symbols, 0, carry_on)
         self.labels, self.replaced = {}, []
-        self._held, self._frozen, self._ids = {}, set(), count()
 
-    def add(self, stroke_id, stroke):
-        withdrawn, self.replaced = self.erase(self.replaced).withdrawn, []
-        self._held[stroke_id] = symbol_id = next(self._ids)
-        return Change(
-            withdrawn, [Symbol(symbol_id, self.labels[stroke], 1, (stroke_id,), box_of(stroke), ())], []
-        )
+    def add(self, stroke_id):
+        withdrawn, self.replaced, stroke = self.erase(self.replaced).withdrawn, [], self._ink[stroke_id]
+        symbol = Symbol(self._symbols.new_id(), self.labels[stroke], 1, (stroke_id,), box_of(stroke), ())
+        return Change(withdrawn, [symbol])
 
     def erase(self, stroke_ids):
-        revisable = self._held.keys() & set(stroke_ids) - self._frozen
-        return Change([self._held.pop(stroke_id) for stroke_id in revisable], [], [])
-
-    def forget(self, stroke_ids):
-        for stroke_id in stroke_ids:
-            self._held.pop(stroke_id, None)
-
-    def freeze(self):
-        self._frozen = set(self._held)
-
-    def restrict(self, labels, min_confidence, for_gestures):
-        pass
+        return Change(self._symbols.revisable_holding(stroke_ids))
 
 
 class Board:
     """A symbol's id is also its stroke's."""
 
     def __init__(self):
-        self.reader, self.events, self.copy = ScriptedReader(), [], PageCopy()
-        self.page = LivePage(self.reader, PageSettings(), self._receive)
+        self.events, self.copy, model = [], PageCopy(), as_model(None)
+        self.page = LivePage(model, PageSettings(), self._receive)
+        document = self.page._document
+        self.reader = document.reader = ScriptedReader(model, document.ink, document.symbols)
 
     def _receive(self, event):
         if isinstance(event, PageSymbol) and (old := self.copy.symbols.get(event.id)):
@@ -137,6 +129,8 @@ def test_a_link_follows_edits_under_the_same_id_and_state(board):
     board.page.erase([redrawn], 0)
     assert board.ends(arrow) == (None, further)
     board.page.undo(0)
+    assert board.ends(arrow) == (None, redrawn)
+    board.page.erase([redrawn, further], 0)
     assert board.ends(arrow) == (None, None)
 
 
@@ -232,7 +226,7 @@ def test_a_link_to_a_trimmed_symbol_is_dropped(board, monkeypatch):
 def test_loading_links_the_new_ink_with_the_old(board):
     arrow, stroke = board.arrow(4 + 1j, 8 + 1j), oval(centre=9 + 1j)
     board.reader.labels[stroke] = "ellipse"
-    [ellipse] = board.page.load([SavedInk(stroke)], append=True)
+    [ellipse] = board.page.load(SavedPage({0: Entry(stroke)}), 0, append=True)
     assert board.ends(arrow) == (None, ellipse)
     assert board.copy.symbols[ellipse].geometry.centre == pytest.approx((9, 1), abs=0.01)
 

@@ -9,7 +9,6 @@ from sketchd.page.reading.acceptance import Filter
 from sketchd.page.reading.caches import Measurements
 from sketchd.page.reading.estimation import ContextEstimator
 from sketchd.page.reading.lattice import Lattice
-from sketchd.page.reading.reader import Reader
 from sketchd.page.reading.scorer import Scorer
 from sketchd.page.reading.segmentation import segment
 from sketchd.page.whole import read_page
@@ -90,7 +89,7 @@ def test_changes_add_up_and_erased_ink_leaves_little_trace(bundled, seed):
     rng, heard, strokes = np.random.default_rng(seed), Heard(bundled), {}
     for stroke_id, stroke in enumerate(synthetic_page(seed, 40).strokes):
         strokes[stroke_id] = stroke
-        heard.add(stroke_id, stroke)
+        heard.add(stroke)
         if rng.random() < 0.15:
             erased = set(rng.choice(list(strokes), 2).tolist())
             strokes = {kept: ink for kept, ink in strokes.items() if kept not in erased}
@@ -107,10 +106,10 @@ def test_undo_brings_back_the_earlier_reading(bundled):
     heard = Heard(bundled)
     for index, stroke in enumerate(synthetic_page(3).strokes):
         before = shapes(heard.symbols.values())
-        heard.add(2 * index, stroke)
+        heard.add(stroke)
         heard.erase([2 * index])
         assert shapes(heard.symbols.values()) == before
-        heard.add(2 * index + 1, stroke)
+        heard.add(stroke)
 
 
 @pytest.mark.parametrize("between", [1, 4, 300])
@@ -118,7 +117,7 @@ def test_a_late_arrowhead_joins_its_shaft_and_leaves_when_erased(bundled, betwee
     others = [oval(centre=9 + 4 * place) for place in range(between)]
     heard = Heard(bundled, [polyline(0, 3), *others])
     (line, *ovals) = heard.symbols.values()
-    change = heard.add(between + 1, polyline(2.5 - 0.35j, 3, 2.5 + 0.35j))
+    change = heard.add(polyline(2.5 - 0.35j, 3, 2.5 + 0.35j))
     assert (change.withdrawn, reading(change.found)) == ([line.id], [((0, between + 1), "arrow")])
     assert reading(heard.erase([between + 1]).found) == [((0,), "line")]
     assert list(heard.symbols.values())[:-1] == ovals
@@ -143,24 +142,25 @@ def test_the_work_for_an_edit_does_not_grow_with_the_page(bundled, monkeypatch, 
     monkeypatch.setattr(
         Model, "judge", lambda *arguments: judged.append(len(arguments[1])) or judge(*arguments)
     )
-    heard.add(600, oval())
+    heard.add(oval())
     heard.erase([300])
     assert 0 < sum(judged) < 600
 
 
 def test_a_frozen_symbol_is_never_revised_and_outlives_its_ink(bundled):
     heard = Heard(bundled, CROSS[:1])
-    heard.reader.freeze()
-    assert heard.add(1, CROSS[1]).withdrawn == []
-    assert heard.erase([0]) == ([], [], [])
+    heard.document.advance(heard.symbols.values(), "committed")
+    heard.document.freeze()
+    assert heard.add(CROSS[1]).withdrawn == []
+    assert heard.erase([0]) == ([], [], ())
     assert reading(heard.symbols.values()) == [((0,), "line"), ((1,), "line")]
 
 
 def test_forgetting_a_stroke_drops_its_symbol_and_reads_nothing_again(bundled):
-    reader = Heard(bundled, [*box(), *CROSS]).reader
-    reader.forget([0])
-    assert (reader.can_revise([0]), reader.can_revise([1, 4])) == (False, True)
-    change = reader.add(6, oval(centre=9j))
+    heard = Heard(bundled, [*box(), *CROSS])
+    heard.document.forget([0])
+    assert (heard.document.can_correct([0]), heard.document.can_correct([1, 4])) == (False, True)
+    change = heard.add(oval(centre=9j))
     assert change.withdrawn == []
     assert all(0 not in symbol.strokes for symbol in change.found)
 
@@ -169,14 +169,12 @@ def test_small_ink_other_labels_and_low_confidence_can_be_ruled_out(bundled):
     assert not Heard(bundled, [oval()], min_size=3).symbols
     assert not read_page(bundled, Drawing([oval(0.5, 0.5)], is_in_mm=True))
     for labels, least, found in (["ellipse"], 0.5, 1), (["line"], 0, 0), ([], 0, 0), (None, 1.01, 0):
-        reader = Reader(bundled)
-        reader.restrict(labels, least)
-        assert len(reader.add(0, oval()).found) == found
+        assert len(Heard(bundled, [oval()], labels=labels, min_confidence=least).symbols) == found
 
 
 def test_after_a_change_of_filter_no_other_label_comes_in(bundled):
     strokes = synthetic_page(1).strokes
     for erased in range(len(strokes)):
         heard = Heard(bundled, strokes)
-        heard.reader.restrict(["star"], 0)
+        heard.document.reader.restrict(["star"], 0)
         assert {symbol.label for symbol in heard.erase([erased]).found} <= {"star"}

@@ -10,7 +10,6 @@ from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
 from sketchd.model.folder import load_model
 from sketchd.model.taught import Taught
-from sketchd.page.reading.reader import Reader
 from sketchd.page.whole import read_isolated, read_page
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.doodles import doodle
@@ -127,9 +126,8 @@ def test_a_weak_match_is_no_gesture_and_displaces_no_sure_shape(
 
 
 def test_a_swipe_may_be_20_degrees_off_as_a_gesture(bundled):
-    reader = Reader(teach(bundled, {"right": [polyline(0, 1)]}))
-    reader.restrict(None, 0, True)
-    assert [symbol.label for symbol in reader.add(0, polyline(0, np.exp(0.35j))).found] == ["right"]
+    heard = Heard(teach(bundled, {"right": [polyline(0, 1)]}), mode="gesture")
+    assert [symbol.label for symbol in heard.add(polyline(0, np.exp(0.35j))).found] == ["right"]
 
 
 def test_a_match_of_all_the_ink_wins_over_its_taught_parts(bundled):
@@ -159,9 +157,8 @@ def test_the_newer_label_wins_for_the_same_ink(bundled):
 
 
 def test_a_page_that_rules_out_a_taught_label_gets_the_shape(bundled):
-    reader = Reader(teach(bundled, GESTURES))
-    reader.restrict(["ellipse"], 0)
-    assert [symbol.label for symbol in reader.add(0, oval()).found] == ["ellipse"]
+    heard = Heard(teach(bundled, GESTURES), labels=["ellipse"])
+    assert [symbol.label for symbol in heard.add(oval()).found] == ["ellipse"]
 
 
 def test_a_correction_regroups_and_ends_when_one_of_its_strokes_is_erased(bundled):

@@ -14,9 +14,9 @@ from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
 from sketchd.page import page as page_module
 from sketchd.page.gestures import gestures_in
+from sketchd.page.ink import Entry
 from sketchd.page.page import LivePage
-from sketchd.page.reading.reader import Reader
-from sketchd.page.saving import SavedInk
+from sketchd.page.saved import SavedPage
 from sketchd.protocol import PageSettings, PageSymbol, RefusedError
 from sketchd.service.demo_recording import SHAPES
 
@@ -30,11 +30,15 @@ def events():
 
 @pytest.fixture
 def page(model, events):
-    return LivePage(Reader(model), PageSettings(), events.append)
+    return LivePage(model, PageSettings(), events.append)
 
 
 def states(page):
     return [(symbol.label, symbol.state) for symbol in page.symbols()]
+
+
+def ink_alone(strokes):
+    return SavedPage(dict(enumerate(map(Entry, strokes))))
 
 
 def commits(events):
@@ -123,7 +127,7 @@ def test_clearing_sooner_than_a_pause_acts_as_one(page, events, mode, committed)
         LivePage.hold,
         lambda page: page.undo(4000),
         lambda page: page.configure(PageSettings()),
-        lambda page: page.load([SavedInk(stroke("star"))], append=True),
+        lambda page: page.load(ink_alone([stroke("star")]), 0, append=True),
     ],
 )
 def test_a_page_in_use_is_not_cleared(page, events, reprieve):
@@ -209,9 +213,9 @@ def origins(events):
         (lambda page: page.undo(0), None),
         (lambda page: page.erase([0], 0), None),
         (lambda page: (page.clear(), page.clear()), None),
-        (lambda page: page.load([], append=False), None),
+        (lambda page: page.load(ink_alone([]), 0, append=False), None),
         (lambda page: (page.add(TAP, 0), page.rub_out(BOX, 0)), None),
-        (lambda page: (page.correct([0], "none", 0), page.take_back(0)), None),
+        (lambda page: (page.correct([0], "none", 0), page.take_back(0), page.take_back(0)), None),
         (lambda page: (page.configure(PageSettings()), page.take_back(0), page.configure(GESTURE)), None),
     ],
 )
@@ -251,12 +255,12 @@ def test_old_ink_that_is_read_anew_is_no_gesture(page, events, origin):
     arrow = [Stroke(np.array(points)) for points in shape("arrow")]
     if origin == "load":
         page.configure(GESTURE)
-        page.load([SavedInk(ink) for ink in arrow], append=False)
+        page.load(ink_alone(arrow), 0, append=False)
     else:
         for ink in arrow:
             page.add(ink, 0)
         page.configure(GESTURE)
-    page.undo(0)
+    page.erase([1], 0)
     assert states(page) == [("line", "provisional")]
     page.pause()
     assert (commits(events), states(page)) == ([], [])
@@ -276,7 +280,7 @@ def test_erasing_withdraws_any_symbol_but_a_committed_one(page):
     page.add(stroke("star"), 0)
     page.commit()
     page.add(stroke("rectangle"), 1)
-    assert [page.undo(2) for _ in range(3)] == [1, 0, None]
+    page.erase([0, 1], 2)
     assert states(page) == [("star", "committed")]
 
 
@@ -316,7 +320,7 @@ def test_committed_symbols_cannot_pile_up_behind_erased_ink(page, monkeypatch):
     for _ in range(10):
         page.draw(stroke("star"), 0)
         page.commit()
-        page.undo(0)
+        page.erase([each.id for each in page.strokes()], 0)
     assert len(page.symbols()) == 3
 
 
@@ -333,7 +337,7 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
             committed.add(event.id)
         copy.apply(event)  # fails on an id that it was never told
 
-    page = LivePage(Reader(model), PageSettings(), receive)
+    page = LivePage(model, PageSettings(), receive)
 
     def ink():
         points = rng.choice(shape(rng.choice(list(SHAPES)), (rng.choice([0, 0, 5, 300]), 0)))
@@ -343,8 +347,7 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
         page.draw(ink(), 0) if rng.random() < 0.7 else page.add(ink(), 0, "ref")
 
     def load():
-        saved = [SavedInk(ink(), ends_commit=rng.random() < 0.3) for _ in range(rng.randrange(4))]
-        page.load(saved, append=rng.random() < 0.7)
+        page.load(ink_alone([ink() for _ in range(rng.randrange(4))]), 0, append=rng.random() < 0.7)
 
     def correct():
         chosen = rng.sample(list(copy.strokes), min(len(copy.strokes), rng.randint(1, 3)))
@@ -374,6 +377,7 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
         page.flush,
         lambda: page.clear() if rng.random() < 0.2 else None,
         lambda: page.undo(0),
+        lambda: page.put_back(0),
         lambda: page.lose_ink(0),
         lambda: page.rub_out(ink(), 0),
         lambda: page.erase([stroke_id for stroke_id in copy.strokes if rng.random() < 0.3], 0),
@@ -381,6 +385,6 @@ def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, see
     ]
     for _ in range(200):
         rng.choice(edits)()
-        assert list(copy.strokes.values()) == list(page.strokes())
+        assert sorted(copy.strokes.items()) == [(each.id, each) for each in page.strokes()]
         assert copy.symbols == {symbol.id: symbol for symbol in page.symbols()}
     assert committed

@@ -55,7 +55,7 @@ PRESS, RELEASE = (events.ButtonChanged(0, "stylus", pressed) for pressed in (Tru
     ("action", "expected"),
     [
         (None, [("rectangle", "settled"), ("star", "provisional")]),
-        ("undo", [("rectangle", "settled")]),
+        ("undo", [("rectangle", "provisional")]),
         ("clear", []),
         ("flush", [("rectangle", "settled"), ("star", "settled")]),
     ],

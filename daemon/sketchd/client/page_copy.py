@@ -16,7 +16,7 @@ from sketchd.protocol import (
 
 @dataclass(slots=True)
 class PageCopy:
-    """A page as its messages tell it."""
+    """A page as its messages tell it. Sort the ids for the order of drawing: an undo brings back old ones."""
 
     strokes: dict[int, PageStroke] = field(default_factory=dict)
     symbols: dict[int, PageSymbol] = field(default_factory=dict)

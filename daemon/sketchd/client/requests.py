@@ -1,23 +1,24 @@
 """Requests to the daemon, as methods."""
 
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
 import zmq
 from msgspec import UNSET, UnsetType
 
-from sketchd import protocol
 from sketchd.client.connection import Closing, CurveKeys, UnreachableError, connect
+from sketchd.client.parts import parts_of
 from sketchd.errors import TeachingWarning
 from sketchd.places import find_places
 from sketchd.protocol import (
     DEFAULT_PAGE,
     Example,
+    ExportFormat,
+    HistoryDepth,
     Mode,
     PageSettings,
-    PageStroke,
     Ref,
     RefusedError,
     Snapshot,
@@ -71,6 +72,7 @@ class Client(Closing):
         sequences: bool | UnsetType = UNSET,
         model: str | UnsetType | None = UNSET,
         vocabularies: Collection[str] | UnsetType = UNSET,
+        scratch_out: bool | UnsetType = UNSET,
     ) -> PageSettings:
         """Change the settings that are given, and return them all."""
         reply = self.request(
@@ -84,6 +86,7 @@ class Client(Closing):
             sequences=sequences,
             model=model,
             vocabularies=vocabularies,
+            scratch_out=scratch_out,
         )
         return msgspec.convert({key: reply[key] for key in reply.keys() & _SETTINGS}, PageSettings)
 
@@ -96,34 +99,45 @@ class Client(Closing):
     def commit(self) -> None:
         self.request("commit")
 
-    def erase(self, strokes: Collection[int]) -> None:
-        self.request("erase", strokes=list(strokes))
+    def erase(self, strokes: Collection[int] = (), *, symbols: Collection[int] = ()) -> None:
+        """Symbols go with their ink."""
+        self.request("erase", strokes=list(strokes), symbols=list(symbols))
+
+    def move(self, strokes: Collection[int], matrix: Sequence[float]) -> None:
+        """Transform strokes by SVG's `matrix(a, b, c, d, e, f)`."""
+        self.request("move", strokes=list(strokes), matrix=matrix)
+
+    def transcribe(self, symbol: int, text: str, confidence: float | None = None) -> None:
+        """Say what handwriting says. A reader gives its confidence; text with none counts as typed."""
+        self.request("transcribe", symbol=symbol, text=text, confidence=confidence)
 
     def undo(self) -> int | None:
-        """Erase the newest stroke, if there is one, and return its id."""
+        """Take back the last edit, if there is one. If it drew a stroke, return the stroke's id."""
         stroke: int | None = self.request("undo")["stroke"]
         return stroke
 
-    def clear(self) -> None:
-        self.request("clear")
+    def redo(self) -> int | None:
+        """Repeat the last edit that was undone, if there is one. If it drew a stroke, return its id."""
+        stroke: int | None = self.request("redo")["stroke"]
+        return stroke
+
+    def history(self) -> HistoryDepth:
+        return msgspec.convert(self.request("settings")["history"], HistoryDepth)
+
+    def clear(self, *, undoable: bool = False) -> None:
+        self.request("clear", undoable=undoable)
 
     def snapshot(self, page: str | None = None) -> Snapshot:
         return msgspec.convert(self.request("snapshot", page=page or self.page), Snapshot)
 
-    def load(self, saved: Snapshot) -> list[int]:
+    def export(self, format: ExportFormat, *, tidy: bool = True) -> str:
+        return str(self.request("export", format=format, tidy=tidy)["document"])
+
+    def load(self, saved: Snapshot, *, reread: bool = False) -> list[int]:
         """Replace the page with a saved one, in as many requests as it takes. Returns the new stroke ids."""
         stroke_ids: list[int] = []
-        unsent = {stroke.id for stroke in saved.strokes}
-        for batch in _batches(saved.strokes):
-            ids = {stroke.id for stroke in batch}
-            unsent -= ids
-            # A symbol goes with its last stroke, or its first part would be committed on its own.
-            symbols = [
-                symbol
-                for symbol in saved.symbols
-                if not ids.isdisjoint(symbol.strokes) and unsent.isdisjoint(symbol.strokes)
-            ]
-            reply = self.request("load", strokes=batch, symbols=symbols, append=bool(stroke_ids))
+        for place, (strokes, symbols) in enumerate(parts_of(saved)):
+            reply = self.request("load", strokes=strokes, symbols=symbols, append=place > 0, reread=reread)
             stroke_ids += reply["strokes"]
         return stroke_ids
 
@@ -222,19 +236,3 @@ def _as_plain(value: object) -> object:
     if not hasattr(value, "tolist"):
         raise TypeError(f"a request cannot hold a {type(value).__name__}")
     return value.tolist()
-
-
-def _batches(strokes: list[PageStroke]) -> Iterator[list[PageStroke]]:
-    """Lists that each fit in a request with room to spare, and at least one."""
-    batch: list[PageStroke] = []
-    size = 0
-    for stroke in strokes:
-        stroke_size = len(msgspec.json.encode(stroke))
-        if len(batch) == protocol.MAX_REQUEST_STROKES or (
-            batch and size + stroke_size > protocol.MAX_REQUEST_BYTES // 2
-        ):
-            yield batch
-            batch, size = [], 0
-        batch.append(stroke)
-        size += stroke_size
-    yield batch

@@ -34,6 +34,11 @@ class BoxIndex:
         self._entries[block, place] = -np.inf
         self._blocks[block] = self._entries[block].max(axis=0)
 
+    def make_room(self, position: int, count: int) -> None:
+        """Raise this position and all later ones by `count`."""
+        for positions in self._entries[:, :, 4], self._blocks[:, 4]:
+            positions[positions >= position] += count
+
     def newest(self, box: Floats, positions: range, most: int) -> Indices:
         """The rows with these positions whose boxes touch `box`, oldest first."""
         left, top, right, bottom = box.tolist()

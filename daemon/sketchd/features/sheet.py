@@ -23,7 +23,7 @@ NO_UNIT = 0  # a row that is never filled, and reads as zeros
 RECENT, NEARBY = 3, 4
 PARTNERS = RECENT + NEARBY
 
-_SIZED_BY = 24  # units: the page's scale follows the recent ink
+SIZED_BY = 24  # units: the page's scale follows the recent ink
 _REACH = 0.25  # of the scale: how far to look for nearby partners
 _MOST_COMPARED = 40
 
@@ -49,7 +49,7 @@ class Sheet:
     def joined(cls, sheets: Sequence["Sheet"]) -> Self:
         """The units of sheets from which none was removed, numbered on from 1. It is for reading only."""
         whole = cls()
-        whole._make_room(sum(map(len, sheets)))
+        whole._grow(sum(map(len, sheets)))
         for sheet in sheets:
             rows = slice(whole._unused, whole._unused + len(sheet))
             for table, part in zip(whole._tables(), sheet._tables(), strict=True):
@@ -124,11 +124,15 @@ class Sheet:
             values[row, place] = pairs(self.outlines[both], self.boxes[both], self.times_ms[both])
         return values
 
-    def add(self, measured: Units, times_ms: Floats) -> list[int]:
+    def add(self, measured: Units, times_ms: Floats, following: int = NO_UNIT) -> list[int]:
+        """Put a run of units before `following`, or else last. Then `find_partners` for those after it."""
         units, sizes = [], []
-        self._make_room(len(times_ms))
+        self._grow(len(times_ms))
+        if following:
+            self._index.make_room(position := self.position(following), len(times_ms))
+            self.positions[self.positions >= position] += len(times_ms)
         for outline, box, times in zip(measured.paths[:, ::2], measured.boxes, times_ms, strict=True):
-            units.append(unit := self._append())
+            units.append(unit := self._link_before(following))
             self.outlines[unit], self.boxes[unit], self.times_ms[unit] = outline, box, times
             sizes.append(self._recent_sizes(unit))
             self.scales[unit] = sizes[-1][1]
@@ -137,6 +141,12 @@ class Sheet:
         self.traits[units] = traits(measured, *np.array(sizes).T)
         self.pairs[units] = self.measure_pairs(units, self.partners[units])
         return units
+
+    def find_partners(self, units: list[int]) -> None:
+        """For units before which ink has come or gone."""
+        for unit in units:
+            self.partners[unit] = self.earlier(unit, RECENT, NEARBY, _REACH)
+        self.pairs[units] = self.measure_pairs(units, self.partners[units])
 
     def new_page(self) -> None:
         """Begin another page in the same tables. Its units will not see the earlier ones."""
@@ -154,30 +164,30 @@ class Sheet:
             heappush(self._freed, unit)
             changed.add(before)
         remaining = self.in_order(changed.difference(units, [NO_UNIT]))
-        for unit in remaining:
-            self.partners[unit] = self.earlier(unit, RECENT, NEARBY, _REACH)
-        self.pairs[remaining] = self.measure_pairs(remaining, self.partners[remaining])
+        self.find_partners(remaining)
         return remaining
 
     def _tables(self) -> tuple[NDArray[Any], ...]:
         numbers = self.positions, self.following, self.partners
         return *numbers, self.outlines, self.boxes, self.times_ms, self.scales, self.traits, self.pairs
 
-    def _make_room(self, count: int) -> None:
+    def _grow(self, count: int) -> None:
         if (needed := self._unused + count - len(self._freed)) > self.capacity:
             grow(self._tables(), needed + needed // 8 + BLOCK)
 
-    def _append(self) -> int:
+    def _link_before(self, following: int) -> int:
         unit = heappop(self._freed) if self._freed else self._unused
         self._unused = max(self._unused, unit + 1)
-        self.positions[unit] = self.position(self.last) + 1 if self.last else self._first_position
-        self.following[self.last], self.preceding[unit] = unit, self.last
-        self.following[NO_UNIT] = self.following[unit] = NO_UNIT
-        self.last = unit
+        preceding = self.before(following) if following else self.last
+        self.positions[unit] = self.position(preceding) + 1 if preceding else self._first_position
+        self.following[preceding] = self.preceding[following] = unit
+        self.preceding[unit], self.following[unit] = preceding, following
+        self.following[NO_UNIT] = self.preceding[NO_UNIT] = NO_UNIT
+        self.last = self.last if following else unit
         return unit
 
     def _recent_sizes(self, unit: int) -> tuple[float, float, float]:
         """The usual size of the recent ink, that of its larger units, and how much there is, up to 1."""
-        sizes = sorted(diagonals(self.boxes[self.around(unit, _SIZED_BY - 1)]).tolist())
+        sizes = sorted(diagonals(self.boxes[self.around(unit, SIZED_BY - 1)]).tolist())
         large = max(sizes[len(sizes) * 7 // 8], 0.05 * sizes[-1], TINY)
-        return sizes[len(sizes) // 2], large, len(sizes) / _SIZED_BY
+        return sizes[len(sizes) // 2], large, len(sizes) / SIZED_BY

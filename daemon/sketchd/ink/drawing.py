@@ -51,6 +51,14 @@ class Stroke:
         """Top for bottom."""
         return Stroke(self.xy * (1, -1) + 0.0, self.t_ms)  # adding zero turns -0.0 into 0.0
 
+    def transformed(self, matrix: Sequence[float]) -> "Stroke":
+        """By SVG's `matrix(a, b, c, d, e, f)`."""
+        a, b, c, d, e, f = matrix
+        with np.errstate(all="ignore"):  # the check below reports an overflow
+            xy = self.xy @ np.array(((a, b), (c, d)), np.float64) + (e, f)
+        _check_range(xy, None)
+        return Stroke(xy, self.t_ms)
+
     def channels(self) -> list[list[float]]:
         """The inverse of `from_channels`."""
         channels: list[list[float]] = self.xy.T.tolist()

@@ -5,8 +5,10 @@ from operator import index
 from typing import TypeVar
 
 import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
 
-from sketchd.protocol import RefusedError
+from sketchd.protocol import Matrix, RefusedError
 
 T = TypeVar("T")
 
@@ -18,9 +20,17 @@ def checked(value: object, kind: type[T], what: str) -> T:
         raise RefusedError("bad_request", f"{what}: {error}") from None
 
 
-def as_ids(strokes: Iterable[int]) -> list[int]:
+def as_ids(ids: Iterable[int], what: str = "strokes") -> list[int]:
     """As Python's own integers, which NumPy's are not."""
     try:
-        return sorted(set(map(index, strokes)))
+        return sorted(set(map(index, ids)))
     except TypeError:
-        raise RefusedError("bad_request", "`strokes` is a list of the ids that `add` returned") from None
+        raise RefusedError("bad_request", f"`{what}` is a list of ids") from None
+
+
+def as_matrix(matrix: ArrayLike) -> Matrix:
+    try:
+        a, b, c, d, e, f = map(float, np.asarray(matrix, np.float64).tolist())
+    except (TypeError, ValueError):
+        raise RefusedError("bad_request", "`matrix` is six numbers: a, b, c, d, e, f") from None
+    return a, b, c, d, e, f

@@ -3,21 +3,24 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import msgspec
 from msgspec.structs import asdict
+from numpy.typing import ArrayLike
 
 from sketchd.errors import InkError
-from sketchd.library.arguments import as_ids, checked
+from sketchd.library.arguments import as_ids, as_matrix, checked
 from sketchd.library.functions import ModelLike, as_model, with_example
 from sketchd.library.ink import InkLike, StrokeLike, as_stroke
 from sketchd.model.scoring import Model
 from sketchd.page.page import LivePage
-from sketchd.page.reading.reader import Reader
-from sketchd.page.saving import saved_ink
-from sketchd.page.settings import correction_complaint, label_complaint
+from sketchd.page.saved import saved_page
+from sketchd.page.settings import label_complaint
 from sketchd.protocol import (
+    Correct,
+    ExportFormat,
+    HistoryDepth,
     PageEvent,
     PageSettings,
     PageStroke,
@@ -27,16 +30,17 @@ from sketchd.protocol import (
     SavedStroke,
     SavedSymbol,
     Snapshot,
+    Transcribe,
     require_one,
 )
-from sketchd.render import to_dot, to_svg
+from sketchd.render import export
 
 _EDIT_MS = 0.0  # the time of every edit, so that `idle` counts from the last one
 
 
 class _Saved(msgspec.Struct):
     strokes: list[SavedStroke]
-    symbols: tuple[SavedSymbol, ...] = ()
+    symbols: list[SavedSymbol] | None = None
 
 
 class Page:
@@ -56,19 +60,31 @@ class Page:
         self.on_event = on_event
         self._model = as_model(model)
         self._unsent: deque[PageEvent] = deque()
-        self._page = LivePage(Reader(self._model), PageSettings(), self._unsent.append)
+        self._page = LivePage(self._model, PageSettings(), self._unsent.append)
         self.configure(**settings)
 
     @classmethod
-    def load(cls, snapshot: Snapshot | Mapping[str, Any], model: ModelLike = None, **options: Any) -> Self:
-        """A new page from a snapshot, or from its JSON as a dict. `options` are as for `Page`."""
+    def load(
+        cls,
+        snapshot: Snapshot | Mapping[str, Any],
+        model: ModelLike = None,
+        *,
+        reread: bool = False,
+        **options: Any,
+    ) -> Self:
+        """A new page from a snapshot, or from its JSON as a dict. `options` are as for `Page`.
+
+        It is restored as it was saved. With `reread`, or with no `symbols`, the ink is read instead.
+        """
         try:
             saved = msgspec.convert(snapshot, _Saved, from_attributes=True)
         except msgspec.ValidationError as error:
             raise InkError(f"this is not a snapshot: {error}") from None
         page = cls(model, **options)
         with page._editing() as live:
-            live.load(saved_ink(saved.strokes, saved.symbols, as_stroke), append=False)
+            live.load(
+                saved_page(saved.strokes, saved.symbols, as_stroke, reread=reread), _EDIT_MS, append=False
+            )
         return page
 
     @property
@@ -82,6 +98,10 @@ class Page:
     @property
     def settings(self) -> PageSettings:
         return self._page.settings
+
+    @property
+    def history(self) -> HistoryDepth:
+        return self._page.history.depth
 
     @property
     def model(self) -> Model:
@@ -105,22 +125,38 @@ class Page:
         with self._editing() as live:
             return live.add(stroke, _EDIT_MS, ref)
 
-    def erase(self, strokes: Iterable[int]) -> None:
+    def erase(self, strokes: Iterable[int] = (), *, symbols: Iterable[int] = ()) -> None:
+        """Symbols go with their ink. A committed one goes only if it is named."""
         with self._editing() as live:
-            live.erase(as_ids(strokes), _EDIT_MS)
+            live.erase(as_ids(strokes), _EDIT_MS, as_ids(symbols, "symbols"))
+
+    def move(self, strokes: Iterable[int], matrix: ArrayLike) -> None:
+        """Transform strokes by SVG's `matrix(a, b, c, d, e, f)`."""
+        with self._editing() as live:
+            live.move(as_ids(strokes), as_matrix(matrix), _EDIT_MS)
+
+    def transcribe(self, symbol: int, text: str, confidence: float | None = None) -> None:
+        """Say what handwriting says. A reader gives its confidence; text with none counts as typed."""
+        checked({"symbol": symbol, "text": text, "confidence": confidence}, Transcribe, "the transcript")
+        with self._editing() as live:
+            live.transcribe(symbol, text, confidence, _EDIT_MS)
 
     def undo(self) -> int | None:
-        """Erase the newest stroke, if there is one, and return its id."""
+        """Take back the last edit, if there is one. If it drew a stroke, return the stroke's id."""
         with self._editing() as live:
-            return live.undo(_EDIT_MS)
+            return live.undo(_EDIT_MS).stroke
+
+    def redo(self) -> int | None:
+        """Repeat the last edit that was undone, if there is one. If it drew a stroke, return its id."""
+        with self._editing() as live:
+            return live.redo(_EDIT_MS).stroke
 
     def correct(
         self, label: str, *, symbol: int | None = None, strokes: Iterable[int] | None = None
     ) -> int | None:
         """Say what a symbol or some strokes are. Returns the new symbol's id, unless the label is "none"."""
         stroke_ids = self._page.strokes_to_correct(symbol, None if strokes is None else as_ids(strokes))
-        if complaint := correction_complaint(label, self._model):
-            raise RefusedError("unknown_label", f"{complaint}: teach it")
+        checked({"label": label}, Correct, "the correction")
         with self._editing() as live:
             return live.correct(stroke_ids, label, _EDIT_MS)
 
@@ -149,22 +185,23 @@ class Page:
         with self._editing() as live:
             live.commit()
 
-    def clear(self) -> None:
+    def clear(self, *, undoable: bool = False) -> None:
+        """Empty the page. Its ink is gone from history too, unless `undoable`."""
         with self._editing() as live:
-            live.clear()
+            if undoable:
+                live.clear_undoably(_EDIT_MS)
+            else:
+                live.clear()
 
     def snapshot(self) -> Snapshot:
         """As the daemon gives, but of no `run`."""
         return Snapshot(run="", seq=0, strokes=self.strokes, symbols=self.symbols)
 
-    def export(self, format: str) -> str:
-        """The page as "svg", with clean shapes, or as "dot", a graph for Graphviz."""
-        match format:
-            case "svg":
-                return to_svg(self.symbols, self._page.strokes())
-            case "dot":
-                return to_dot(self.symbols)
-        raise RefusedError("bad_request", f'the format is "svg" or "dot", not {format!r}')
+    def export(self, format: ExportFormat, *, tidy: bool = True) -> str:
+        """The page as a diagram: "drawio", "excalidraw", "mermaid", "svg" or "dot"."""
+        if format not in (formats := get_args(ExportFormat)):
+            raise RefusedError("bad_request", f"the format is one of {', '.join(formats)}, not {format!r}")
+        return export(format, self.symbols, self._page.strokes(), tidy=tidy).document
 
     @contextmanager
     def _editing(self) -> Iterator[LivePage]:

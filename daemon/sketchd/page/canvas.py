@@ -40,6 +40,9 @@ class Canvas(ABC):
     def take_back(self, now_ms: float) -> None:
         """The pen's undo button was pressed."""
 
+    def put_back(self, now_ms: float) -> None:  # noqa: B027 (only a page has history)
+        """The pen's redo button was pressed."""
+
     @abstractmethod
     def start_again(self) -> None:
         """The pen's clear button was pressed."""

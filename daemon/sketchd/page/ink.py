@@ -1,13 +1,16 @@
 """The strokes of a page, and how many it has room for."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from sketchd.features.arrays import slices
 from sketchd.features.boxes import Box, boxes_of
 from sketchd.ink.drawing import Stroke
-from sketchd.page.eraser import touched_strokes
+from sketchd.page.table import Table
 from sketchd.protocol import PageStroke, Ref, RefusedError
+
+_BYTES_BESIDE_POINTS = 600  # Python's objects for one stroke
+_BOXED_AT_ONCE = 256  # strokes, whose points are copied for it
 
 
 class Room(NamedTuple):
@@ -21,62 +24,87 @@ class Room(NamedTuple):
         )
 
 
+class Entry(NamedTuple):
+    """A stroke with all that the page knows of it."""
+
+    stroke: Stroke
+    ref: Ref | None = None
+    is_by_pen: bool = False
+    is_no_symbol: bool = False  # it was corrected to `none`
+    is_final: bool = False  # it was on the page at a commit
+
+    def bytes(self) -> int:
+        xy, t_ms = self.stroke.xy, self.stroke.t_ms
+        ref_bytes = 4 * len(self.ref) if isinstance(self.ref, str) else 0
+        return _BYTES_BESIDE_POINTS + xy.nbytes + (0 if t_ms is None else t_ms.nbytes) + ref_bytes
+
+
 class PageInk(Mapping[int, Stroke]):
-    """By id, oldest first."""
+    """By id, which is the order of drawing. Change `entries` only through `put`."""
 
     def __init__(self) -> None:
-        self._strokes: dict[int, Stroke] = {}
-        self._refs: dict[int, Ref] = {}
-        self._by_pen: set[int] = set()
-        self._boxes: dict[int, Box] = {}  # measured only once an eraser needs them
+        self.entries = Table(Entry.bytes)
+        self.revisable: set[int] = set()  # the ids of the strokes that are not final
         self.points = 0
-        self.next_id = 0
+        self._boxes: dict[int, Box] = {}  # measured only once they are needed
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._strokes)
+        return iter(self.entries)
 
     def __len__(self) -> int:
-        return len(self._strokes)
+        return len(self.entries)
+
+    def __contains__(self, stroke_id: object) -> bool:
+        return stroke_id in self.entries
 
     def __getitem__(self, stroke_id: int) -> Stroke:
-        return self._strokes[stroke_id]
+        return self.entries[stroke_id].stroke
 
-    def newest(self) -> list[int]:
-        """The id of the newest stroke, if there is one."""
-        return list(islice(reversed(self._strokes), 1))
+    @property
+    def next_id(self) -> int:
+        return self.entries.next_id
 
     def since(self, first_id: int) -> dict[int, Stroke]:
-        return {stroke_id: stroke for stroke_id, stroke in self._strokes.items() if stroke_id >= first_id}
+        return {stroke_id: self[stroke_id] for stroke_id in self if stroke_id >= first_id}
 
-    def is_by_pen(self, stroke_ids: Collection[int]) -> bool:
-        return self._by_pen.issuperset(stroke_ids)
+    def is_by_pen(self, stroke_ids: Iterable[int]) -> bool:
+        return all(self.entries[stroke_id].is_by_pen for stroke_id in stroke_ids)
 
-    def add(self, stroke: Stroke, ref: Ref | None, *, by_pen: bool) -> int:
-        self._strokes[self.next_id] = stroke
-        if by_pen:
-            self._by_pen.add(self.next_id)
-        if ref is not None:
-            self._refs[self.next_id] = ref
-        self.points += len(stroke.xy)
-        self.next_id += 1
-        return self.next_id - 1
+    def put(self, stroke_id: int, entry: Entry | None) -> None:
+        """Add or replace a stroke, or with None remove it."""
+        if old := self.entries.put(stroke_id, entry):
+            self.points -= len(old.stroke.xy)
+            self.revisable.discard(stroke_id)
+            self._boxes.pop(stroke_id, None)
+        if entry:
+            self.points += len(entry.stroke.xy)
+            if not entry.is_final:
+                self.revisable.add(stroke_id)
 
-    def remove(self, stroke_id: int) -> None:
-        self.points -= len(self._strokes.pop(stroke_id).xy)
-        self._refs.pop(stroke_id, None)
-        self._by_pen.discard(stroke_id)
-        self._boxes.pop(stroke_id, None)
+    def mark(self, stroke_ids: Iterable[int], **marks: bool) -> list[int]:
+        """Set these fields of the strokes' entries. Returns the ids of those that had them otherwise."""
+        changed = []
+        for stroke_id in stroke_ids:
+            entry = self.entries[stroke_id]
+            if any(getattr(entry, name) != value for name, value in marks.items()):
+                self.put(stroke_id, entry._replace(**marks))  # type: ignore[arg-type]
+                changed.append(stroke_id)
+        return changed
 
     def strokes(self, stroke_ids: Collection[int]) -> list[Stroke]:
-        if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self._strokes]:
+        if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self.entries]:
             raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
-        return [self._strokes[stroke_id] for stroke_id in stroke_ids]
+        return [self[stroke_id] for stroke_id in stroke_ids]
 
     def describe(self, stroke_id: int) -> PageStroke:
-        return PageStroke(stroke_id, self._strokes[stroke_id].points(), self._refs.get(stroke_id))
+        entry = self.entries[stroke_id]
+        return PageStroke(stroke_id, entry.stroke.points(), entry.ref, entry.is_no_symbol or None)
 
-    def under(self, eraser_path: Stroke) -> list[int]:
-        if new := list(self._strokes.keys() - self._boxes.keys()):
-            self._boxes.update(zip(new, boxes_of([[self._strokes[each]] for each in new]), strict=True))
-        boxed = ((stroke_id, stroke, self._boxes[stroke_id]) for stroke_id, stroke in self._strokes.items())
-        return touched_strokes(eraser_path, boxed)
+    def boxes(self, stroke_ids: Collection[int]) -> list[Box]:
+        new = [stroke_id for stroke_id in stroke_ids if stroke_id not in self._boxes]
+        for batch in slices(len(new), _BOXED_AT_ONCE):
+            self._boxes.update(zip(new[batch], boxes_of([[self[each]] for each in new[batch]]), strict=True))
+        return [self._boxes[stroke_id] for stroke_id in stroke_ids]
+
+    def boxed(self) -> Iterator[tuple[int, Stroke, Box]]:
+        return zip(self, self.values(), self.boxes(self), strict=True)

@@ -6,27 +6,36 @@ methods of `Canvas`, and an app the others. A gesture that an app altered or cut
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
+from sketchd.page.announcing import changes_since
 from sketchd.page.canvas import Canvas
 from sketchd.page.document import Document
+from sketchd.page.eraser import touched_strokes
 from sketchd.page.gestures import gestures_in, taps_in
-from sketchd.page.ink import Room
-from sketchd.page.reading.reader import Reader
-from sketchd.page.saving import Loader, SavedInk
+from sketchd.page.history import History
+from sketchd.page.ink import Entry, Room
+from sketchd.page.loading import Loader
+from sketchd.page.saved import SavedPage
+from sketchd.page.scratch import is_scribble, scratched_out
 from sketchd.page.settling import REACHED, Occasion, has_moved_on
+from sketchd.page.slicing import BetweenSlices, carry_on, in_slices
 from sketchd.protocol import (
     MAX_PAGE_POINTS,
     MAX_PAGE_STROKES,
+    MAX_PAGE_SYMBOLS,
     MAX_PEN_PAGE_POINTS,
     MAX_PEN_PAGE_STROKES,
     MIN_PEN_SYMBOL_MM,
     GestureRejected,
+    Matrix,
     PageCleared,
     PageEvent,
     PageSettings,
@@ -43,6 +52,13 @@ from sketchd.protocol import (
 TRIM_SHARE = 0.1  # of a full page goes at once, so that trimming is rare
 
 
+class Step(NamedTuple):
+    """The outcome of an undo or a redo."""
+
+    done: bool = False
+    stroke: int | None = None  # if the edit was the drawing of one
+
+
 @dataclass(slots=True)
 class _SincePause:
     first_stroke: int  # of a gesture. Older ink was loaded or drawn in diagram mode, and was no command
@@ -53,17 +69,19 @@ class _SincePause:
 class LivePage(Canvas):
     def __init__(
         self,
-        reader: Reader,
+        model: Model,
         settings: PageSettings,
         emit: Callable[[PageEvent], None],
         *,
         is_in_mm: bool = False,
+        between_slices: BetweenSlices = carry_on,
     ) -> None:
         super().__init__()
         self.settings = settings
         self.is_in_mm = is_in_mm
         self._emit = emit
-        self._document = Document(reader, settings)
+        self._document = Document(model, settings, MIN_PEN_SYMBOL_MM if is_in_mm else 0.0, between_slices)
+        self.history = History()
         self._ink, self._symbols = self._document.ink, self._document.symbols
         self._loader = Loader(self._document)
         self._since_pause = _SincePause(0)
@@ -75,9 +93,18 @@ class LivePage(Canvas):
 
     @property
     def expiry_ms(self) -> float:
-        if self.settings.clear_ms is None or self.is_mid_stroke or self._document.is_empty:
+        if self.settings.clear_ms is None or self.is_mid_stroke or not self._remembers_ink:
             return math.inf
         return self.settings.clear_ms
+
+    @property
+    def bytes_used(self) -> int:
+        """An estimate of the memory that it takes, history aside."""
+        return self._document.bytes
+
+    @property
+    def _remembers_ink(self) -> bool:
+        return bool(self.history) or not self._document.is_empty
 
     def strokes(self) -> Iterator[PageStroke]:
         return map(self._ink.describe, self._ink)
@@ -95,7 +122,7 @@ class LivePage(Canvas):
         self._document.configure(settings)
 
     def use(self, model: Model) -> None:
-        self._document.use(model)
+        self._document.reader.use(model)
 
     # A pen's edits
 
@@ -109,10 +136,10 @@ class LivePage(Canvas):
         """A pen cannot be refused, so a full page forgets its oldest ink."""
         while not Room(MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS).holds(self._document.usage, [stroke]):
             known = self._document.known_strokes()
-            trimmed, relinked = self._document.forget(known[: int(len(known) * TRIM_SHARE) + 1])
-            self._emit_all((trimmed, *relinked))
+            self._emit_all(self._document.forget(known[: int(len(known) * TRIM_SHARE) + 1]))
+            self._end_history()
         self._since_pause.pen_has_drawn = True
-        self._add(stroke, None, by_pen=True)
+        self._add(Entry(stroke, is_by_pen=True))
         self._pen_up(now_ms)
 
     def lose_ink(self, now_ms: float) -> None:
@@ -124,16 +151,20 @@ class LivePage(Canvas):
         self._since_pause.is_altered = True
 
     def rub_out(self, path: Stroke, now_ms: float) -> None:
-        self._erase(self._ink.under(path), now_ms)
+        if touched := touched_strokes(path, self._ink.boxed()):
+            with self._edit():
+                self._emit_all(self._document.erase(touched))
+            self._await_pause(now_ms)
 
     def take_back(self, now_ms: float) -> None:
-        self._erase(self._ink.newest(), now_ms)
+        self._step(now_ms, is_undo=True)
+
+    def put_back(self, now_ms: float) -> None:
+        self._step(now_ms, is_undo=False)
 
     def start_again(self) -> None:
-        self._document.forget(self._document.known_strokes())
-        self._loader = Loader(self._document)
-        self._stop_waiting()
-        self._emit(PageCleared())
+        self._clear()
+        self._end_history()
 
     def end_file_drawing(self) -> None:
         self.pause()
@@ -148,24 +179,39 @@ class LivePage(Canvas):
 
     def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
         _require_room(self._document.usage, [stroke])
-        stroke_id = self._add(stroke, ref, by_pen=False)
+        stroke_id = self._add(Entry(stroke, ref))
         self._is_held = False
         self._note_app_edit(now_ms)
         return stroke_id
 
-    def erase(self, stroke_ids: Collection[int], now_ms: float) -> None:
-        if self.ink(erased := sorted(set(stroke_ids))):
-            self._erase(erased, now_ms)
-            self._note_app_edit(now_ms)
+    def erase(self, stroke_ids: Collection[int], now_ms: float, symbol_ids: Collection[int] = ()) -> None:
+        with self._edit(by_app_at_ms=now_ms):
+            self._emit_all(self._document.erase(stroke_ids, symbol_ids))
 
-    def undo(self, now_ms: float) -> int | None:
-        """Erase the newest stroke, if there is one."""
-        self.erase(newest := self._ink.newest(), now_ms)
-        return next(iter(newest), None)
+    def move(self, stroke_ids: Collection[int], matrix: Matrix, now_ms: float) -> None:
+        with self._edit(by_app_at_ms=now_ms):
+            self._emit_all(self._document.move(stroke_ids, matrix))
+
+    def undo(self, now_ms: float) -> Step:
+        return self._apps_step(now_ms, is_undo=True)
+
+    def redo(self, now_ms: float) -> Step:
+        return self._apps_step(now_ms, is_undo=False)
 
     def clear(self) -> None:
         self._interrupt_pen()
         self.start_again()
+
+    def clear_undoably(self, now_ms: float) -> None:
+        self._interrupt_pen()
+        with self._edit(is_clear=True):
+            self._clear()
+        self._idle_since_ms = now_ms  # `clear_ms` will end the history
+
+    def transcribe(self, symbol_id: int, text: str, confidence: float | None, now_ms: float) -> None:
+        """Typed text, which has no confidence, is an edit. A reader's transcript is none."""
+        with self._edit(by_app_at_ms=now_ms):
+            self._emit_all(self._document.transcribe(symbol_id, text, confidence))
 
     def can_correct(self, stroke_ids: Collection[int]) -> bool:
         return self._document.can_correct(stroke_ids)
@@ -173,34 +219,44 @@ class LivePage(Canvas):
     def strokes_to_correct(self, symbol_id: int | None, stroke_ids: Collection[int] | None) -> list[int]:
         """The strokes that a correction names, in either way. It refuses any that cannot be corrected."""
         require_one(symbol=symbol_id, strokes=stroke_ids or None)
-        if symbol_id is not None and symbol_id not in self._symbols:
-            raise RefusedError("unknown_symbol", f"the page has no symbol {symbol_id}")
-        chosen = sorted(set(stroke_ids or () if symbol_id is None else self._symbols[symbol_id].strokes))
-        self.ink(chosen)
+        if symbol_id is None:
+            self.ink(chosen := sorted(set(stroke_ids or ())))
+        else:
+            chosen = list(self._document.symbol(symbol_id).strokes)
         if not self.can_correct(chosen):
             raise RefusedError("committed", "that ink is committed, so its reading is final")
         return chosen
 
     def correct(self, stroke_ids: Collection[int], label: str, now_ms: float) -> int | None:
         """Returns the id of the symbol that the strokes now are, if they are one."""
-        self._emit_all(self._document.correct(stroke_ids, label))
-        corrected = self._symbols.holding(stroke_ids)
-        self._advance([self._symbols[symbol_id] for symbol_id in corrected], "corrected")
-        self._note_app_edit(now_ms)
+        with self._edit(by_app_at_ms=now_ms):
+            self._emit_all(self._document.correct(stroke_ids, label))
+            corrected = self._symbols.holding(stroke_ids)
+            self._advance([self._symbols[symbol_id] for symbol_id in corrected], "corrected")
         return next(iter(corrected), None)
 
-    def load(self, saved: Sequence[SavedInk], *, append: bool) -> list[int]:
+    def load(self, saved: SavedPage, now_ms: float, *, append: bool) -> list[int]:
         """Returns the new ids of the strokes."""
-        _require_room(self._document.usage if append else Room(0, 0), [ink.stroke for ink in saved])
+        if strokes := [entry.stroke for entry in saved.strokes.values()]:
+            _require_room(self._document.usage if append else Room(0, 0), strokes)
+        if len(saved.symbols) + append * len(self._symbols) > MAX_PAGE_SYMBOLS:
+            raise RefusedError("page_full", f"a page holds {MAX_PAGE_SYMBOLS:,} symbols")
+        self._loader.check(saved, append=append)
         self._interrupt_pen()
         if not append:
             self._clear_if_used()
-        self.settle()
-        withdrawn, loaded = self._loader.load(saved)
+            self._loader = Loader(self._document)
+        if saved.is_read or self.settings.mode == "gesture":
+            self.settle()
+        self._end_history()
+        stroke_ids, events = self._loader.load(saved)
+        self._end_history()
         self._since_pause.first_stroke = self._ink.next_id
+        if self.settings.mode == "diagram" and self._symbols.in_state("provisional"):
+            self._await_pause(now_ms)
         self._idle_since_ms, self._pen_was_last = math.inf, False  # `clear_ms` waits for the next edit
-        self._emit_all((*withdrawn, loaded))
-        return [stroke.id for stroke in loaded.strokes]
+        self._emit_all(events)
+        return stroke_ids
 
     # Settling
 
@@ -224,6 +280,7 @@ class LivePage(Canvas):
             self._advance(self._symbols.in_state("provisional", "settled"), "commit")
             self._document.freeze()
         self.flush()
+        self._end_history()
 
     def settle(self) -> None:
         """Settle every symbol and commit none, whatever the mode."""
@@ -270,20 +327,68 @@ class LivePage(Canvas):
 
     # What all edits share
 
-    def _add(self, stroke: Stroke, ref: Ref | None, *, by_pen: bool) -> int:
-        stroke_id, events = self._document.add(stroke, ref, by_pen=by_pen)
-        self._emit_all((self._ink.describe(stroke_id), *events))
-        self._advance(self._left_behind_by(stroke_id), "moved_on")
-        if self.settings.mode == "diagram":
-            self._since_pause.first_stroke = self._ink.next_id
-        self._emit(PageUpdated(stroke_id))
+    def _add(self, entry: Entry) -> int:
+        with self._edit():
+            if scratched := self._scratched_out_by(entry.stroke):
+                stroke_id = self._ink.entries.new_id()
+                self._emit(PageStroke(stroke_id, entry.stroke.points(), entry.ref))
+                erased = (
+                    each for each in self._document.erase(scratched) if not isinstance(each, PageUpdated)
+                )
+                self._emit_all((StrokeErased(stroke_id), *erased))
+            else:
+                stroke_id, events = self._document.add(entry)
+                self._emit_all((self._ink.describe(stroke_id), *events))
+                self._advance(self._left_behind_by(stroke_id), "moved_on")
+            if self.settings.mode == "diagram":
+                self._since_pause.first_stroke = self._ink.next_id
+            self._emit(PageUpdated(stroke_id))
         return stroke_id
 
-    def _erase(self, stroke_ids: Sequence[int], now_ms: float) -> None:
-        if stroke_ids:
-            events = self._document.erase(stroke_ids)
-            self._emit_all((*map(StrokeErased, stroke_ids), *events, PageUpdated(stroke_ids[-1])))
-            self._await_pause(now_ms)
+    def _scratched_out_by(self, stroke: Stroke) -> list[int]:
+        if self.settings.scratch_out and is_scribble(stroke):
+            return scratched_out(stroke, self._ink.boxed())
+        return []
+
+    def _clear(self) -> None:
+        self._document.clear()
+        self._loader = Loader(self._document)
+        self._stop_waiting()
+        self._emit(PageCleared())
+
+    def _step(self, now_ms: float, *, is_undo: bool) -> Step:
+        self.history.note(self._document.take_patch())
+        if (earlier := self.history.step(self._document.restore, is_undo=is_undo)) is None:
+            return Step()
+        self._emit_all(changes_since(earlier, self._ink, self._symbols))
+        self._await_pause(now_ms)
+        # Drawing is the only edit that adds a stroke, and it changes no other.
+        drawn = (
+            each
+            for each in earlier.strokes
+            if (each not in self._ink if is_undo else not earlier.strokes[each])
+        )
+        return Step(True, next(drawn, None))
+
+    def _apps_step(self, now_ms: float, *, is_undo: bool) -> Step:
+        step = self._step(now_ms, is_undo=is_undo)
+        self._since_pause.is_altered |= step.done
+        return step
+
+    @contextmanager
+    def _edit(self, *, by_app_at_ms: float | None = None, is_clear: bool = False) -> Iterator[None]:
+        """All that changes inside it is one step of history. If nothing does, there was no edit."""
+        self.history.note(self._document.take_patch())
+        yield
+        if patch := self._document.take_patch():
+            patch.is_clear = is_clear
+            self.history.record(patch)
+            if by_app_at_ms is not None:
+                self._note_app_edit(by_app_at_ms)
+
+    def _end_history(self) -> None:
+        self._document.take_patch()
+        self.history.end()
 
     def _note_app_edit(self, now_ms: float) -> None:
         self._since_pause.is_altered = True
@@ -295,10 +400,11 @@ class LivePage(Canvas):
 
     def _clear_if_used(self) -> None:
         if not self._document.is_empty:
-            self.start_again()
+            self._clear()
+        self._end_history()
 
     def _emit_all(self, events: Iterable[PageEvent]) -> None:
-        for event in events:
+        for event in in_slices(events, 64, self._document.between_slices):
             self._emit(event)
 
 

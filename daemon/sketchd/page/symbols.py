@@ -1,12 +1,13 @@
 """From scored ink to the symbols that users see."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace
 
 from sketchd.features.arrays import Floats
-from sketchd.features.boxes import boxes_of
+from sketchd.features.boxes import box_of, boxes_of
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.page.geometry.fitting import FITS, fit_geometry
@@ -14,6 +15,8 @@ from sketchd.protocol import Alternative, Symbol
 
 _ALTERNATIVES = 3
 _DIGITS = 4
+
+S = TypeVar("S", bound=Symbol)
 
 
 def make_symbols(
@@ -31,11 +34,15 @@ def make_symbols(
             for index, value in zip(order[1:], values[1:], strict=True)
             if value >= 0 and labels[index] != NO_SYMBOL
         ]
-        strokes = tuple({piece.stroke_id: None for piece in pieces})
-        yield Symbol(symbol_id, labels[order[0]], values[0], strokes, box, tuple(others), _parts(pieces))
+        strokes = strokes_of(pieces)
+        yield Symbol(symbol_id, labels[order[0]], values[0], strokes, box, tuple(others), parts_of(pieces))
 
 
-def _parts(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None:
+def strokes_of(pieces: Sequence[Piece]) -> tuple[int, ...]:
+    return tuple({piece.stroke_id: None for piece in pieces})
+
+
+def parts_of(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None:
     """None if they add up to whole strokes."""
     held: list[Piece] = []
     for piece in pieces:
@@ -55,6 +62,12 @@ def ink_of(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke]) -> 
     return [strokes[stroke_id].xy for stroke_id in symbol.strokes]
 
 
-def with_geometry(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke], *, snap: bool) -> Symbol:
+def in_place(symbol: S, strokes: Mapping[int, Stroke], *, snap: bool) -> S:
+    """The symbol with the box and the geometry that its ink has now."""
+    box = box_of(Stroke(np.concatenate(ink_of(symbol, strokes), dtype=np.float64)))
+    return with_geometry(replace(symbol, bbox=box, geometry=None), strokes, snap=snap)
+
+
+def with_geometry(symbol: S, strokes: Mapping[int, Stroke] | Sequence[Stroke], *, snap: bool) -> S:
     geometry = symbol.label in FITS and fit_geometry(symbol.label, ink_of(symbol, strokes), snap=snap)
     return replace(symbol, geometry=geometry) if geometry else symbol

@@ -7,9 +7,9 @@ from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.document import Document
+from sketchd.page.ink import Entry
 from sketchd.page.reading.acceptance import Filter
 from sketchd.page.reading.isolated import classify_all
-from sketchd.page.reading.reader import Reader
 from sketchd.page.symbols import with_geometry
 from sketchd.protocol import MIN_PEN_SYMBOL_MM, PageSettings, Symbol
 
@@ -19,10 +19,9 @@ _Map = Callable[..., Iterable[list[list[Symbol]]]]
 
 
 def read_page(model: Model, drawing: Drawing, *, snap: bool = True) -> list[Symbol]:
-    reader = Reader(model, min_size=MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0)
-    document = Document(reader, PageSettings(snap=snap))
+    document = Document(model, PageSettings(snap=snap), MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0)
     for stroke in drawing.strokes:
-        document.add(stroke)
+        document.add(Entry(stroke))
     return document.symbols.as_results()
 
 

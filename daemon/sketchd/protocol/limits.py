@@ -4,6 +4,7 @@ MAX_REQUEST_BYTES = 1 << 20  # parsing holds the GIL, which the thread that read
 MAX_REQUEST_POINTS = 20_000  # in one stroke: 37 s of the fastest pens without lifting
 MAX_REQUEST_STROKES = 500  # to load or erase at once, since every other page waits meanwhile
 MAX_PAGE_STROKES = 10_000  # a crowded flowchart has 300
+MAX_PAGE_SYMBOLS = 20_000  # to load: some models find several in one stroke
 MAX_PAGE_POINTS = 1_000_000
 MAX_PEN_PAGE_STROKES = 2_000  # lower, since a pen's page fills up by itself and then stays full
 MAX_PEN_PAGE_POINTS = 200_000

@@ -10,8 +10,11 @@ from sketchd.protocol.values import (
     DEFAULT_VOCABULARY,
     ClearMs,
     Confidence,
+    ExportFormat,
+    Id,
     Label,
     Labels,
+    Matrix,
     Mode,
     ModelName,
     PageName,
@@ -19,6 +22,7 @@ from sketchd.protocol.values import (
     SettleMs,
     SomeIds,
     State,
+    Text,
     VocabularyName,
     VocabularyNames,
 )
@@ -49,14 +53,19 @@ class Snapshot(Struct, frozen=True):
 class SavedStroke(Struct, frozen=True, omit_defaults=True):
     points: list[list[float]]
     ref: Ref | None = None
-    id: int | None = None
+    id: Id | None = None  # None is its place in the list
+    no_symbol: bool | None = None
 
 
-class SavedSymbol(Struct, frozen=True):
-    strokes: tuple[int, ...]
+class SavedSymbol(PageSymbol, frozen=True, kw_only=True):
     state: State = "settled"
-    label: str | None = None
-    corrected: bool | None = None
+
+
+class HistoryDepth(Struct, frozen=True):
+    """How many edits can be undone, and how many redone."""
+
+    undo: int = 0
+    redo: int = 0
 
 
 class Example(Struct, frozen=True, omit_defaults=True):
@@ -96,15 +105,33 @@ class Classify(_Request, frozen=True, tag="classify"):
 
 
 class Erase(_Request, frozen=True, tag="erase"):
+    strokes: list[int] | None = None
+    symbols: list[int] | None = None
+
+
+class Move(_Request, frozen=True, tag="move"):
     strokes: list[int]
+    matrix: Matrix
+
+
+class Transcribe(_Request, frozen=True, tag="transcribe"):
+    symbol: int
+    text: Text
+    confidence: Confidence | None = None  # a reader's. Without one, the text was typed
+
+
+class Export(_Request, frozen=True, tag="export"):
+    format: ExportFormat
+    tidy: bool = True
 
 
 class Load(_Request, frozen=True, tag="load"):
     """`strokes` and `symbols` may be a snapshot's, as they are."""
 
     strokes: list[SavedStroke]
-    symbols: tuple[SavedSymbol, ...] = ()
+    symbols: list[SavedSymbol] | None = None
     append: bool = False
+    reread: bool = False
 
 
 class Teach(_VocabularyRequest, frozen=True, tag="teach"):
@@ -148,7 +175,11 @@ class Commit(_Request, frozen=True, tag="commit"): ...
 class Undo(_Request, frozen=True, tag="undo"): ...
 
 
-class Clear(_Request, frozen=True, tag="clear"): ...
+class Redo(_Request, frozen=True, tag="redo"): ...
+
+
+class Clear(_Request, frozen=True, tag="clear"):
+    undoable: bool = False  # not by default, since the ink may be a signature
 
 
 class Close(_Request, frozen=True, tag="close"): ...
@@ -172,11 +203,15 @@ Request = (
     | Classify
     | Configure
     | Erase
+    | Move
+    | Transcribe
+    | Export
     | Load
     | HoldSettling
     | Flush
     | Commit
     | Undo
+    | Redo
     | Clear
     | Close
     | GetSnapshot

@@ -19,7 +19,7 @@ from sketchd.service.catalogue import Catalogue
 from sketchd.service.errors import ConfigError
 from sketchd.service.installed import InstalledModels
 
-Action = Literal["undo", "clear", "flush", "hold"]
+Action = Literal["undo", "redo", "clear", "flush", "hold"]
 
 
 class Buttons(Struct, frozen=True, forbid_unknown_fields=True):

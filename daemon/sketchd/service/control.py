@@ -9,17 +9,25 @@ from msgspec.structs import asdict, replace
 from sketchd import protocol
 from sketchd.errors import SketchdError
 from sketchd.ink.drawing import Drawing
-from sketchd.page.saving import saved_ink
+from sketchd.page.page import LivePage, Step
+from sketchd.page.saved import saved_page
 from sketchd.page.settings import label_complaint
 from sketchd.page.whole import read_isolated
 from sketchd.protocol import Counters, PageStroke, RefusedError, Request, Status, flatten
+from sketchd.render import export
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
 from sketchd.service.requests import Reply, ink_of, limit, parse, stroke_of
 from sketchd.service.teaching_control import TeachingControl
 
 _MAX_ERROR_CHARACTERS = 300  # an error may quote the request
-_WITH_LARGE_REPLIES = protocol.GetSnapshot, protocol.ListExamples, protocol.GetStatus, protocol.Reload
+_WITH_LARGE_REPLIES = (
+    protocol.Export,
+    protocol.GetSnapshot,
+    protocol.ListExamples,
+    protocol.GetStatus,
+    protocol.Reload,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,16 +70,26 @@ class Control:
             case protocol.Load():
                 what = "strokes in one load (send the rest with append)"
                 limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, what)
-                saved = saved_ink(request.strokes, request.symbols, stroke_of)
-                return {"strokes": self.pages.for_app(request.page).load(saved, append=request.append)}
+                saved = saved_page(request.strokes, request.symbols, stroke_of, reread=request.reread)
+                return {"strokes": self.pages.load(request.page, saved, now_ms, append=request.append)}
             case protocol.Erase():
-                limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, "strokes in one erase")
+                self._erase(request, now_ms)
+            case protocol.Move():
                 if page:
-                    page.erase(request.strokes, now_ms)
+                    page.move(request.strokes, request.matrix, now_ms)
                 elif request.strokes:
                     raise RefusedError("unknown_stroke", "the page is empty")
+            case protocol.Transcribe():
+                if not page:
+                    raise RefusedError("unknown_symbol", "the page is empty")
+                page.transcribe(request.symbol, request.text, request.confidence, now_ms)
+            case protocol.Export():
+                symbols, ink = (page.symbols(), page.strokes()) if page else ((), ())
+                return export(request.format, symbols, ink, tidy=request.tidy)._asdict()
             case protocol.Undo():
-                return {"stroke": page.undo(now_ms) if page else None}
+                return (page.undo(now_ms) if page else Step())._asdict() | _history_of(page)
+            case protocol.Redo():
+                return (page.redo(now_ms) if page else Step())._asdict() | _history_of(page)
             case protocol.HoldSettling():
                 if page:
                     page.hold()
@@ -82,7 +100,9 @@ class Control:
                 if page:
                     page.commit()
             case protocol.Clear():
-                if page:
+                if page and request.undoable:
+                    page.clear_undoably(now_ms)
+                elif page:
                     page.clear()
             case protocol.Close():
                 self.pages.close(request.page)
@@ -91,7 +111,8 @@ class Control:
                 return self._position() | {"strokes": strokes, "symbols": page.symbols() if page else []}
             case protocol.GetSettings():
                 known_labels = self.pages.model_of(request.page).all_labels
-                return {"settings": page.settings if page else None, "known_labels": known_labels}
+                settings = page.settings if page else None
+                return {"settings": settings, "known_labels": known_labels} | _history_of(page)
             case protocol.Reload():
                 try:
                     self.reload()
@@ -103,6 +124,17 @@ class Control:
             case _:
                 return self.teaching.carry_out(request, now_ms)
         return {}
+
+    def _erase(self, request: protocol.Erase, now_ms: float) -> None:
+        if request.strokes is None and request.symbols is None:
+            raise RefusedError("bad_request", "give strokes, symbols or both")
+        strokes, symbols = request.strokes or [], request.symbols or []
+        limit(len(strokes), protocol.MAX_REQUEST_STROKES, "strokes in one erase")
+        limit(len(symbols), protocol.MAX_REQUEST_STROKES, "symbols in one erase")
+        if page := self.pages.get(request.page):
+            page.erase(strokes, now_ms, symbols)
+        elif strokes or symbols:
+            raise RefusedError("unknown_stroke" if strokes else "unknown_symbol", "the page is empty")
 
     def _configure(self, request: protocol.Configure) -> Reply:
         changes = {key: value for key, value in asdict(request).items() if value is not msgspec.UNSET}
@@ -118,6 +150,10 @@ class Control:
 
     def _position(self) -> Reply:
         return {"run": self.publisher.run, "seq": self.publisher.seq}
+
+
+def _history_of(page: LivePage | None) -> Reply:
+    return {"history": page.history.depth if page else protocol.HistoryDepth()}
 
 
 def _as_json_list(strokes: Iterable[PageStroke]) -> msgspec.Raw:

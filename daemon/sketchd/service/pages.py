@@ -6,10 +6,9 @@ from functools import partial
 
 from sketchd.model.scoring import Model
 from sketchd.page.page import LivePage
-from sketchd.page.reading.reader import Reader
+from sketchd.page.saved import SavedPage
 from sketchd.protocol import (
     MAX_PAGES,
-    MIN_PEN_SYMBOL_MM,
     PEN_PAGE_PREFIX,
     PageCleared,
     PageEvent,
@@ -56,6 +55,16 @@ class Pages:
             if oldest := next(absent, None):
                 self.close(oldest)
         return self._pages.get(name) or self._open(name)
+
+    def load(self, name: str, saved: SavedPage, now_ms: float, *, append: bool) -> list[int]:
+        """Only the page can refuse a load, so one that was opened for it is closed again."""
+        was_open = name in self._pages
+        try:
+            return self.for_app(name).load(saved, now_ms, append=append)
+        except RefusedError:
+            if not was_open:
+                self._pages.pop(name, None)
+            raise
 
     def close(self, name: str) -> None:
         if self._pages.pop(name, None):
@@ -111,6 +120,5 @@ class Pages:
 
     def _open(self, name: str) -> LivePage:
         is_in_mm, emit = self.is_in_mm(name), partial(self._emit, name)
-        reader = Reader(self.model_of(name), min_size=MIN_PEN_SYMBOL_MM if is_in_mm else 0.0)
-        self._pages[name] = LivePage(reader, self.settings_of(name), emit, is_in_mm=is_in_mm)
+        self._pages[name] = LivePage(self.model_of(name), self.settings_of(name), emit, is_in_mm=is_in_mm)
         return self._pages[name]

@@ -165,6 +165,8 @@ class Pens:
                 pass  # a grip that tightens while drawing is no command
             case "undo":
                 self._canvas(pen).take_back(now_ms)
+            case "redo":
+                self._canvas(pen).put_back(now_ms)
             case "clear":
                 self._canvas(pen).start_again()
             case "flush":

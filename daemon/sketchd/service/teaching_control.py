@@ -6,7 +6,6 @@ from typing import assert_never
 from sketchd import protocol
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.page.page import LivePage
-from sketchd.page.settings import correction_complaint
 from sketchd.protocol import DEFAULT_VOCABULARY, Lesson, RefusedError, TeachingRequest, require_one
 from sketchd.service.lessons import Lessons
 from sketchd.service.pages import Pages
@@ -62,8 +61,6 @@ class TeachingControl:
         if request.teach:
             vocabulary = request.vocabulary or next(iter(page.settings.vocabularies), DEFAULT_VOCABULARY)
             reply = self._store(request, page.ink(stroke_ids), vocabulary, is_in_mm=page.is_in_mm)
-        elif complaint := correction_complaint(request.label, self.pages.model_of(request.page)):
-            raise RefusedError("unknown_label", f'{complaint}: add "teach": true')
         return reply | {"symbol": page.correct(stroke_ids, request.label, now_ms)}
 
     def _store(

@@ -1,11 +1,12 @@
 """A symbol as the rules for links see it: its ink, how far it reaches, and its distances to others.
 
-Nothing is measured until a link needs it, and then only once: a symbol's ink never changes.
+Nothing is measured until a link needs it, and then only once: a symbol that moves gets a new `Linkable`.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ class End(NamedTuple):
 
 
 LOOSE_ENDS = End(), End()
+_SERIALS = count()
 
 
 class Linkable:
@@ -60,7 +62,8 @@ class Linkable:
         self.tips = [complex(*tip) for tip in (geometry.tail, geometry.head) if tip] if geometry else []
         self.ends = LOOSE_ENDS  # the `Linker` sets this for a connector
         self.container: Linkable | None = None  # and this for text: the smallest shape around it
-        self._gaps: dict[int, list[float]] = {}  # by the other symbol's id
+        self._serial = next(_SERIALS)
+        self._gaps: dict[int, list[float]] = {}  # by the other's serial, since an id outlasts a move
         self._insides: dict[int, list[bool]] = {}
 
     @property
@@ -91,22 +94,23 @@ class Linkable:
 
     def gaps_to(self, other: "Linkable") -> list[float]:
         """To the other's ink, from each tip of a connector or from points all over text."""
-        if other.symbol.id not in self._gaps:
+        if other._serial not in self._gaps:
             points = np.array(self.tips or self._grid())
-            self._gaps[other.symbol.id] = distances(points, *other._segments).min(axis=0).tolist()
-        return self._gaps[other.symbol.id]
+            self._gaps[other._serial] = distances(points, *other._segments).min(axis=0).tolist()
+        return self._gaps[other._serial]
 
     def lies_in(self, other: "Linkable") -> list[bool]:
         """Whether the other's ink surrounds each tip of a connector, or the centre of text."""
-        if other.symbol.id not in self._insides:
-            self._insides[other.symbol.id] = list(map(other._encloses, self.tips or [self.centre]))
-        return self._insides[other.symbol.id]
+        if other._serial not in self._insides:
+            self._insides[other._serial] = list(map(other._encloses, self.tips or [self.centre]))
+        return self._insides[other._serial]
 
-    def keep_measurements_of(self, symbol_ids: Collection[int]) -> None:
+    def keep_measurements_of(self, others: Iterable["Linkable"]) -> None:
         """Drop those of all other symbols, which have gone or are no longer near."""
+        kept = {other._serial for other in others}
         for measured in self._gaps, self._insides:
-            for symbol_id in measured.keys() - symbol_ids:
-                del measured[symbol_id]
+            for serial in measured.keys() - kept:
+                del measured[serial]
 
     def _grid(self) -> list[complex]:
         left, top, right, bottom = self.symbol.bbox
@@ -124,12 +128,25 @@ class Linkable:
     @cached_property
     def _segments(self) -> Points:
         """(2, segments): their starts and their ends."""
-        if not (ink := sample(self._ink)):
+        if not (ink := sample(self._ink or [_stand_in(self.symbol)])):
             return np.full((2, 1), self.centre)
         starts = np.concatenate([stroke[:-1] for stroke in ink.strokes])
         ends = np.concatenate([stroke[1:] for stroke in ink.strokes])
         segments: Points = ink.origin + ink.size * np.array((starts, ends))
         return segments
+
+
+def _stand_in(symbol: Symbol) -> Floats:
+    """An outline for a committed symbol whose ink has been erased."""
+    geometry, (left, top, right, bottom) = symbol.geometry, symbol.bbox
+    if geometry and (vertices := geometry.vertices):
+        return np.array(vertices if geometry.tail else (*vertices, vertices[0]))
+    if geometry and geometry.kind == "ellipse" and geometry.centre and geometry.axes:
+        turns = np.linspace(0, 2 * np.pi, 33)
+        upright = geometry.axes[0] * np.cos(turns) + 1j * geometry.axes[1] * np.sin(turns)
+        points = complex(*geometry.centre) + upright * np.exp(1j * np.radians(geometry.angle or 0))
+        return np.column_stack((points.real, points.imag))
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
 
 
 def gap_to_box(box: Box, point: complex) -> float:

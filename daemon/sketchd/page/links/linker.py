@@ -12,7 +12,8 @@ from sketchd.features.arrays import Floats
 from sketchd.page.links.attachment import container_of, ends_of, parent_of, text_at
 from sketchd.page.links.linkable import End, Linkable
 from sketchd.page.links.symbol_index import SymbolIndex
-from sketchd.protocol import Symbol
+from sketchd.page.slicing import BetweenSlices, in_slices
+from sketchd.protocol import PageSymbol, Symbol
 
 
 class Links(NamedTuple):
@@ -22,7 +23,8 @@ class Links(NamedTuple):
 
 
 class Linker:
-    def __init__(self) -> None:
+    def __init__(self, between_slices: BetweenSlices) -> None:
+        self._between_slices = between_slices
         self._symbols: dict[int, Linkable] = {}
         self._destinations = SymbolIndex()  # the shapes and connectors that a link may lead to
         self._texts = SymbolIndex()  # apart, or dense writing would crowd those out of a search
@@ -38,7 +40,7 @@ class Linker:
             relinked.update(_texts_named(self._symbols[symbol_id]))
             stale |= self._remove(symbol_id)
         added = [self._add(symbol, ink) for symbol, ink in new]
-        for each in added:
+        for each in in_slices(added, 32, self._between_slices):
             if not each.is_text:
                 stale.update(self._origins_near(each))
         for each in added:
@@ -54,8 +56,31 @@ class Linker:
             self._search(connector)
             relinked.update(_texts_named(connector))
         # A connector that ends on an arrow takes that arrow's link, so it changes when the arrow's does.
-        stale = stale.union(relinked, *(self._dependents.get(symbol_id, ()) for symbol_id in stale))
+        stale = stale | relinked | self.dependents(stale)
         return {symbol_id: self._links(symbol_id) for symbol_id in stale if symbol_id in self._origins}
+
+    def dependents(self, symbol_ids: Iterable[int]) -> set[int]:
+        """The symbols whose links rest on any of these."""
+        return set().union(*(self._dependents.get(symbol_id, ()) for symbol_id in symbol_ids))
+
+    def restore(self, gone: Iterable[int], kept: Sequence[tuple[PageSymbol, Sequence[Floats]]]) -> None:
+        """Take symbols with the links that they have, in place of any with their ids. Nothing is searched."""
+        for symbol_id in gone:
+            self._remove(symbol_id)
+        for symbol, _ in kept:
+            if symbol.id in self._symbols:
+                self._dependents[symbol.id] = self._remove(symbol.id)
+        for origin, (symbol, _) in zip([self._add(*each) for each in kept], kept, strict=True):
+            if symbol.state == "committed" or not (origin.is_text or origin.is_connector):
+                continue
+            self._origins.add(symbol.id, *origin.search_boxes)
+            if origin.is_connector:
+                origin.ends = self._end_at(symbol.source), self._end_at(symbol.target)
+            else:
+                self._parents[symbol.id] = symbol.parent
+                parent = None if symbol.parent is None else self._symbols[symbol.parent]
+                origin.container = parent if parent and not parent.is_connector else None
+            self._attach(origin)
 
     def freeze(self) -> None:
         """Make the present links final. Later symbols may still link to the present ones."""
@@ -80,16 +105,16 @@ class Linker:
             if (origin := self._symbols[symbol_id]).is_text or origin.may_touch(destination):
                 yield symbol_id
 
-    def _unfrozen(self, symbol_ids: Iterable[int], *, is_text: bool) -> list[Linkable]:
+    def _unfrozen(self, symbol_ids: Iterable[int], *, is_text: bool) -> Iterator[Linkable]:
         """Those of them, text or connectors, whose links may still change."""
         origins = (self._symbols[symbol_id] for symbol_id in symbol_ids if symbol_id in self._origins)
-        return [origin for origin in origins if origin.is_text == is_text]
+        return in_slices([origin for origin in origins if origin.is_text == is_text], 8, self._between_slices)
 
     def _search(self, origin: Linkable) -> list[Linkable]:
         """Find the parent of text, or what is at the ends of a connector. Returns what is near it."""
         nearby_ids = self._destinations.touching(*origin.search_boxes)
         nearby = [self._symbols[symbol_id] for symbol_id in nearby_ids]
-        origin.keep_measurements_of(nearby_ids)
+        origin.keep_measurements_of(nearby)
         self._detach(origin)
         if origin.is_text:
             origin.container = container_of(origin, nearby)
@@ -97,15 +122,22 @@ class Linker:
         else:
             tail, head = ends_of(origin, nearby)
             origin.ends = self._with_text(tail, origin, 0), self._with_text(head, origin, 1)
-        for symbol_id in self._attached_to(origin):
-            self._dependents.setdefault(symbol_id, set()).add(origin.symbol.id)
+        self._attach(origin)
         return nearby
+
+    def _end_at(self, symbol_id: int | None) -> End:
+        is_text = symbol_id is not None and self._symbols[symbol_id].is_text
+        return End(text=symbol_id) if is_text else End(shape=symbol_id)
 
     def _with_text(self, end: End, connector: Linkable, side: int) -> End:
         if end.is_joined or not connector.tips:
             return end
         texts = [self._symbols[symbol_id] for symbol_id in self._texts.touching(connector.search_boxes[side])]
         return End(text=text_at(connector, side, texts))
+
+    def _attach(self, origin: Linkable) -> None:
+        for symbol_id in self._attached_to(origin):
+            self._dependents.setdefault(symbol_id, set()).add(origin.symbol.id)
 
     def _detach(self, origin: Linkable) -> None:
         for symbol_id in self._attached_to(origin):

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from sketchd.features.arrays import Floats
 
 Members = tuple[int, ...]  # the units of a group, in the order of drawing
-Key = tuple[Members, str, bool]
-Basis = Literal["model", "example", "correction"]
+Key = tuple[Members, str]
+Basis = Literal["model", "example"]
 
 
 class Candidate(NamedTuple):
@@ -21,4 +21,4 @@ class Candidate(NamedTuple):
     @property
     def key(self) -> Key:
         """What makes it the same symbol as before."""
-        return self.units, self.label, self.basis == "correction"
+        return self.units, self.label

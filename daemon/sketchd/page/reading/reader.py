@@ -1,44 +1,62 @@
-"""What each edit of a page does to its symbols."""
+"""What each edit of a page's ink does to its symbols.
 
-from collections.abc import Collection, Iterable
-from itertools import count
-from typing import NamedTuple
+The symbols are the truth, and the `Reading` only advises. They differ after a load, a move or an undo, which
+set symbols without reading. Two rules keep those symbols as they are, and keep such edits cheap:
 
+- A symbol is revised only if it has an *open* stroke, or shares ink with a revision that has one. Strokes
+  are open once they are drawn or read, and a load, a move or an undo closes them.
+- Such an edit starts an empty reading, and leaves all ink *dormant*. A later edit wakes the ink around it.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
+
+import numpy as np
 from msgspec.structs import replace
 
-from sketchd.ink.drawing import NO_SYMBOL, Stroke
+from sketchd.features.arrays import slices
+from sketchd.features.neighbourhoods import AFTER
+from sketchd.features.pieces import Piece, cut
+from sketchd.ink.drawing import NO_SYMBOL, TEXT
 from sketchd.model.scoring import Model
+from sketchd.page.ink import PageInk
 from sketchd.page.reading.acceptance import Filter
-from sketchd.page.reading.candidate import Candidate, Key
+from sketchd.page.reading.candidate import Candidate
+from sketchd.page.reading.change import Change
+from sketchd.page.reading.dormant import Dormant
 from sketchd.page.reading.reading import Reading
-from sketchd.page.symbols import make_symbols
+from sketchd.page.slicing import BetweenSlices, in_slices
+from sketchd.page.store import SymbolStore
+from sketchd.page.symbols import make_symbols, parts_of, strokes_of
 from sketchd.protocol import Symbol
 
 _LEAST_NEWS = 0.05  # a smaller move in confidence is not worth a message
-
-
-class Change(NamedTuple):
-    """A symbol with the same ink and label as before keeps its id, and is neither withdrawn nor found."""
-
-    withdrawn: list[int]
-    found: list[Symbol]
-    rejudged: list[Symbol]  # those whose confidence has moved, with later ink around them
-
-
-class _Announced(NamedTuple):
-    id: int
-    confidence: float
-    candidate: Candidate
+_FEW_STROKES = 8  # each one that leaves the reading changes the context of some twenty others
+_WOKEN_AT_ONCE = 32  # strokes, which make one slice of a long edit
 
 
 class Reader:
-    """It numbers the symbols, but keeps none. Ink whose diagonal is less than `min_size` is never one."""
+    """It looks at the page's ink and symbols, and changes neither. Call it once the ink has been edited.
 
-    def __init__(self, model: Model, *, min_size: float = 0.0) -> None:
+    Ink whose diagonal is less than `min_size` is never a symbol.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        ink: PageInk,
+        symbols: SymbolStore,
+        min_size: float,
+        between_slices: BetweenSlices,
+    ) -> None:
         self._model, self._wanted = model, Filter(min_size)
-        self._reading = Reading(model, self._wanted)
-        self._announced: dict[Key, _Announced] = {}  # the symbols that may still be withdrawn
-        self._new_ids = count()
+        self._ink, self._symbols, self._between_slices = ink, symbols, between_slices
+        self._first_drawn = 0  # the id of the first stroke since a load or a move
+        self.restart()
+
+    @property
+    def awake(self) -> int:
+        """How many strokes are in the reading."""
+        return len(self._reading)
 
     def use(self, model: Model) -> None:
         """Read with another model from the next edit on."""
@@ -54,53 +72,154 @@ class Reader:
             self._wanted = wanted
             self._reading.use(self._model, wanted)
 
-    def freeze(self) -> None:
-        """Make the present symbols final: later strokes neither join nor revise them."""
-        self._reading, self._announced = Reading(self._model, self._wanted), {}
+    def restart(self, *, may_resume: bool = True) -> None:
+        """Take the symbols as they are, and make all ink dormant.
 
-    def can_revise(self, stroke_ids: Iterable[int]) -> bool:
-        return all(map(self._reading.holds, stroke_ids))
+        If drawing may resume, the next stroke opens the last few again: it may show that they were letters.
+        """
+        self._reading, self._dormant = Reading(self._model, self._wanted), Dormant(self._ink)
+        self._open: set[int] = set()
+        if not may_resume:
+            self._first_drawn = self._ink.next_id
+        self._to_open = [each for each in self._dormant.stroke_ids[-AFTER:] if each >= self._first_drawn]
 
-    def add(self, stroke_id: int, stroke: Stroke) -> Change:
-        """`stroke_id` must be higher than any before it."""
-        self._reading.add(stroke_id, stroke)
-        return self._change()
+    def take_back(self, stroke_ids: Collection[int]) -> None:
+        """These strokes have gone, and the symbols are already as they were without them."""
+        if len(stroke_ids) > _FEW_STROKES:
+            self.restart()
+        else:
+            self._reading.remove(stroke_ids)
+            self._open.difference_update(stroke_ids)
 
-    def erase(self, stroke_ids: Iterable[int]) -> Change:
-        """Read the page again without these strokes. A frozen symbol outlives its strokes."""
-        self._reading.erase(stroke_ids)
-        return self._change()
+    def forget(self, stroke_ids: Collection[int]) -> None:
+        """These strokes and the symbols that hold them are about to go, and nothing is to be read again."""
+        self._reading.forget(stroke_ids)
+        self._open.difference_update(stroke_ids, self._strokes_of(self._symbols.holding(stroke_ids)))
 
-    def correct(self, stroke_ids: Iterable[int], label: str) -> Change:
-        """Make these strokes one symbol, or with NO_SYMBOL none, until one is erased or corrected again."""
-        self._reading.correct(stroke_ids, label)
-        return self._change()
+    def add(self, stroke_id: int) -> Change:
+        resumed = [each for each in self._to_open if each in self._ink and not self._is_fixed(each)]
+        self._to_open = []
+        self._open.update(resumed)
+        return self._revise({stroke_id}, [], also_wake=resumed)
 
-    def forget(self, stroke_ids: Iterable[int]) -> None:
-        """Drop strokes and the symbols that hold them, reading nothing again."""
-        self._reading.remove(stroke_ids)
-        self._change()
+    def erase(self, stroke_ids: Collection[int]) -> Change:
+        """Read the page as if these strokes were not on it. A committed symbol outlives its strokes."""
+        torn = self._symbols.revisable_holding(stroke_ids)
+        remains = self._strokes_of(torn).difference(stroke_ids)
+        if len(stroke_ids) > _FEW_STROKES:
+            return self.read_apart(remains, torn)
+        self.take_back(stroke_ids)
+        return self._revise(remains, torn)
 
-    def _change(self) -> Change:
-        change = Change([], [], [])
-        for key, candidate in self._reading.take_touched().items():
-            earlier = self._announced.get(key)
-            if candidate is None:
-                if earlier:
-                    change.withdrawn.append(self._announced.pop(key).id)
-            elif not earlier:
-                if candidate.label != NO_SYMBOL:
-                    change.found.append(self._announce(candidate, next(self._new_ids)))
-            elif candidate is not earlier.candidate and self._is_news(candidate, earlier):
-                change.rejudged.append(self._announce(candidate, earlier.id))
+    def correct(self, stroke_ids: Sequence[int], label: str) -> Change:
+        """Make these strokes one symbol, or with NO_SYMBOL none, and read the rest of those they were in."""
+        torn = self._symbols.revisable_holding(stroke_ids)
+        self._reading.withhold(stroke_ids)
+        self._open.difference_update(stroke_ids)
+        change = self._revise(self._strokes_of(torn).difference(stroke_ids), torn, corrected=set(stroke_ids))
+        if label == NO_SYMBOL:
+            return change
+        pieces = cut(self._ink.strokes(stroke_ids), stroke_ids, "strokes")
+        [symbol] = make_symbols([self._symbols.new_id()], [pieces], [label], np.ones((1, 1)))
+        return change._replace(found=[replace(symbol, corrected=True), *change.found])
+
+    def read_apart(self, stroke_ids: set[int], torn: Sequence[int]) -> Change:
+        """Withdraw symbols and read these strokes among themselves. All other ink is only their context."""
+        self.restart()
+        freed = self._connected(stroke_ids, torn)  # other symbols may hold parts of the same strokes
+        context = self._dormant.context_of(in_slices(freed, 32, self._between_slices))
+        self._wake(context, lambda stroke_id: stroke_id not in freed)
+        change = self._differences(freed, torn)
+        self.restart()
         return change
 
-    def _is_news(self, candidate: Candidate, earlier: _Announced) -> bool:
-        moved = abs(float(candidate.confidence.max()) - earlier.confidence)
+    def _revise(
+        self,
+        freed: set[int],
+        torn: Sequence[int],
+        *,
+        also_wake: Collection[int] = (),
+        corrected: Set[int] = frozenset(),
+    ) -> Change:
+        """Withdraw the `torn` symbols, and read the `freed` strokes and any open ones that have changed."""
+
+        def is_withheld(stroke_id: int) -> bool:
+            if stroke_id in freed:
+                return self._ink.entries[stroke_id].is_no_symbol
+            return stroke_id in corrected or self._is_fixed(stroke_id)
+
+        self._reading.admit(freed)
+        wanted = freed.union(also_wake)
+        if self._dormant.stroke_ids:
+            wanted |= self._dormant.context_of(wanted)
+            # Shapes wake whole. Blocks of text are long, so they do only if a revision reaches them.
+            held = self._symbols.revisable_holding(wanted)
+            wanted |= self._strokes_of(each for each in held if self._symbols[each].label != TEXT)
+        seeds = set(freed)
+        while True:
+            seeds |= self._wake(wanted, is_withheld) & self._open
+            wanted = self._connected(seeds, torn)
+            if all(map(self._reading.holds, wanted)):
+                self._open.update(stroke_id for stroke_id in wanted if not is_withheld(stroke_id))
+                return self._differences(wanted, torn)
+
+    def _wake(self, stroke_ids: Iterable[int], is_withheld: Callable[[int], bool]) -> set[int]:
+        """Bring these strokes into the reading, and revise it. Returns those whose candidate has changed."""
+        reading, revisable = self._reading, self._ink.revisable
+        dormant = sorted(each for each in stroke_ids if each in revisable and not reading.holds(each))
+        changed: set[int] = set()
+        for batch in slices(len(dormant), _WOKEN_AT_ONCE):
+            if batch.start:
+                changed |= reading.revise()
+                self._between_slices()
+            reading.add({stroke_id: self._ink[stroke_id] for stroke_id in dormant[batch]})
+            reading.withhold(filter(is_withheld, dormant[batch]))
+        return changed | reading.revise()
+
+    def _connected(self, stroke_ids: set[int], torn: Sequence[int]) -> set[int]:
+        """These strokes, and all that a chain of symbols and chosen candidates joins to them."""
+        reached: set[int] = set()
+        while stroke_ids := stroke_ids - reached:
+            reached |= stroke_ids
+            candidates = self._reading.candidates_holding(stroke_ids).values()
+            stroke_ids = self._strokes_of(set(self._symbols.holding(stroke_ids)).difference(torn))
+            stroke_ids.update(*(strokes_of(self._reading.pieces_of(each)) for each in candidates))
+        return reached
+
+    def _differences(self, stroke_ids: set[int], torn: Sequence[int]) -> Change:
+        """From the symbols that hold these strokes to the candidates that do."""
+        held = map(self._symbols.__getitem__, sorted(set(self._symbols.holding(stroke_ids)).difference(torn)))
+        unmatched = {(symbol.strokes, symbol.parts, symbol.label): symbol for symbol in held}
+        chosen = self._reading.candidates_holding(stroke_ids).values()
+        found, rejudged = [], []
+        for pieces, candidate in sorted(((self._reading.pieces_of(c), c) for c in chosen), key=_first_point):
+            symbol = unmatched.pop((strokes_of(pieces), parts_of(pieces), candidate.label), None)
+            if not symbol:
+                found.append(_symbol(self._symbols.new_id(), pieces, candidate))
+            elif self._is_news(candidate, symbol):
+                rejudged.append(_symbol(symbol.id, pieces, candidate))
+        return Change([*torn, *(symbol.id for symbol in unmatched.values())], found, rejudged)
+
+    def _is_news(self, candidate: Candidate, symbol: Symbol) -> bool:
+        moved = abs(float(candidate.confidence.max()) - symbol.confidence)
         return moved > _LEAST_NEWS and self._model.has_confidence_in_context
 
-    def _announce(self, candidate: Candidate, symbol_id: int) -> Symbol:
-        pieces = self._reading.pieces_of(candidate)
-        (symbol,) = make_symbols([symbol_id], [pieces], candidate.labels, candidate.confidence[None])
-        self._announced[candidate.key] = _Announced(symbol_id, symbol.confidence, candidate)
-        return replace(symbol, corrected=True) if candidate.basis == "correction" else symbol
+    def _is_fixed(self, stroke_id: int) -> bool:
+        """Whether a person said what it is, or no reading of this page could give its label back."""
+        return self._ink.entries[stroke_id].is_no_symbol or any(
+            symbol.corrected
+            or symbol.is_typed
+            or not (symbol.label in self._model.all_labels and self._wanted.allows(symbol.label))
+            for symbol in map(self._symbols.__getitem__, self._symbols.holding([stroke_id]))
+        )
+
+    def _strokes_of(self, symbol_ids: Iterable[int]) -> set[int]:
+        return set().union(*(self._symbols[symbol_id].strokes for symbol_id in symbol_ids))
+
+
+def _symbol(symbol_id: int, pieces: Sequence[Piece], candidate: Candidate) -> Symbol:
+    return next(make_symbols([symbol_id], [pieces], candidate.labels, candidate.confidence[None]))
+
+
+def _first_point(chosen: tuple[Sequence[Piece], Candidate]) -> tuple[int, int]:
+    return chosen[0][0].stroke_id, chosen[0][0].first

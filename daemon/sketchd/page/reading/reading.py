@@ -2,21 +2,21 @@
 
 Only the candidates that can see an edit are scored again, and only a few symbols around them, and around
 any earlier ink that they reach back to, are segmented again. So an edit's cost does not grow with the page.
+Edits only note which units they affect, and `revise` then reads those.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from bisect import bisect, bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, groupby
 
-import numpy as np
-
-from sketchd.features.neighbourhoods import AFTER
+from sketchd.features.neighbourhoods import AFTER, BEFORE
 from sketchd.features.pieces import Piece, cut, measure, times_ms
-from sketchd.features.sheet import Sheet
+from sketchd.features.sheet import NO_UNIT, Sheet
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.model.scoring import Model
 from sketchd.page.reading.acceptance import Filter
 from sketchd.page.reading.caches import Measurements
-from sketchd.page.reading.candidate import Candidate, Key
+from sketchd.page.reading.candidate import Candidate
 from sketchd.page.reading.estimation import ContextEstimator
 from sketchd.page.reading.lattice import Lattice
 from sketchd.page.reading.scorer import Scorer
@@ -32,14 +32,21 @@ class Reading:
         self._lattice = Lattice(self._sheet)
         self._pieces: dict[int, Piece] = {}  # the ink of each unit
         self._units: dict[int, tuple[int, ...]] = {}  # of each stroke
+        self._stroke_ids: list[int] = []  # in the order of drawing
         self._shapes: _Chosen = {}
         self._shapeless: _Chosen = {}  # handwriting and wires
-        self._corrected: _Chosen = {}  # these are never read again
-        self._touched: dict[Key, Candidate | None] = {}
+        self._withheld: set[int] = set()  # units that are context for others, but are not read
+        self._stale: set[int] = set()  # units whose context has changed since the last revision
+        self._seams: set[int] = set()  # and those after which ink has come or gone
+        self._earlier: dict[int, Candidate | None] = {}  # what held a unit before, if that has changed
         self._model, self._wanted = model, wanted
         self._measurements, self._estimator = self._estimate_afresh()
         self._scorer = Scorer(model, wanted, self._estimator.context, self._measurements, settings=0)
         self._longest = self._scorer.longest  # units in a candidate, under any model used so far
+
+    def __len__(self) -> int:
+        """The number of strokes."""
+        return len(self._units)
 
     def use(self, model: Model, wanted: Filter) -> None:
         """From the next edit on."""
@@ -57,55 +64,93 @@ class Reading:
     def pieces_of(self, candidate: Candidate) -> list[Piece]:
         return self._measurements.pieces(candidate.units)
 
-    def take_touched(self) -> dict[Key, Candidate | None]:
-        """Each candidate that was chosen since the last call, or None for one that is chosen no longer."""
-        touched, self._touched = self._touched, {}
-        return touched
+    def candidates_holding(self, stroke_ids: Iterable[int]) -> dict[int, Candidate]:
+        """The chosen ones, by their first unit."""
+        chosen = filter(None, map(self._holder, self._units_of(stroke_ids)))
+        return {candidate.units[0]: candidate for candidate in chosen}
 
-    def add(self, stroke_id: int, stroke: Stroke) -> None:
-        kind = self._model.manifest.recipe.units
-        pieces = cut([stroke], [stroke_id], kind)
-        measured = measure(pieces, kind)
-        units = self._units[stroke_id] = tuple(self._sheet.add(measured, times_ms(pieces)))
-        self._pieces.update(zip(units, pieces, strict=True))
-        self._measurements.remember(units, measured)
-        oldest = self._estimator.update(units)[0]
-        # From one unit earlier, since a candidate also sees the estimates of the unit after it.
-        self._reread(self._sheet.around(oldest, 1, len(units) + AFTER))
+    def add(self, strokes: Mapping[int, Stroke]) -> None:
+        """They are in order, and each takes the place in the order of drawing that its id gives it."""
+        sheet, kind = self._sheet, self._model.manifest.recipe.units
+        for following, run in [(at, list(ids)) for at, ids in groupby(strokes, self._unit_after)]:
+            pieces = cut([strokes[stroke_id] for stroke_id in run], run, kind)
+            measured = measure(pieces, kind)
+            units = sheet.add(measured, times_ms(pieces), following)
+            self._pieces.update(zip(units, pieces, strict=True))
+            self._measurements.remember(units, measured)
+            for stroke_id, own in groupby(units, lambda unit: self._pieces[unit].stroke_id):
+                self._units[stroke_id] = tuple(own)
+            place = bisect(self._stroke_ids, run[0])
+            self._stroke_ids[place:place] = run
+            if following:
+                sheet.find_partners(later := sheet.around(following, 0, BEFORE - 1))
+                self._scorer.forget()
+                self._seams.add(units[-1])
+                units += later
+            self._stale.update(self._estimator.update(units))
 
-    def erase(self, stroke_ids: Iterable[int]) -> None:
-        self._reread_around(self.remove(stroke_ids))
-
-    def remove(self, stroke_ids: Iterable[int]) -> set[int]:
-        """Take out strokes and the candidates that hold them. Returns the units that this affects."""
-        units = {unit for stroke_id in stroke_ids for unit in self._units.pop(stroke_id, ())}
-        if not units:
-            return set()
-        affected = self._release_from_all(units)
-        affected.update(self._lattice.drop_holding(units, self._longest))
+    def remove(self, stroke_ids: Iterable[int]) -> None:
+        """Take out those of these strokes that it has, and the candidates that hold them."""
+        held = [stroke_id for stroke_id in stroke_ids if stroke_id in self._units]
+        if not (units := self._units_of(held)):
+            return
+        for stroke_id in held:
+            del self._units[stroke_id], self._stroke_ids[bisect_left(self._stroke_ids, stroke_id)]
+        self._seams.update(map(self._sheet.before, units))
+        self._stale.update(self._release_from_all(units), self._lattice.drop_holding(units, self._longest))
         self._measurements.forget(units)
         self._scorer.forget()
         for unit in units:
             del self._pieces[unit]
-        return affected.union(self._estimator.update(self._sheet.remove(units), units)) - units
+            self._earlier.pop(unit, None)
+        self._stale.update(self._estimator.update(self._sheet.remove(units), units))
+        for noted in self._stale, self._seams, self._withheld:
+            noted.difference_update(units, [NO_UNIT])
 
-    def correct(self, stroke_ids: Iterable[int], label: str) -> None:
-        units = self._sheet.in_order({unit for stroke_id in stroke_ids for unit in self._units[stroke_id]})
-        affected = self._release_from_all(units)
-        self._choose(
-            self._corrected, [Candidate(tuple(units), 0.0, label, (label,), np.ones(1), "correction")]
-        )
-        self._reread_around(affected.difference(units))
+    def forget(self, stroke_ids: Iterable[int]) -> None:
+        """Remove strokes, and read nothing again on their account."""
+        stale, seams = set(self._stale), set(self._seams)
+        self.remove(stroke_ids)
+        self._stale &= stale
+        self._seams &= seams
+
+    def withhold(self, stroke_ids: Iterable[int]) -> None:
+        """Keep these strokes out of every symbol, until they are admitted again."""
+        units = self._units_of(stroke_ids)
+        self._withheld |= units
+        self._stale |= self._release_from_all(units) - units
+
+    def admit(self, stroke_ids: Iterable[int]) -> None:
+        units = self._units_of(stroke_ids) & self._withheld
+        self._withheld -= units
+        self._stale |= units
+
+    def revise(self) -> set[int]:
+        """Read again what the edits have affected. Returns the strokes whose candidate is another now."""
+        # From one unit earlier, since a candidate also sees the estimates of the unit after it.
+        ends = self._widened(self._stale, 1, max(self._model.manifest.max_units + 1, AFTER))
+        if self._seams:  # only here is there other ink in the runs that are compared with long examples
+            ends = self._sheet.in_order({*ends, *self._widened(self._seams, 0, self._longest)})
+        self._stale, self._seams = set(), set()
+        if ends := [unit for unit in ends if unit not in self._withheld]:
+            self._reread(ends)
+        earlier, self._earlier = self._earlier, {}
+        return {self._pieces[unit].stroke_id for unit in earlier if earlier[unit] is not self._holder(unit)}
+
+    def _units_of(self, stroke_ids: Iterable[int]) -> set[int]:
+        return {unit for stroke_id in stroke_ids for unit in self._units.get(stroke_id, ())}
+
+    def _unit_after(self, stroke_id: int) -> int:
+        place = bisect(self._stroke_ids, stroke_id)
+        return self._units[self._stroke_ids[place]][0] if place < len(self._stroke_ids) else NO_UNIT
+
+    def _holder(self, unit: int) -> Candidate | None:
+        return self._shapes.get(unit) or self._shapeless.get(unit)
 
     def _estimate_afresh(self) -> tuple[Measurements, ContextEstimator]:
         estimator = ContextEstimator(self._model, self._sheet)
         estimator.update(self._sheet.in_order(self._pieces))
         return Measurements(self._pieces, self._model.manifest.recipe.units), estimator
-
-    def _reread_around(self, units: set[int]) -> None:
-        """Read again wherever a candidate could hold or see these units."""
-        if units:
-            self._reread(self._widened(units, 1, self._longest + 1))
 
     def _reread(self, ends: Sequence[int]) -> None:
         """Score the candidates that end at these units, then choose again among the ink around them."""
@@ -122,7 +167,7 @@ class Reading:
         """Choose the shapes in a span again. Returns the units that came into a shape, or left one."""
         earlier = {self._shapes[unit].key for unit in span if unit in self._shapes}
         held = self._release(self._shapes, span)  # so that the span cuts through no symbol
-        order = self._sheet.in_order([unit for unit in span | held if unit not in self._corrected])
+        order = self._sheet.in_order([unit for unit in span | held if unit not in self._withheld])
         # What was scored under another model or filter may stay, but may not come in.
         settings = self._scorer.settings
         usable = [c for c in self._lattice.ending_at(order) if c.settings == settings or c.key in earlier]
@@ -132,7 +177,7 @@ class Reading:
     def _label_the_rest(self, changed: set[int]) -> None:
         """Those of these units, and of their blocks of text, that are in no shape may be shapeless ink."""
         units = changed | self._release(self._shapeless, changed)
-        free = self._sheet.in_order([u for u in units if not (u in self._shapes or u in self._corrected)])
+        free = self._sheet.in_order([u for u in units if not (u in self._shapes or u in self._withheld)])
         if free and (labels := self._model.manifest.shapeless):
             context = self._estimator.context
             items = list(shapeless_items(context, free, labels, self._shapeless, self._wanted))
@@ -150,7 +195,8 @@ class Reading:
 
     def _choose(self, chosen: _Chosen, candidates: Iterable[Candidate]) -> None:
         for candidate in candidates:
-            self._touched[candidate.key] = candidate
+            for unit in candidate.units:
+                self._earlier.setdefault(unit, self._holder(unit))
             chosen.update(dict.fromkeys(candidate.units, candidate))
 
     def _release(self, chosen: _Chosen, units: Iterable[int]) -> set[int]:
@@ -158,12 +204,11 @@ class Reading:
         released: set[int] = set()
         for unit in units:
             if candidate := chosen.get(unit):
-                self._touched[candidate.key] = None
                 released.update(candidate.units)
                 for member in candidate.units:
+                    self._earlier.setdefault(member, candidate)
                     del chosen[member]
         return released
 
     def _release_from_all(self, units: Collection[int]) -> set[int]:
-        kinds = self._shapes, self._shapeless, self._corrected
-        return set().union(*(self._release(chosen, units) for chosen in kinds))
+        return self._release(self._shapes, units) | self._release(self._shapeless, units)

@@ -40,7 +40,7 @@ class Scorer:
         self.longest = max(model.manifest.max_units, self._matches.longest)  # units in a candidate
 
     def forget(self) -> None:
-        """Call when units leave the sheet, since their numbers will be used again."""
+        """Call when units leave the sheet, whose numbers will be used again, or come between others."""
         self._proposals = {}
         self._dashes.forget()
         self._shapes.clear()

@@ -1,0 +1,14 @@
+"""What an edit does to a page's symbols."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sketchd.protocol import Symbol
+
+
+class Change(NamedTuple):
+    """A symbol with the same ink and label as before keeps its id, and is neither withdrawn nor found."""
+
+    withdrawn: Sequence[int] = ()
+    found: Sequence[Symbol] = ()
+    rejudged: Sequence[Symbol] = ()  # those whose confidence has moved, with later ink around them
