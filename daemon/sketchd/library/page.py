@@ -76,15 +76,16 @@ class Page:
 
         It is restored as it was saved. With `reread`, or with no `symbols`, the ink is read instead.
         """
-        try:
-            saved = msgspec.convert(snapshot, _Saved, from_attributes=True)
-        except msgspec.ValidationError as error:
-            raise InkError(f"this is not a snapshot: {error}") from None
         page = cls(model, **options)
         with page._editing() as live:
-            live.load(
-                saved_page(saved.strokes, saved.symbols, as_stroke, reread=reread), _EDIT_MS, append=False
-            )
+            try:
+                parsed = msgspec.convert(snapshot, _Saved, from_attributes=True)
+                saved = saved_page(parsed.strokes, parsed.symbols, as_stroke, reread=reread)
+                live.load(saved, _EDIT_MS, append=False)
+            except (msgspec.ValidationError, RefusedError) as error:
+                if isinstance(error, RefusedError) and error.code == "page_full":
+                    raise
+                raise InkError(f"this is not a snapshot: {error}") from None
         return page
 
     @property
