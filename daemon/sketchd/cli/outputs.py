@@ -22,7 +22,7 @@ def check_output(out: Path, source: Path) -> None:
 
 
 def write_outputs(documents: Iterable[str], out: Path, source: Path) -> list[Path]:
-    """One document goes to `out`, and several to numbered files beside it. None appears until all are made."""
+    """One document goes to `out`, and several to numbered files beside it. All appear, or none."""
     with in_file(out):
         folder = TemporaryDirectory(prefix=".sketchd-", dir=out.parent)
     with folder:

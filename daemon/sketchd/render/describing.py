@@ -16,11 +16,10 @@ from sketchd.render.outlines import figure_of, form_of, route_of
 from sketchd.render.plane import Box, Points
 
 _SHAPE_PIXELS = 85  # the side of a square with the area of an editor's default box, 120 by 60
-_LETTER_PIXELS = 13  # the height of a stroke of handwriting that is as legible as an editor's default font
+_LETTER_PIXELS = 12  # the height of a stroke of handwriting that is as legible as an editor's default font
 _SKETCH_PIXELS = 600  # across a page that has neither
 _MARGIN = 20
 _NEAR_BLACK = 48  # of 255 in each channel
-_TEXT_MARGIN = 4  # between text and a connector that ends at it
 
 
 def describe(symbols: Iterable[Symbol], strokes: Iterable[PageStroke]) -> Diagram:
@@ -132,11 +131,7 @@ def _loose_parts(symbols: Iterable[Symbol], ink: Mapping[int, Points]) -> Iterat
 def _bind_connectors(diagram: Diagram) -> None:
     """Text at which a connector ends becomes a node. A link to a symbol that has gone leaves a loose end."""
     named = {end for each in diagram.connectors for end in (each.symbol.source, each.symbol.target)}
-    for text in diagram.texts:
-        if text.symbol.id in named:
-            diagram.nodes.append(
-                Node(text.symbol, text.name, [], text.box.padded(_TEXT_MARGIN), texts=[text])
-            )
+    diagram.nodes += [text.as_node() for text in diagram.texts if text.symbol.id in named]
     diagram.texts = [text for text in diagram.texts if text.symbol.id not in named]
     nodes: dict[int | None, Node] = {node.symbol.id: node for node in diagram.nodes}
     for connector in diagram.connectors:

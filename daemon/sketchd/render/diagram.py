@@ -3,6 +3,7 @@
 Lengths are in pixels: the page is scaled so that its shapes and writing have their usual sizes on a screen.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,9 +13,10 @@ import numpy as np
 from sketchd.ink.drawing import TEXT
 from sketchd.protocol import Symbol
 from sketchd.render.forms import Form, form_of_box
-from sketchd.render.plane import Box, Points, along_bezier, heading, smooth_pieces
+from sketchd.render.plane import Box, Points, along_bezier, heading, nearest_on, smooth_pieces
 
 _BARB = complex(-10, 4.5)  # from the tip of an arrow that points to the right
+_TEXT_MARGIN = 4
 
 
 class Trace(NamedTuple):
@@ -44,6 +46,10 @@ class Text(Part):
 
     def move(self, shift: complex) -> None:
         self.box, self.ink = self.box.moved(shift), moved(self.ink, shift)
+
+    def as_node(self) -> "Node":
+        """For a connector to end at."""
+        return Node(self.symbol, self.name, [], self.box.padded(_TEXT_MARGIN), texts=[self])
 
 
 @dataclass(eq=False, slots=True)
@@ -96,6 +102,11 @@ class Connector(Part):
     def tip(self, side: int) -> complex:
         """Side 0 is its tail, and side 1 is its head."""
         return self.route[-side]
+
+    def gap(self, side: int) -> float:
+        """From that tip to the outline of its node."""
+        tip, node = self.tip(side), self.ends[side]
+        return abs(nearest_on(node.outline(), tip) - tip) if node else math.inf
 
     def reverse(self) -> None:
         self.route.reverse()

@@ -80,6 +80,16 @@ class Form(NamedTuple):
         return complex(offset.real / self.size.real + 0.5, offset.imag / self.size.imag + 0.5)
 
     @property
+    def quarters(self) -> int:
+        """The whole number of quarter turns that is nearest to its direction."""
+        return round(cmath.phase(self.direction) / (math.pi / 2))
+
+    def levelled(self) -> "Form":
+        """The same box, with its width within 45 degrees of level."""
+        size = complex(self.size.imag, self.size.real) if self.quarters % 2 else self.size
+        return Form("rectangle", self.centre, size, self.direction / 1j**self.quarters)
+
+    @property
     def box(self) -> Box:
         """Before it is turned, as editors store it."""
         return Box(self.centre - self.size / 2, self.centre + self.size / 2)

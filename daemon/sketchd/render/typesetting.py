@@ -20,6 +20,7 @@ _HEADING = 0.5  # the size of type that looks like handwriting, as a share of th
 _LETTER_WIDTH = 0.56  # in sizes of the type, which is a little over the mean of a sans-serif font
 _USABLE = {"diamond": 0.75, "ellipse": 0.85, "triangle": 0.6}  # the share of a form's box that text may take
 _USUALLY_USABLE = 0.92
+_MOST_SPREAD = 1.7  # of the blocks of one label: their extent over the sum of their sizes
 _MOST_OFFSET = 2.5  # of a label from its shape's middle, in heights of its lines
 _FORBIDDEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # by XML, or by terminals
 
@@ -62,14 +63,15 @@ def words_of(texts: Sequence[Text], unread: str | None = None) -> str:
 def label_of(owner: Node | Connector) -> Setting | None:
     """All its text as one label, if all is typed and it is written in one place. Or else each is apart."""
     texts = owner.texts
-    if isinstance(owner, Node) and not (texts or owner.ink or owner.symbol.geometry):
+    if isinstance(owner, Node) and not (texts or owner.ink or owner.form or owner.figure):
         # Its ink has gone, so only its label can tell what it is.
         return _fitted(legible(owner.symbol.label), owner.box.centre, owner.box.size, _LABEL_SIZE, None)
     if not texts or not all(text.words for text in texts):
         return None
     words, box = words_of(texts), Box.around(corner for text in texts for corner in text.box)
     line = max(box.size.imag / (words.count("\n") + 1), _LABEL_SIZE)
-    if box.size.imag > 2 * sum(text.box.size.imag for text in texts):
+    packed = _MOST_SPREAD * sum(text.box.size for text in texts)
+    if box.size.real > packed.real or box.size.imag > packed.imag:
         return None
     if isinstance(owner, Connector):
         return _fitted(

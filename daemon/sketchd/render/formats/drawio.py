@@ -19,6 +19,7 @@ _Style = dict[str, object]
 _LAYER = "1"
 _INK_STEP = 1.5  # pixels
 _PEN = 1.5
+_EMPTY_BLOCK = b"\0\0\0\xff\xff"  # of a deflate stream
 _STYLES: dict[str, _Style] = {
     "rectangle": {"rounded": 0},
     "ellipse": {"shape": "ellipse", "perimeter": "ellipsePerimeter"},
@@ -75,17 +76,14 @@ def _node_cells(node: Node) -> Iterator[Element]:
 
 
 def _form_style(form: Form) -> tuple[_Style, Box]:
-    quarters = round(cmath.phase(form.direction) / (math.pi / 2))
+    level, has_inset = form.levelled(), form.kind == "cylinder" or "fixedSize" in _STYLES[form.kind]
     style = _STYLES[form.kind] | {
-        "direction": _DIRECTIONS[quarters],
-        "rotation": round(math.degrees(cmath.phase(form.direction)) - 90 * quarters, 2) or None,
-        "size": _number(abs(form.inset))
-        if form.kind == "cylinder" or "fixedSize" in _STYLES[form.kind]
-        else None,
+        "direction": _DIRECTIONS[form.quarters],
+        "rotation": round(math.degrees(cmath.phase(level.direction)), 2) or None,
+        "size": _number(abs(form.inset)) if has_inset else None,
         "flipH": 1 if form.inset < 0 else None,
     }
-    size = complex(form.size.imag, form.size.real) if quarters % 2 else form.size
-    return style, form._replace(size=size).box
+    return style, level.box
 
 
 def _connector_cells(connector: Connector) -> Iterator[Element]:
@@ -182,6 +180,8 @@ def _stencil(ink: Sequence[Trace], box: Box) -> str:
         f'<linecap cap="round"/><linejoin join="round"/>{"".join(steps)}</foreground></shape>'
     )
     packed = zlib.compress(shape.encode(), level=1, wbits=-zlib.MAX_WBITS)
+    while len(packed) % 3:  # base64 would end in "=", at which maxGraph cuts a style's value short
+        packed = _EMPTY_BLOCK + packed
     return f"stencil({base64.b64encode(packed).decode()})"
 
 

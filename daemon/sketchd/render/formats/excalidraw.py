@@ -84,10 +84,7 @@ def _node_elements(node: Node, arrows: list[_Element]) -> Iterator[_Element]:
 def _frame(node: Node) -> Form:
     """What its arrows bind to. It is within 45 degrees of level, since its label turns with it."""
     frame = node.frame
-    quarters = round(cmath.phase(frame.direction) / (math.pi / 2))
-    size = complex(frame.size.imag, frame.size.real) if quarters % 2 else frame.size
-    kind = frame.kind if frame.kind in _OWN_KINDS else "rectangle"
-    return Form(kind, frame.centre, size, frame.direction / 1j**quarters)
+    return frame.levelled()._replace(kind=frame.kind if frame.kind in _OWN_KINDS else "rectangle")
 
 
 def _connector_elements(connector: Connector) -> Iterator[_Element]:

@@ -2,13 +2,20 @@
 
 from sketchd.render.diagram import Diagram
 from sketchd.render.tidying.arranging import arrange
+from sketchd.render.tidying.evening import even_out
 from sketchd.render.tidying.junctions import find_junctions
-from sketchd.render.tidying.routing import route
+from sketchd.render.tidying.routing import release_far_ends, route
+from sketchd.render.tidying.wires import connect_wires
 
 
 def tidy(diagram: Diagram, *, in_place: bool = False) -> None:
     """With `in_place`, shapes and text stay where they are, and a connector ends where it meets another."""
     junctions = find_junctions(diagram, in_place=in_place)
-    shifts = {} if in_place else arrange(diagram)
+    release_far_ends(diagram, junctions)
+    even_out(diagram)
+    shifts = {}
+    if not in_place:
+        connect_wires(diagram)
+        shifts = arrange(diagram)
     route(diagram, junctions, shifts, in_place=in_place)
     diagram.is_tidied = True

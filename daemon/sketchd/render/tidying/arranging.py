@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from sketchd.render.diagram import Diagram, Node, box_of, moved
-from sketchd.render.forms import nearest_form
 from sketchd.render.neighbours import touching
 from sketchd.render.plane import Box, heading, stretched
 from sketchd.render.tidying.agreement import Leeway, agree
+from sketchd.render.tidying.wires import WIRE
 
 # These are small enough that a difference which was meant survives, since people exaggerate those.
-_MOST_CORNER_SHIFT = 0.06  # of a polygon's diagonal, to become one of the editors' symmetric forms
 _MOST_RESIZE = 0.1  # of a shape's width or height
 _MOST_MOVE = 0.2  # likewise
 _MOST_MOVE_PIXELS = 24
@@ -25,8 +24,6 @@ _AXES = 1, 1j
 def arrange(diagram: Diagram) -> dict[Node, complex]:
     """Returns how far each shape has moved. One that touches other ink is part of a picture, and stays."""
     rooms = _rooms(diagram)
-    for node in diagram.nodes:
-        _make_symmetric(node)
     _resize(rooms)
     nodes = list(rooms)
     across, down = (_aligned(diagram, rooms, axis) for axis in _AXES)
@@ -50,9 +47,11 @@ def _rooms(diagram: Diagram) -> dict[Node, complex]:
     ]
     obstacles = [node.box for node in diagram.nodes] + [box for box in others if abs(box.size) > _SCRAP]
     probes = [node.box.padded(_MOST_MOVE_PIXELS / _ROOM_SHARE) for node in diagram.nodes]
+    # A gate's place is fixed by its several wires, none of which is aimed at its middle.
+    wired = {end for each in diagram.connectors if each.symbol.label == WIRE for end in each.ends}
     rooms = {}
     for own, (node, near) in enumerate(zip(diagram.nodes, touching(probes, obstacles), strict=True)):
-        if node.is_text:
+        if node.is_text or node in wired:
             continue
         gaps = [_clearance(node.box, obstacles[index]) for index in near if index != own]
         x, y = (
@@ -72,13 +71,6 @@ def _clearance(box: Box, obstacle: Box) -> complex:
     if max(gaps.real, gaps.imag) <= 0:
         return 0
     return complex(gaps.real, free) if gaps.real > gaps.imag else complex(free, gaps.imag)
-
-
-def _make_symmetric(node: Node) -> None:
-    if len(node.figure) == 1 and (line := node.figure[0])[0] == line[-1]:
-        node.form = nearest_form(line[:-1].tolist(), _MOST_CORNER_SHIFT)
-        if node.form:
-            node.figure, node.box = [], Box.around_lines(node.form.lines())
 
 
 def _resize(rooms: dict[Node, complex]) -> None:

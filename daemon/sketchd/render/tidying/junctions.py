@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sketchd.render.diagram import Connector, Diagram
 from sketchd.render.neighbours import touching
-from sketchd.render.plane import Box, foot_on, nearest_on
+from sketchd.render.plane import Box, foot_on
 
 _TOUCH = 12  # pixels between a tip and a shaft that it was meant to meet
 _MOST_GAP = 40  # likewise, if the links already say that both lead to the same shape
@@ -46,7 +46,7 @@ def _contacts(diagram: Diagram) -> Iterator[tuple[Connector, int, Connector]]:
     if not any(any(connector.ends) for connector in routed):
         return
     legs = [(connector, leg) for connector in routed for leg in pairwise(connector.route)]
-    tips = [(connector, side, _gap(connector, side)) for connector in routed for side in (0, 1)]
+    tips = [(connector, side, connector.gap(side)) for connector in routed for side in (0, 1)]
     tips = [tip for tip in tips if tip[2] > _TOUCH / 2]
     probes = [Box(each.tip(side), each.tip(side)).padded(min(gap, _MOST_GAP)) for each, side, gap in tips]
     found = touching(probes, [Box.around(leg) for _, leg in legs])
@@ -60,11 +60,6 @@ def _contacts(diagram: Diagram) -> Iterator[tuple[Connector, int, Connector]]:
             to_tips = [abs(host.tip(end) - tip) for end in (0, 1) if host.ends[end]]
             if host is not connector and gap < min(reach, _NEARER * min([shape_gap, *to_tips])):
                 yield connector, side, host
-
-
-def _gap(connector: Connector, side: int) -> float:
-    tip, shape = connector.tip(side), connector.ends[side]
-    return abs(nearest_on(shape.outline(), tip) - tip) if shape else float("inf")
 
 
 def _way_on(

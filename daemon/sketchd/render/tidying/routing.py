@@ -16,6 +16,7 @@ _NEAR_MIDDLE = 0.45  # within which a leg was aimed at the middle of a flat side
 _NEAR_POINT = 0.7  # or at the point of a diamond or the top of an ellipse
 _MOST_ASIDE = 0.85  # at which a leg may meet it
 _MOST_SLIDE = 12  # pixels that a leg may be moved sideways, so as not to miss its shape
+_MOST_STRETCH = 25  # pixels
 _POINTED = frozenset({"diamond", "ellipse"})
 _GLANCING = 3  # a leg is not extended by over this many times its tip's gap to the outline,
 _LEAST_REACH = 30  # or these pixels
@@ -30,6 +31,16 @@ class _Port(NamedTuple):
     urgency: float  # to meet the middle. A leg that misses a point, or a small shape's middle, looks worst
 
 
+def release_far_ends(diagram: Diagram, junctions: Sequence[Junction]) -> None:
+    """A link is a guess. A plain line that joins no two things is not stretched far on the strength of it."""
+    hosted = {connector for junction in junctions for connector in (junction.connector, junction.host)}
+    for connector in diagram.connectors:
+        if connector.route and not (connector.heads or all(connector.ends) or connector in hosted):
+            for side, end in enumerate(connector.ends):
+                if end and not end.is_text and connector.gap(side) > _MOST_STRETCH:
+                    connector.ends[side] = None
+
+
 def route(
     diagram: Diagram, junctions: Sequence[Junction], shifts: Mapping[Node, complex], *, in_place: bool
 ) -> None:
@@ -38,7 +49,11 @@ def route(
     drawn = {connector: list(connector.route) for connector in routed if connector.texts}
     on_hosts = {(junction.connector, junction.side) for junction in junctions}
     shapes = {
-        connector: [None if (connector, side) in on_hosts else connector.ends[side] for side in (0, 1)]
+        connector: [
+            # An end at text stays where it is, since text has no outline.
+            None if (connector, side) in on_hosts or (end and end.is_text) else end
+            for side, end in enumerate(connector.ends)
+        ]
         for connector in routed
     }
     for connector in routed:

@@ -17,6 +17,7 @@ _MOST_DRIFT = 0.45  # of a leg's length
 _LEAST_SQUARE = 0.7  # of a route's length. The rest may be rounded corners
 _HOOK = 12  # pixels, for a leg at which the pen only landed or lifted
 _HOOK_SHARE = 0.4  # and its share of the longest leg
+_CORNER = math.radians(35)  # a lesser turn is part of a curve
 _WOBBLE = 0.05  # of a connector's length
 
 
@@ -43,12 +44,18 @@ def straighten(connector: Connector) -> None:
     """Arcs and curves are left alone, since that is what they were recognised as."""
     if connector.symbol.label in ("arc", "curve"):
         return
-    route, is_joined = connector.route, any(connector.ends)
+    route, is_joined = connector.route, any(end and not end.is_text for end in connector.ends)
     corners = simplified(np.array(route), min(_WOBBLE * length(route), _DRIFT))
     if square := _squared(route, is_joined) or _squared(corners, is_joined):
         connector.route, connector.is_curved = square, False
-    elif len(corners) == 2 or not connector.is_curved:
+    elif len(corners) == 2 or not (connector.is_curved or _is_rounded(corners)):
         connector.route, connector.is_curved = _with_level_legs(corners), False
+
+
+def _is_rounded(corners: list[complex]) -> bool:
+    """A curve that has a sharp corner too comes as a polyline, which must keep its many vertices."""
+    legs = np.diff(corners)
+    return bool((np.abs(np.angle(legs[1:] * legs[:-1].conj())) < _CORNER).any())
 
 
 def _nearest_axis(leg: tuple[complex, complex]) -> complex:
