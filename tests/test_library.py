@@ -33,13 +33,14 @@ def filled(**options):
     return page
 
 
-def test_the_manuals_examples_print_what_they_say(tmp_path):
-    manual = (Path(__file__).parents[1] / "docs/library.md").read_text()
+@pytest.mark.parametrize(("name", "least"), [("library.md", 6), ("editing.md", 2)])
+def test_the_manuals_examples_print_what_they_say(tmp_path, name, least):
+    manual = (Path(__file__).parents[1] / "docs" / name).read_text()
     code = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     promised = re.findall(r"print\(.*  # (.*)", code)
     write_ink(tmp_path / "page.ndjson", [[Stroke.from_points(BOX)]])
     assert python(code, cwd=tmp_path).splitlines() == promised
-    assert len(promised) > 5
+    assert len(promised) >= least
 
 
 def test_importing_loads_nothing_heavy_and_using_it_opens_no_socket():

@@ -247,3 +247,13 @@ def test_in_a_lesson_undo_drops_the_drawing_and_leaves_the_page(model):
     rig.draw(star)
     rig.lessons.wake(700)
     assert (rig.taught, rig.symbols()) == ([[star]], [("ellipse", "provisional")])
+
+
+def test_barrel_buttons_undo_and_redo(model):
+    rig = Rig(model, stylus="undo", stylus2="redo")
+    rig.draw(stroke("rectangle"))
+    drawn = rig.page.symbols()
+    rig.send(PRESS, RELEASE)
+    assert rig.symbols() == []
+    rig.send(events.ButtonChanged(0, "stylus2", True))
+    assert rig.page.symbols() == drawn
