@@ -8,7 +8,7 @@ from sketchd.client import PageCopy
 from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.library.functions import as_model
-from sketchd.page import page as page_module
+from sketchd.page import editor
 from sketchd.page.ink import Entry
 from sketchd.page.links import linker as linker_module
 from sketchd.page.links.symbol_index import SymbolIndex
@@ -216,7 +216,7 @@ def test_a_committed_symbol_keeps_its_links_and_can_still_be_named(board):
 
 
 def test_a_link_to_a_trimmed_symbol_is_dropped(board, monkeypatch):
-    monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 2)
+    monkeypatch.setattr(editor, "MAX_PEN_PAGE_STROKES", 2)
     board.box(0)
     arrow = board.arrow(4 + 1j, 8 + 1j)
     board.box(50)
@@ -269,7 +269,7 @@ def test_links_depend_on_what_is_there_and_not_on_how_it_came(board, seed):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_messages_add_up_and_no_open_link_dangles(board, monkeypatch, seed):
-    monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 15)
+    monkeypatch.setattr(editor, "MAX_PEN_PAGE_STROKES", 15)
     rng, page = random.Random(seed), board.page
     edits = [*[lambda: scribble(board, rng)] * 12, page.pause, page.commit, *[lambda: page.undo(0)] * 2]
     for _ in range(200):

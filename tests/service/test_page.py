@@ -12,7 +12,7 @@ from service.harness import shape, stroke, topics
 from sketchd.client import PageCopy
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.model.examples import Example
-from sketchd.page import page as page_module
+from sketchd.page import editor
 from sketchd.page.gestures import gestures_in
 from sketchd.page.ink import Entry
 from sketchd.page.page import LivePage
@@ -301,8 +301,8 @@ def test_the_eraser_takes_what_it_touches(page, path, erases):
 
 @pytest.mark.parametrize(("limit", "value"), [("STROKES", 2), ("POINTS", 250)])
 def test_a_full_page_refuses_an_app_and_makes_room_for_a_pen(page, events, monkeypatch, limit, value):
-    monkeypatch.setattr(page_module, f"MAX_PAGE_{limit}", value)
-    monkeypatch.setattr(page_module, f"MAX_PEN_PAGE_{limit}", value)
+    monkeypatch.setattr(editor, f"MAX_PAGE_{limit}", value)
+    monkeypatch.setattr(editor, f"MAX_PEN_PAGE_{limit}", value)
     rectangles = [stroke("rectangle", (100 * place, 0)) for place in range(3)]
     page.add(rectangles[0], 0)
     page.add(rectangles[1], 0)
@@ -316,7 +316,7 @@ def test_a_full_page_refuses_an_app_and_makes_room_for_a_pen(page, events, monke
 
 
 def test_committed_symbols_cannot_pile_up_behind_erased_ink(page, monkeypatch):
-    monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 3)
+    monkeypatch.setattr(editor, "MAX_PEN_PAGE_STROKES", 3)
     for _ in range(10):
         page.draw(stroke("star"), 0)
         page.commit()
@@ -326,7 +326,7 @@ def test_committed_symbols_cannot_pile_up_behind_erased_ink(page, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_events_add_up_to_the_page_and_a_commit_is_final(model, monkeypatch, seed):
-    monkeypatch.setattr(page_module, "MAX_PEN_PAGE_STROKES", 12)
+    monkeypatch.setattr(editor, "MAX_PEN_PAGE_STROKES", 12)
     rng = random.Random(seed)
     copy, committed = PageCopy(), set()
 

@@ -5,38 +5,28 @@ methods of `Canvas`, and an app the others. A gesture that an app altered or cut
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sketchd.features.boxes import box_of
 from sketchd.ink.drawing import Stroke
 from sketchd.model.scoring import Model
-from sketchd.page.announcing import changes_since
 from sketchd.page.canvas import Canvas
 from sketchd.page.document import Document
+from sketchd.page.editor import Editor, Step
 from sketchd.page.eraser import touched_strokes
 from sketchd.page.gestures import gestures_in, taps_in
-from sketchd.page.history import History
-from sketchd.page.ink import Entry, Room
-from sketchd.page.loading import Loader
+from sketchd.page.ink import Entry
 from sketchd.page.saved import SavedPage
-from sketchd.page.scratch import is_scribble, scratched_out
 from sketchd.page.settling import REACHED, Occasion, has_moved_on
-from sketchd.page.slicing import BetweenSlices, carry_on, in_slices
+from sketchd.page.slicing import BetweenSlices, carry_on
 from sketchd.protocol import (
-    MAX_PAGE_POINTS,
-    MAX_PAGE_STROKES,
-    MAX_PAGE_SYMBOLS,
-    MAX_PEN_PAGE_POINTS,
-    MAX_PEN_PAGE_STROKES,
     MIN_PEN_SYMBOL_MM,
     GestureRejected,
     Matrix,
-    PageCleared,
     PageEvent,
     PageSettings,
     PageStroke,
@@ -45,18 +35,8 @@ from sketchd.protocol import (
     Ref,
     RefusedError,
     Rejection,
-    StrokeErased,
     require_one,
 )
-
-TRIM_SHARE = 0.1  # of a full page goes at once, so that trimming is rare
-
-
-class Step(NamedTuple):
-    """The outcome of an undo or a redo."""
-
-    done: bool = False
-    stroke: int | None = None  # if the edit was the drawing of one
 
 
 @dataclass(slots=True)
@@ -81,9 +61,9 @@ class LivePage(Canvas):
         self.is_in_mm = is_in_mm
         self._emit = emit
         self._document = Document(model, settings, MIN_PEN_SYMBOL_MM if is_in_mm else 0.0, between_slices)
-        self.history = History()
+        self._editor = Editor(self._document, emit)
+        self.history = self._editor.history
         self._ink, self._symbols = self._document.ink, self._document.symbols
-        self._loader = Loader(self._document)
         self._since_pause = _SincePause(0)
         self._clears_on_next_stroke = False
 
@@ -133,11 +113,7 @@ class LivePage(Canvas):
         super().pen_down()
 
     def draw(self, stroke: Stroke, now_ms: float) -> None:
-        """A pen cannot be refused, so a full page forgets its oldest ink."""
-        while not Room(MAX_PEN_PAGE_STROKES, MAX_PEN_PAGE_POINTS).holds(self._document.usage, [stroke]):
-            known = self._document.known_strokes()
-            self._emit_all(self._document.forget(known[: int(len(known) * TRIM_SHARE) + 1]))
-            self._end_history()
+        self._editor.trim_for(stroke)
         self._since_pause.pen_has_drawn = True
         self._add(Entry(stroke, is_by_pen=True))
         self._pen_up(now_ms)
@@ -152,8 +128,8 @@ class LivePage(Canvas):
 
     def rub_out(self, path: Stroke, now_ms: float) -> None:
         if touched := touched_strokes(path, self._ink.boxed()):
-            with self._edit():
-                self._emit_all(self._document.erase(touched))
+            with self._editor.edit():
+                self._editor.publish(self._document.erase(touched))
             self._await_pause(now_ms)
 
     def take_back(self, now_ms: float) -> None:
@@ -164,7 +140,7 @@ class LivePage(Canvas):
 
     def start_again(self) -> None:
         self._clear()
-        self._end_history()
+        self._editor.end_history()
 
     def end_file_drawing(self) -> None:
         self.pause()
@@ -178,19 +154,19 @@ class LivePage(Canvas):
         self._is_held, self._pause_at_ms = True, math.inf
 
     def add(self, stroke: Stroke, now_ms: float, ref: Ref | None = None) -> int:
-        _require_room(self._document.usage, [stroke])
+        self._editor.require_room([stroke])
         stroke_id = self._add(Entry(stroke, ref))
         self._is_held = False
         self._note_app_edit(now_ms)
         return stroke_id
 
     def erase(self, stroke_ids: Collection[int], now_ms: float, symbol_ids: Collection[int] = ()) -> None:
-        with self._edit(by_app_at_ms=now_ms):
-            self._emit_all(self._document.erase(stroke_ids, symbol_ids))
+        with self._apps_edit(now_ms):
+            self._editor.publish(self._document.erase(stroke_ids, symbol_ids))
 
     def move(self, stroke_ids: Collection[int], matrix: Matrix, now_ms: float) -> None:
-        with self._edit(by_app_at_ms=now_ms):
-            self._emit_all(self._document.move(stroke_ids, matrix))
+        with self._apps_edit(now_ms):
+            self._editor.publish(self._document.move(stroke_ids, matrix))
 
     def undo(self, now_ms: float) -> Step:
         return self._apps_step(now_ms, is_undo=True)
@@ -204,14 +180,14 @@ class LivePage(Canvas):
 
     def clear_undoably(self, now_ms: float) -> None:
         self._interrupt_pen()
-        with self._edit(is_clear=True):
+        with self._editor.edit(is_clear=True):
             self._clear()
         self._idle_since_ms = now_ms  # `clear_ms` will end the history
 
     def transcribe(self, symbol_id: int, text: str, confidence: float | None, now_ms: float) -> None:
         """Typed text, which has no confidence, is an edit. A reader's transcript is none."""
-        with self._edit(by_app_at_ms=now_ms):
-            self._emit_all(self._document.transcribe(symbol_id, text, confidence))
+        with self._apps_edit(now_ms):
+            self._editor.publish(self._document.transcribe(symbol_id, text, confidence))
 
     def can_correct(self, stroke_ids: Collection[int]) -> bool:
         return self._document.can_correct(stroke_ids)
@@ -229,33 +205,25 @@ class LivePage(Canvas):
 
     def correct(self, stroke_ids: Collection[int], label: str, now_ms: float) -> int | None:
         """Returns the id of the symbol that the strokes now are, if they are one."""
-        with self._edit(by_app_at_ms=now_ms):
-            self._emit_all(self._document.correct(stroke_ids, label))
+        with self._apps_edit(now_ms):
+            self._editor.publish(self._document.correct(stroke_ids, label))
             corrected = self._symbols.holding(stroke_ids)
             self._advance([self._symbols[symbol_id] for symbol_id in corrected], "corrected")
         return next(iter(corrected), None)
 
     def load(self, saved: SavedPage, now_ms: float, *, append: bool) -> list[int]:
         """Returns the new ids of the strokes."""
-        if strokes := [entry.stroke for entry in saved.strokes.values()]:
-            _require_room(self._document.usage if append else Room(0, 0), strokes)
-        if len(saved.symbols) + append * len(self._symbols) > MAX_PAGE_SYMBOLS:
-            raise RefusedError("page_full", f"a page holds {MAX_PAGE_SYMBOLS:,} symbols")
-        self._loader.check(saved, append=append)
+        self._editor.check_load(saved, append=append)
         self._interrupt_pen()
         if not append:
             self._clear_if_used()
-            self._loader = Loader(self._document)
         if saved.is_read or self.settings.mode == "gesture":
             self.settle()
-        self._end_history()
-        stroke_ids, events = self._loader.load(saved)
-        self._end_history()
+        stroke_ids = self._editor.load(saved, append=append)
         self._since_pause.first_stroke = self._ink.next_id
         if self.settings.mode == "diagram" and self._symbols.in_state("provisional"):
             self._await_pause(now_ms)
         self._idle_since_ms, self._pen_was_last = math.inf, False  # `clear_ms` waits for the next edit
-        self._emit_all(events)
         return stroke_ids
 
     # Settling
@@ -280,7 +248,7 @@ class LivePage(Canvas):
             self._advance(self._symbols.in_state("provisional", "settled"), "commit")
             self._document.freeze()
         self.flush()
-        self._end_history()
+        self._editor.end_history()
 
     def settle(self) -> None:
         """Settle every symbol and commit none, whatever the mode."""
@@ -305,7 +273,7 @@ class LivePage(Canvas):
         gestures = gestures_in(drawing, taps, self._symbols.in_state("provisional"), self.settings)
         if isinstance(gestures, str) and 0 < len(taps) < len(drawing):
             # Only now, since a tap may be part of a symbol, as is the dot of a question mark.
-            self._emit_all(self._document.pass_over(taps))
+            self._editor.publish(self._document.pass_over(taps))
             return gestures_in(drawing, taps, self._symbols.in_state("provisional"), self.settings)
         return gestures
 
@@ -328,67 +296,31 @@ class LivePage(Canvas):
     # What all edits share
 
     def _add(self, entry: Entry) -> int:
-        with self._edit():
-            if scratched := self._scratched_out_by(entry.stroke):
-                stroke_id = self._ink.entries.new_id()
-                self._emit(PageStroke(stroke_id, entry.stroke.points(), entry.ref))
-                erased = (
-                    each for each in self._document.erase(scratched) if not isinstance(each, PageUpdated)
-                )
-                self._emit_all((StrokeErased(stroke_id), *erased))
-            else:
-                stroke_id, events = self._document.add(entry)
-                self._emit_all((self._ink.describe(stroke_id), *events))
+        with self._editor.edit():
+            stroke_id = self._editor.add(entry, may_scratch_out=self.settings.scratch_out)
+            if stroke_id in self._ink:
                 self._advance(self._left_behind_by(stroke_id), "moved_on")
             if self.settings.mode == "diagram":
                 self._since_pause.first_stroke = self._ink.next_id
             self._emit(PageUpdated(stroke_id))
         return stroke_id
 
-    def _scratched_out_by(self, stroke: Stroke) -> list[int]:
-        if self.settings.scratch_out and is_scribble(stroke):
-            return scratched_out(stroke, self._ink.boxed())
-        return []
-
     def _clear(self) -> None:
-        self._document.clear()
-        self._loader = Loader(self._document)
+        self._editor.clear()
         self._stop_waiting()
-        self._emit(PageCleared())
 
     def _step(self, now_ms: float, *, is_undo: bool) -> Step:
-        self.history.note(self._document.take_patch())
-        if (earlier := self.history.step(self._document.restore, is_undo=is_undo)) is None:
-            return Step()
-        self._emit_all(changes_since(earlier, self._ink, self._symbols))
-        self._await_pause(now_ms)
-        # Drawing is the only edit that adds a stroke, and it changes no other.
-        drawn = (
-            each
-            for each in earlier.strokes
-            if (each not in self._ink if is_undo else not earlier.strokes[each])
-        )
-        return Step(True, next(drawn, None))
+        if (step := self._editor.step(is_undo=is_undo)).done:
+            self._await_pause(now_ms)
+        return step
 
     def _apps_step(self, now_ms: float, *, is_undo: bool) -> Step:
         step = self._step(now_ms, is_undo=is_undo)
         self._since_pause.is_altered |= step.done
         return step
 
-    @contextmanager
-    def _edit(self, *, by_app_at_ms: float | None = None, is_clear: bool = False) -> Iterator[None]:
-        """All that changes inside it is one step of history. If nothing does, there was no edit."""
-        self.history.note(self._document.take_patch())
-        yield
-        if patch := self._document.take_patch():
-            patch.is_clear = is_clear
-            self.history.record(patch)
-            if by_app_at_ms is not None:
-                self._note_app_edit(by_app_at_ms)
-
-    def _end_history(self) -> None:
-        self._document.take_patch()
-        self.history.end()
+    def _apps_edit(self, now_ms: float) -> AbstractContextManager[None]:
+        return self._editor.edit(then=lambda: self._note_app_edit(now_ms))
 
     def _note_app_edit(self, now_ms: float) -> None:
         self._since_pause.is_altered = True
@@ -401,14 +333,4 @@ class LivePage(Canvas):
     def _clear_if_used(self) -> None:
         if not self._document.is_empty:
             self._clear()
-        self._end_history()
-
-    def _emit_all(self, events: Iterable[PageEvent]) -> None:
-        for event in in_slices(events, 64, self._document.between_slices):
-            self._emit(event)
-
-
-def _require_room(used: Room, strokes: Sequence[Stroke]) -> None:
-    if not Room(MAX_PAGE_STROKES, MAX_PAGE_POINTS).holds(used, strokes):
-        limits = f"{MAX_PAGE_STROKES:,} strokes and {MAX_PAGE_POINTS:,} points"
-        raise RefusedError("page_full", f"a page holds {limits}: erase some, clear it or use another")
+        self._editor.end_history()

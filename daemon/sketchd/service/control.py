@@ -9,7 +9,8 @@ from msgspec.structs import asdict, replace
 from sketchd import protocol
 from sketchd.errors import SketchdError
 from sketchd.ink.drawing import Drawing
-from sketchd.page.page import LivePage, Step
+from sketchd.page.editor import Step
+from sketchd.page.page import LivePage
 from sketchd.page.saved import saved_page
 from sketchd.page.settings import label_complaint
 from sketchd.page.whole import read_isolated
