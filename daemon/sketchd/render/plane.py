@@ -101,6 +101,12 @@ def first_hit(lines: Sequence[Points], origin: complex, direction: complex) -> c
     return origin + float(ahead.min()) * direction if len(ahead) else None
 
 
+def surrounds(line: Points, point: complex) -> bool:
+    """Whether the polyline is closed, and winds round the point."""
+    spokes = line - point
+    return bool(line[0] == line[-1] and abs(np.angle(spokes[1:] * spokes[:-1].conj()).sum()) > np.pi)
+
+
 def evenly(line: Points, legs: int) -> Points:
     """The polyline again, with vertices at equal steps along it."""
     travel = np.append(0, np.abs(np.diff(line)).cumsum())

@@ -21,6 +21,7 @@ _LETTER_WIDTH = 0.56  # in sizes of the type, which is a little over the mean of
 _USABLE = {"diamond": 0.75, "ellipse": 0.85, "triangle": 0.6}  # the share of a form's box that text may take
 _USUALLY_USABLE = 0.92
 _MOST_SPREAD = 1.7  # of the blocks of one label: their extent over the sum of their sizes
+_MOST_TILT = math.sin(math.radians(12))  # of a shape, since editors turn its label with it
 _MOST_OFFSET = 2.5  # of a label from its shape's middle, in heights of its lines
 _FORBIDDEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")  # by XML, or by terminals
 
@@ -78,7 +79,7 @@ def label_of(owner: Node | Connector) -> Setting | None:
             words, box.centre, complex(max(box.size.real, 200), math.inf), _LABEL_SIZE, texts[0].colour
         )
     frame = owner.frame
-    is_level = abs(frame.direction.real * frame.direction.imag) < 0.2 or frame.kind == "ellipse"
+    is_level = abs(frame.levelled().direction.imag) < _MOST_TILT
     if abs((box.centre - owner.box.centre).imag) > _MOST_OFFSET * line or not is_level:
         return None
     usable = _USABLE.get(frame.kind, _USUALLY_USABLE)

@@ -63,11 +63,11 @@ def _cells(diagram: Diagram) -> Iterator[Element]:
 
 def _node_cells(node: Node) -> Iterator[Element]:
     """Its handwriting and other ink are its children, and so move with it."""
-    name, frame, label = f"symbol-{node.name}", node.frame, label_of(node)
-    if node.form:
-        style, box = _form_style(node.form)
+    name, box, label = f"symbol-{node.name}", _frame(node).levelled().box, label_of(node)
+    if node.form and _frame(node) is node.form:
+        style = _form_style(node.form)
     else:
-        style, box = _UNSEEN if node.is_text else {"shape": _stencil(node.traces(), frame.box)}, frame.box
+        style = _UNSEEN if node.is_text else {"shape": _stencil(node.traces(), box)}
     yield _vertex(name, _LAYER, box, {"strokeColor": node.colour} | style, label)
     for text in [] if label else node.texts:
         yield from _text_cell(text, name, box.low, suffix="-text" if node.is_text else "")
@@ -75,15 +75,21 @@ def _node_cells(node: Node) -> Iterator[Element]:
         yield _ink_cell(f"{name}-ink", node.marks, name, box.low)
 
 
-def _form_style(form: Form) -> tuple[_Style, Box]:
-    level, has_inset = form.levelled(), form.kind == "cylinder" or "fixedSize" in _STYLES[form.kind]
-    style = _STYLES[form.kind] | {
+def _frame(node: Node) -> Form:
+    """A form that is both flipped and on its side becomes a stencil, since versions disagree on its points."""
+    form = node.form
+    return form if form and not (form.inset < 0 and form.quarters % 2) else form_of_box(node.box)
+
+
+def _form_style(form: Form) -> _Style:
+    has_inset = form.kind == "cylinder" or "fixedSize" in _STYLES[form.kind]
+    return _STYLES[form.kind] | {
         "direction": _DIRECTIONS[form.quarters],
-        "rotation": round(math.degrees(cmath.phase(level.direction)), 2) or None,
+        "anchorPointDirection": 0 if form.quarters else None,  # connectors' places do not turn with that
+        "rotation": round(math.degrees(cmath.phase(form.levelled().direction)), 2) or None,
         "size": _number(abs(form.inset)) if has_inset else None,
         "flipH": 1 if form.inset < 0 else None,
     }
-    return style, level.box
 
 
 def _connector_cells(connector: Connector) -> Iterator[Element]:
@@ -110,7 +116,7 @@ def _connector_cells(connector: Connector) -> Iterator[Element]:
     ):
         geometry.append(_point(connector.tip(side), f"{role}Point"))
         if end:
-            bindings[role], place = f"symbol-{end.name}", _constraint(end.frame, connector.tip(side))
+            bindings[role], place = f"symbol-{end.name}", _constraint(_frame(end), connector.tip(side))
             style |= {
                 f"{prefix}X": round(place.real, 4),
                 f"{prefix}Y": round(place.imag, 4),
@@ -129,8 +135,8 @@ def _connector_cells(connector: Connector) -> Iterator[Element]:
 
 
 def _constraint(frame: Form, tip: complex) -> complex:
-    """Where on a shape a connector is fixed. draw.io turns and flips that place along with the shape."""
-    place = frame.local(tip)
+    """Where on a shape a connector is fixed. draw.io rotates and flips that place along with the shape."""
+    place = frame.levelled().local(tip)
     return 1 - place.conjugate() if frame.inset < 0 else place
 
 

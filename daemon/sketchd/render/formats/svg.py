@@ -29,6 +29,9 @@ class _Picture:
     def __init__(self, diagram: Diagram) -> None:
         self._diagram = diagram
         self._settings = dict(_settings(diagram))
+        self._owners: dict[Part, object] = {
+            text: owner.name for owner in diagram.owners() for text in owner.texts if text.name != owner.name
+        }
         self._extent = _extent(diagram, self._settings.values())
         longer = max(self._extent.size.real, self._extent.size.imag)
         self._zoom = max(_LEAST_PIXELS / longer, 1) if longer else 1
@@ -73,12 +76,20 @@ class _Picture:
         geometry = part.symbol.geometry
         return geometry.path if geometry and not self._diagram.is_tidied else None
 
+    def _named(self, part: Part) -> str:
+        links = {"parent": self._owners.get(part, part.symbol.parent)}
+        if isinstance(part, Connector):
+            source, target = (end and end.name for end in part.ends)
+            links = {"source": source, "target": target}
+        data = (f' data-{role}="symbol-{name}"' for role, name in links.items() if name is not None)
+        return f'id="symbol-{part.name}"{"".join(data)}'
+
     def _path(self, part: Node | Connector | Text, data: str) -> str:
         looks = _painted(part.colour)
         if isinstance(part, Connector) and part.is_dashed:
             looks += f' stroke-dasharray="{_DASH_PIXELS * self._pixel:.3g}"'
         title = escape(printable(part.symbol.label))
-        return f'<path {_named(part)}{looks} d="{escape(data)}"><title>{title}</title></path>'
+        return f'<path {self._named(part)}{looks} d="{escape(data)}"><title>{title}</title></path>'
 
     def _text(self, text: Text, setting: Setting) -> str:
         """It is scaled into place, since browsers do not draw type whose size in any units is very small."""
@@ -88,7 +99,7 @@ class _Picture:
             for row, line in enumerate(setting.lines)
         )
         return (
-            f'<text {_named(text)} transform="translate({self._points([setting.centre])}) '
+            f'<text {self._named(text)} transform="translate({self._points([setting.centre])}) '
             f'scale({self._diagram.pixel:.5g})" font-family="sans-serif" font-size="{setting.size}" '
             f'text-anchor="middle" stroke="none" fill="{escape(setting.colour or "black")}">'
             f"{''.join(lines)}</text>"
@@ -163,15 +174,6 @@ def _extent(diagram: Diagram, settings: Iterable[Setting]) -> Box:
     ink = [*diagram.all_marks(), *(trace for connector in diagram.connectors for trace in connector.ink)]
     lines = [trace.points for trace in ink] + ([np.array(corners)] if corners else [])
     return Box.around_lines(lines) if lines else Box(0, 0)
-
-
-def _named(part: Node | Connector | Text) -> str:
-    links = {role: str(named) for role, named in part.symbol.links.items()}
-    if isinstance(part, Connector):
-        links = {role: end.name for role, end in zip(("source", "target"), part.ends, strict=True) if end}
-    return f'id="symbol-{part.name}"' + "".join(
-        f' data-{role}="symbol-{name}"' for role, name in links.items()
-    )
 
 
 def _painted(colour: str | None) -> str:

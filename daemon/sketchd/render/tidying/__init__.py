@@ -3,6 +3,7 @@
 from sketchd.render.diagram import Diagram
 from sketchd.render.tidying.arranging import arrange
 from sketchd.render.tidying.evening import even_out
+from sketchd.render.tidying.handwriting import share_out
 from sketchd.render.tidying.junctions import find_junctions
 from sketchd.render.tidying.routing import release_far_ends, route
 from sketchd.render.tidying.wires import connect_wires
@@ -15,6 +16,7 @@ def tidy(diagram: Diagram, *, in_place: bool = False) -> None:
     even_out(diagram)
     shifts = {}
     if not in_place:
+        share_out(diagram)
         connect_wires(diagram)
         shifts = arrange(diagram)
     route(diagram, junctions, shifts, in_place=in_place)

@@ -87,13 +87,13 @@ def _attach(
     arrivals: Counter[tuple[Node | None, complex]],
 ) -> None:
     if connector.is_square:
-        ports = [
-            _port(shape, connector.tip(side) + shifts[side], direction, arrivals[shape, direction] == 1)
-            if shape
-            else None
-            for side, shape in enumerate(ends)
-            for direction in [_arrival(connector, side)]
-        ]
+        ports: list[_Port | None] = [None, None]
+        is_joined = all(end and not end.is_text for end in connector.ends)
+        for side, shape in enumerate(ends):
+            direction = _arrival(connector, side)
+            # Legs that arrive side by side would lie on one another, and a loose end may point at something.
+            is_free = arrivals[shape, direction] == 1 and (is_joined or len(connector.route) > 2)
+            ports[side] = shape and _port(shape, connector.tip(side) + shifts[side], direction, is_free)
         _slide_legs(connector, ports, shifts)
     else:
         for side in 0, 1:
@@ -108,8 +108,8 @@ def _sideways(direction: complex) -> complex:
     return 1j if abs(direction.real) > abs(direction.imag) else 1
 
 
-def _port(shape: Node, tip: complex, direction: complex, is_alone: bool) -> _Port:
-    """Legs that arrive side by side keep their places, or they would lie on one another."""
+def _port(shape: Node, tip: complex, direction: complex, is_free: bool) -> _Port:
+    """Only a leg that `is_free` may slide to the middle."""
     axis = _sideways(direction)
     middle, half = (shape.box.centre / axis).real, (shape.box.size / axis).real / 2
     is_pointed = shape.form is not None and shape.form.kind in _POINTED
@@ -119,7 +119,7 @@ def _port(shape: Node, tip: complex, direction: complex, is_alone: bool) -> _Por
     return _Port(
         middle - _MOST_ASIDE * half,
         middle + _MOST_ASIDE * half,
-        middle if is_aimed and is_alone and is_clean else None,
+        middle if is_aimed and is_free and is_clean else None,
         is_pointed + 1 / (1 + half),
     )
 

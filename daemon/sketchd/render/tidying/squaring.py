@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchd.render.diagram import Connector
-from sketchd.render.plane import heading, length, simplified
+from sketchd.render.plane import foot_on, heading, length, simplified
 
 _JOINED_SLOPE = math.sin(math.radians(15))  # of a leg that was meant to be level, between shapes
 _ELBOW_SLOPE = math.sin(math.radians(22))  # likewise, where a right angle shows what was meant
@@ -19,6 +19,7 @@ _HOOK = 12  # pixels, for a leg at which the pen only landed or lifted
 _HOOK_SHARE = 0.4  # and its share of the longest leg
 _CORNER = math.radians(35)  # a lesser turn is part of a curve
 _WOBBLE = 0.05  # of a connector's length
+_BOW = 0.08  # likewise
 
 
 class _Run(NamedTuple):
@@ -46,10 +47,18 @@ def straighten(connector: Connector) -> None:
         return
     route, is_joined = connector.route, any(end and not end.is_text for end in connector.ends)
     corners = simplified(np.array(route), min(_WOBBLE * length(route), _DRIFT))
+    if connector.is_curved and _is_bowed(route):
+        return
     if square := _squared(route, is_joined) or _squared(corners, is_joined):
         connector.route, connector.is_curved = square, False
     elif len(corners) == 2 or not (connector.is_curved or _is_rounded(corners)):
         connector.route, connector.is_curved = _with_level_legs(corners), False
+
+
+def _is_bowed(route: list[complex]) -> bool:
+    """Whether it is one shallow arch, which is too high to be a careless straight line."""
+    height = max(foot_on((route[0], route[-1]), point).gap for point in route)
+    return len(_runs(list(pairwise(route)))) == 1 and height > max(_BOW * length(route), _DRIFT)
 
 
 def _is_rounded(corners: list[complex]) -> bool:
