@@ -79,7 +79,7 @@ def test_any_strokes_of_a_xopp_can_be_replaced(folder, name, ink, data):
     write, unit = FORMATS[name]
     (folder / name).write_bytes(write(ink))
     chosen = data.draw(st.permutations(range(len(ink))))[::2]
-    new = {index: [[(index, 1), (2, 3)]] * data.draw(st.integers(0, 2)) for index in chosen}
+    new = {index: [[(index, 1), (2, 3), (index, 1)]] * data.draw(st.integers(1, 2)) for index in chosen}
     replacements = [Replacement([index], np.multiply(lines, unit)) for index, lines in new.items()]
     write_xopp(folder / name, folder / "out.xopp", [replacements])
     expected = [line for index, points in enumerate(ink) for line in new.get(index, [points])]

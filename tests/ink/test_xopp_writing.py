@@ -52,10 +52,10 @@ def test_only_the_replaced_strokes_change(tmp_path):
 
 
 def test_a_shape_takes_its_longest_strokes_looks_and_its_first_strokes_audio(tmp_path):
-    first = xournal_stroke([[0, 0], [1, 1]], ts=1500, fn="é&amp;.ogg")
+    first = xournal_stroke([[0, 0], [1, 1]], color="blue", ts=1500, fn="é&amp;.ogg")
     longest = xournal_stroke(SCRAWL, color="blue", width="3 1 2", fill=128, capStyle="butt", ts=9, fn="b.ogg")
     shape = Replacement([0, 1], [SQUARE[:2] * MM, SQUARE * MM], dashed=True)
-    root = ElementTree.fromstring(rewritten(tmp_path, xournal(xournal_page(first, longest)), [[shape]]))
+    root = ElementTree.fromstring(rewritten(tmp_path, xournal(xournal_page("", first + longest)), [[shape]]))
     shared = {"tool": "pen", "color": "blue", "capStyle": "butt", "ts": "1500", "fn": "é&.ogg"}
     assert [[stroke.attrib for stroke in layer] for layer in root.iter("layer")] == [
         [],
@@ -64,6 +64,20 @@ def test_a_shape_takes_its_longest_strokes_looks_and_its_first_strokes_audio(tmp
             shared | {"width": "3 1.5 1.5 1.5 1.5", "fill": "128"},
         ],
     ]
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [xournal_stroke(SCRAWL) + xournal_stroke(SCRAWL, color="red")],
+        [xournal_stroke(SCRAWL), xournal_stroke(SCRAWL)],
+        [xournal_stroke(SCRAWL) + xournal_stroke([[0, 0], [130, 0]])],
+    ],
+    ids=["two colours", "two layers", "a ruled line"],
+)
+def test_ink_that_one_clean_line_would_misrepresent_stays(tmp_path, layers):
+    content = xournal(xournal_page(*layers))
+    assert rewritten(tmp_path, content, [[Replacement([0, 1], [SQUARE[:2]])]]) == content
 
 
 def test_a_zip_keeps_its_other_members(tmp_path):

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 class Replacement(NamedTuple):
-    """A clean shape, in the colour, width and layer of the longest stroke that it replaces."""
+    """A clean shape, which looks like the longest stroke that it replaces."""
 
     strokes: Sequence[int]  # one or more of the drawing's, which no other replacement names
     polylines: Sequence[ArrayLike]  # each (points, 2), in millimetres as the drawing is
@@ -46,6 +46,7 @@ _Edit = tuple[Element, str]  # and the XML that takes its place
 def write_xopp(source: Path, out: Path, pages: Iterable[Iterable[Replacement]]) -> None:
     """`pages` has the replacements for each drawing of `source`, in order. `out` appears whole or not at all.
 
+    A replacement is passed over if its strokes differ in colour or layer, or if it would redraw a ruled line.
     Backgrounds that are attached beside `source` are copied beside `out`.
     """
     edits, backgrounds = _edits(source, out, iter(pages))
@@ -74,8 +75,12 @@ def _edits(
     backgrounds: list[Element] = []
     for page in _pages(source):
         strokes = pen_strokes(page)
+        layers = {stroke: layer for layer in page.children for stroke in layer.children}
         for indices, polylines, dashed in next(pages, ()):
-            edits += _replaced([strokes[index] for index in indices], polylines, dashed)
+            old = [strokes[index] for index in indices]
+            # Ink of two colours or layers was meant to be told apart, which one shape could not show.
+            if len({(stroke.attributes.get("color"), layers[stroke]) for stroke in old}) == 1:
+                edits += _replaced(old, [np.asarray(line) / MM_PER_POINT for line in polylines], dashed)
         backgrounds += page.named("background")
     edits += _relinked(backgrounds, source.parent.resolve(), out.parent.resolve())
     return sorted(edits, key=lambda edit: edit[0].start), backgrounds
@@ -86,13 +91,16 @@ def _pages(source: Path) -> Iterator[Element]:
         yield from pages_of(file)
 
 
-def _replaced(strokes: list[Element], polylines: Sequence[ArrayLike], dashed: bool) -> list[_Edit]:
+def _replaced(strokes: list[Element], polylines: list[NDArray[np.float64]], dashed: bool) -> list[_Edit]:
     longest = max(strokes, key=lambda stroke: np.hypot(*np.diff(points_of(stroke), axis=0).T).sum())
+    # Only the ruler leaves just two points. Its lines are straight already, and end where they were put.
+    if len(points_of(longest)) == 2 and not dashed and not any(map(_is_closed, polylines)):
+        return []
     # A click on the shape plays the audio from where its first stroke with any was drawn.
     heard = next((stroke for stroke in strokes if stroke.attributes.get("fn")), longest)
     audio = {key: value for key, value in heard.attributes.items() if key in ("ts", "fn")}
     clean = "\n".join(
-        _stroke(np.asarray(polyline) / MM_PER_POINT, longest, audio, dashed=dashed and index == 0)
+        _stroke(polyline, longest, audio, dashed=dashed and index == 0)
         for index, polyline in enumerate(polylines)
     )
     return [(stroke, clean if stroke is longest else "") for stroke in strokes]
@@ -106,13 +114,17 @@ def _stroke(xy: NDArray[np.float64], like: Element, audio: Mapping[str, str], *,
     widths = [pen_width, *[pressed_width] * (len(xy) - 1 if pressed_width else 0)]
     old = like.attributes
     optional = {
-        "fill": old.get("fill") if len(xy) > 2 and np.allclose(xy[0], xy[-1]) else None,
+        "fill": old.get("fill") if _is_closed(xy) else None,
         "capStyle": old.get("capstyle"),
         "style": old.get("style") or ("dash" if dashed else None),
     }
     attributes = {"tool": "pen", **audio, "color": old.get("color", "black"), "width": _spelt(widths)}
     attributes |= {key: value for key, value in optional.items() if value}
     return f"<stroke {_listed(attributes)}>{_spelt(xy.flat)}</stroke>"
+
+
+def _is_closed(xy: NDArray[np.float64]) -> bool:
+    return len(xy) > 2 and np.allclose(xy[0], xy[-1])
 
 
 def _relinked(backgrounds: list[Element], old_folder: Path, new_folder: Path) -> Iterator[_Edit]:
