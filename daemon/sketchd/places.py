@@ -55,7 +55,7 @@ class Places:
         default = self.default_endpoint(name)
         try:
             moved = tomllib.loads(self.config.read_text(encoding="utf-8-sig")).get(name)
-        except (OSError, ValueError):  # a bad config is for the daemon and `doctor` to explain
+        except (OSError, ValueError, RecursionError):  # a bad config is for the daemon or `doctor` to explain
             return default
         return moved if moved and isinstance(moved, str) and is_vacant(default) else default
 

@@ -36,6 +36,8 @@ def test_a_config_of_the_old_example_script_is_an_actions_file_even_if_windows_s
     [
         ("", "there is no action"),
         ("[commands\n", "line 1"),
+        pytest.param("a = " + "[" * 2000, "maximum recursion depth", id="deep"),
+        pytest.param("a = " + "9" * 5000, "has 5000 digits", id="long"),
         ("cooldown = 1\n" + STAR, "did you mean 'cooldown_ms'"),
         ("settle_ms = 1\n" + STAR, "'settle_ms' in [page]"),
         ("cooldown_ms = -1\n" + STAR, "`cooldown_ms`"),

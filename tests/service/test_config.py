@@ -44,6 +44,8 @@ def test_every_example_in_the_shipped_config_is_valid(read, places):
         ('[buttons]\nstylus = "explode"', "`buttons.stylus`"),
         ("\n\nmodel = ", "config.toml: Invalid value"),
         (b"\xff", "utf-8"),
+        pytest.param("a = " + "[" * 2000, "config.toml: maximum recursion depth", id="deep"),
+        pytest.param("a = " + "9" * 5000, "has 5000 digits", id="long"),
     ],
 )
 def test_a_mistake_is_named(read, text, message):

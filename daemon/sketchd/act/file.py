@@ -109,7 +109,7 @@ def read_actions(path: Path) -> ActionsFile:
         raise ActError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise ActError(f"{path}: this is not UTF-8 text: save it as that") from None
-    except (ActError, tomllib.TOMLDecodeError) as error:
+    except (ActError, ValueError, RecursionError) as error:
         raise ActError(f"{path}: {error}") from None
     return file
 

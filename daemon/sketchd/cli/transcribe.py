@@ -31,7 +31,7 @@ def transcribe(
     import signal
     from contextlib import suppress
 
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    logging.getLogger("sketchd").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         model = required_text_model(text_model)

@@ -1,7 +1,7 @@
 """manifest.json: what a model folder holds, and the checksums that show it is whole."""
 
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -19,6 +19,9 @@ FileName = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9-]+\.(npz|onnx)\Z")]
 class StoredPart(msgspec.Struct, frozen=True):
     file: FileName
     sha256: str
+
+
+_T = TypeVar("_T")
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -61,10 +64,7 @@ def encode_manifest(manifest: Manifest) -> bytes:
 
 
 def decode_header(content: bytes) -> Header:
-    try:
-        header = msgspec.json.decode(content, type=Header)
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise ModelError(f"manifest.json is damaged or is not sketchd's ({error})") from None
+    header = _decode(content, Header)
     if header.format != FORMAT:
         raise ModelError("manifest.json is not sketchd's")
     return header
@@ -79,13 +79,24 @@ def decode_manifest(content: bytes) -> Manifest:
     for kind, found, newest in versions:
         if not 1 <= found <= newest:
             raise ModelError(f"it has {kind} version {found} but this sketchd reads up to {newest}")
-    fields = msgspec.json.decode(content)
+    fields = _decode(content, dict[str, Any])
     if fields.get("checksum") != _checksum(fields):
         raise ModelError("manifest.json is damaged: it does not match its checksum")
     try:
-        return msgspec.convert(from_version_1(fields) if header.format_version == 1 else fields, Manifest)
+        fields = from_version_1(fields) if header.format_version == 1 else fields
+    except (KeyError, TypeError, ValueError):
+        raise ModelError("manifest.json is damaged: its recipe is not one of format version 1") from None
+    try:
+        return msgspec.convert(fields, Manifest)
     except msgspec.ValidationError as error:
         raise ModelError(f"it needs a newer sketchd ({error})") from None
+
+
+def _decode(content: bytes, kind: type[_T]) -> _T:
+    try:
+        return msgspec.json.decode(content, type=kind)
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise ModelError(f"manifest.json is damaged or is not sketchd's ({error})") from None
 
 
 def _checksum(fields: dict[str, Any]) -> str:

@@ -107,7 +107,7 @@ def read_setup(source: ConfigSource) -> tuple[Config, Catalogue]:
 def _parse(path: Path) -> Config:
     try:
         config = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Config)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise ConfigError(f"{path}: {explain(str(error), _TABLES)}") from None
 
     def beside_config(name: str) -> str:
