@@ -9,7 +9,7 @@ demo: .venv/daemon-installed
 view: .venv/view-installed
 	$(BIN)/sketchd view
 
-test: lint examples/node_modules
+test: lint examples/node_modules tests/render/consumers/node_modules
 	$(BIN)/pytest
 
 lint: .venv/dev-installed
@@ -28,6 +28,10 @@ test-aarch64: .venv/daemon-installed
 # Without npm, the test of the Node.js example is skipped.
 examples/node_modules: examples/package.json
 	-command -v npm && cd examples && npm install --silent --no-package-lock --ignore-scripts && touch node_modules
+
+# Likewise for the tests that open exports in Excalidraw, maxGraph and Mermaid.
+tests/render/consumers/node_modules: $(wildcard tests/render/consumers/*.js*)
+	-command -v npm && cd $(@D) && npm install --silent --no-package-lock --ignore-scripts --no-audit && npm run --silent build && touch node_modules
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

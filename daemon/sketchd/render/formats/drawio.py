@@ -76,7 +76,7 @@ def _node_cells(node: Node) -> Iterator[Element]:
 
 
 def _frame(node: Node) -> Form:
-    """A form that is both flipped and on its side becomes a stencil, since versions disagree on its points."""
+    """A form that is flipped and on its side becomes a stencil, since versions disagree on its points."""
     form = node.form
     return form if form and not (form.inset < 0 and form.quarters % 2) else form_of_box(node.box)
 

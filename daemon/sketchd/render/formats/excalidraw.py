@@ -151,12 +151,10 @@ def _freehand(name: str, ink: Sequence[Trace]) -> Iterator[_Element]:
     for index, (points, colour) in enumerate(ink):
         steps = math.ceil(np.abs(np.diff(points)).sum() / _INK_STEP)
         points = evenly(points, max(1, min(steps, max(_MOST_INK_GROWTH * len(points), _LEAST_INK_POINTS))))
-        element = _linear(f"{name}-{index}", "freedraw", points, colour)
-        yield element | {
+        yield _linear(f"{name}-{index}", "freedraw", points, colour) | {
             "strokeWidth": _INK_PEN,
             "pressures": [0.5] * len(points),
             "simulatePressure": False,
-            "lastCommittedPoint": element["points"][-1],  # or else it stops the stroke short
         }
 
 
