@@ -178,3 +178,12 @@ def test_after_a_change_of_filter_no_other_label_comes_in(bundled):
         heard = Heard(bundled, strokes)
         heard.document.reader.restrict(["star"], 0)
         assert {symbol.label for symbol in heard.erase([erased]).found} <= {"star"}
+
+
+def test_a_long_page_keeps_only_its_recent_ink_awake_and_reads_the_same(bundled, monkeypatch):
+    strokes = synthetic_page(2, 40).strokes
+    whole = Heard(bundled, strokes)
+    monkeypatch.setattr("sketchd.page.reading.reader._MOST_AWAKE", 60)
+    heard = Heard(bundled, strokes)
+    assert heard.document.reader.awake <= 60 < len(strokes) / 1.5
+    assert shapes(heard.symbols.values()) == shapes(whole.symbols.values())

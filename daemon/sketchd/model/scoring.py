@@ -37,7 +37,7 @@ class Model:
         """`labels`, and then the taught ones, which may include NO_SYMBOL."""
         return tuple(dict.fromkeys(self.labels + self.taught.labels))
 
-    @property
+    @cached_property
     def all_labels(self) -> tuple[str, ...]:
         """All that a symbol may have."""
         labels = dict.fromkeys(self.labels + self.manifest.shapeless + self.taught.labels)

@@ -44,6 +44,8 @@ def strokes_of(pieces: Sequence[Piece]) -> tuple[int, ...]:
 
 def parts_of(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None:
     """None if they add up to whole strokes."""
+    if all(piece.is_whole for piece in pieces):  # as nearly always
+        return None
     held: list[Piece] = []
     for piece in pieces:
         if held and held[-1].stroke_id == piece.stroke_id and held[-1].last == piece.first:

@@ -30,6 +30,7 @@ from sketchd.page.symbols import make_symbols, parts_of, strokes_of
 from sketchd.protocol import Symbol
 
 _LEAST_NEWS = 0.05  # a smaller move in confidence is not worth a message
+_MOST_AWAKE = 1_000  # strokes, at 3 kB each. Waking the recent ink again costs as much as ten strokes
 _FEW_STROKES = 8  # each one that leaves the reading changes the context of some twenty others
 _WOKEN_AT_ONCE = 32  # strokes, which make one slice of a long edit
 
@@ -97,6 +98,8 @@ class Reader:
         self._open.difference_update(stroke_ids, self._strokes_of(self._symbols.holding(stroke_ids)))
 
     def add(self, stroke_id: int) -> Change:
+        if self.awake >= _MOST_AWAKE:
+            self.restart()
         resumed = [each for each in self._to_open if each in self._ink and not self._is_fixed(each)]
         self._to_open = []
         self._open.update(resumed)
@@ -160,7 +163,7 @@ class Reader:
             seeds |= self._wake(wanted, is_withheld) & self._open
             wanted = self._connected(seeds, torn)
             if all(map(self._reading.holds, wanted)):
-                self._open.update(stroke_id for stroke_id in wanted if not is_withheld(stroke_id))
+                self._open |= wanted
                 return self._differences(wanted, torn)
 
     def _wake(self, stroke_ids: Iterable[int], is_withheld: Callable[[int], bool]) -> set[int]:

@@ -66,8 +66,12 @@ class Reading:
 
     def candidates_holding(self, stroke_ids: Iterable[int]) -> dict[int, Candidate]:
         """The chosen ones, by their first unit."""
-        chosen = filter(None, map(self._holder, self._units_of(stroke_ids)))
-        return {candidate.units[0]: candidate for candidate in chosen}
+        chosen, units = {}, self._units_of(stroke_ids)
+        while units:
+            if candidate := self._holder(units.pop()):
+                chosen[candidate.units[0]] = candidate
+                units.difference_update(candidate.units)
+        return chosen
 
     def add(self, strokes: Mapping[int, Stroke]) -> None:
         """They are in order, and each takes the place in the order of drawing that its id gives it."""
@@ -195,8 +199,8 @@ class Reading:
 
     def _choose(self, chosen: _Chosen, candidates: Iterable[Candidate]) -> None:
         for candidate in candidates:
-            for unit in candidate.units:
-                self._earlier.setdefault(unit, self._holder(unit))
+            for unit in set(candidate.units).difference(self._earlier):
+                self._earlier[unit] = self._holder(unit)
             chosen.update(dict.fromkeys(candidate.units, candidate))
 
     def _release(self, chosen: _Chosen, units: Iterable[int]) -> set[int]:
