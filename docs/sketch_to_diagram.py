@@ -19,7 +19,8 @@ from sketchd_training.synthesis import glyphs
 from sketchd_training.synthesis.curves import stroke_of
 from sketchd_training.synthesis.hand import Hand
 
-sys.path[0] = str(Path(__file__).parents[1] / "tests")  # in place of docs/, whose view.py would hide a folder
+sys.path.pop(0)  # docs/view.py would hide tests/view
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from render.editors import open_editor, show
 from sketching import succeed, write_ink
 from view.browsing import chromium
@@ -52,7 +53,8 @@ PAGE = """<!doctype html><body style="margin: 0; display: flex; gap: 24px; paddi
 <style>svg {{ width: 520px; height: {height}px; display: block }}</style>
 <div><p>Synthetic ink</p>{ink}</div>
 <div><p><code>sketchd tidy</code>, open in Excalidraw</p>
-<img width="{width}" style="border: 1px solid #ccc; border-radius: 8px" src="data:image/png;base64,{editor}">"""
+<img width="{width}" style="border: 1px solid #ccc; border-radius: 8px"
+  src="data:image/png;base64,{editor}">"""
 
 
 def sketch(rng: np.random.Generator) -> list[np.ndarray]:

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -61,8 +62,9 @@ class Form(NamedTuple):
         }
         return [[complex(*corner) for corner in corners[self.kind]]]
 
+    @lru_cache(maxsize=256)  # noqa: B019, since a form is only a few numbers
     def lines(self) -> list[Points]:
-        """Its contours in place, as polylines."""
+        """Its contours in place, as polylines. They are shared, so do not change them."""
         flat = [
             [
                 point
@@ -103,13 +105,11 @@ def form_of_box(box: Box) -> Form:
 def nearest_form(corners: Sequence[complex], most_shift: float) -> Form | None:
     """For a clockwise polygon, the most nearly level form that moves no corner by over this share of it."""
     allowed = most_shift * abs(Box.around(corners).size)
-    fitting = [
-        form
-        for form in _guesses(corners)
-        if min(form.size.real, form.size.imag) > allowed
-        and all(np.abs(form.lines()[0] - corner).min() <= allowed for corner in corners)
-    ]
-    return min(fitting, key=lambda form: round(_tilt(form), 3), default=None)
+    for form in sorted(_guesses(corners), key=lambda form: round(_tilt(form), 3)):
+        shifts = np.abs(form.lines()[0] - np.array(corners)[:, None]).min(axis=1)
+        if shifts.max() <= allowed < min(form.size.real, form.size.imag):
+            return form
+    return None
 
 
 def _tilt(form: Form) -> float:
