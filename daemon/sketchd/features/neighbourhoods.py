@@ -5,9 +5,9 @@ partners do: they are the units drawn just before and just after it, and the nea
 """
 
 from collections.abc import Collection, Iterable
-from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sketchd.features.arrays import Floats, Indices, grow
 from sketchd.features.boxes import diagonals
@@ -48,14 +48,12 @@ class Neighbourhoods:
     def rows(self, units: Indices) -> Floats:
         """The unit's own values, then each earlier neighbour's, then each later one's, or zeros for none."""
         sheet, runs = self._sheet, self._runs(units)
-        places = {unit: place for place, unit in enumerate(dict.fromkeys(chain(*runs)))}
-        measured, at = (
-            self._measured(list(places)),
-            np.array([[places[unit] for unit in run] for run in runs]),
-        )
+        in_runs = runs.ravel().tolist()
+        places = {unit: place for place, unit in enumerate(dict.fromkeys(in_runs))}
+        measured, at = self._measured(list(places)), np.array([*map(places.get, in_runs)]).reshape(runs.shape)
         # A pair is kept by its later unit.
         pairs = np.concatenate((measured[at[:, 0]], measured[at[:, 1:], _STEPS]), axis=1)
-        others = np.concatenate((self._earlier[units], np.array(runs)[:, 1:]), axis=1)
+        others = np.concatenate((self._earlier[units], runs[:, 1:]), axis=1)
         neighbours = np.concatenate((sheet.traits[others], pairs), axis=2).reshape(len(units), -1)
         outlines = sheet.outlines[units]
         outlines -= outlines[:, :1]
@@ -69,10 +67,12 @@ class Neighbourhoods:
         is_there = seen != NO_UNIT
         return is_there.sum(axis=1) - 1, (are_outlines(self._sheet.traits[seen]) & is_there).sum(axis=1)
 
-    def _runs(self, units: Indices) -> list[list[int]]:
+    def _runs(self, units: Indices) -> Indices:
         """Each unit and its later neighbours, with NO_UNIT for each that is lacking."""
-        runs = (self._sheet.around(unit, 0, AFTER) for unit in units.tolist())
-        return [run + [NO_UNIT] * (1 + AFTER - len(run)) for run in runs]
+        steps: list[NDArray[np.integer]] = [units]
+        for _ in range(AFTER):
+            steps.append(self._sheet.following.take(steps[-1]))
+        return np.array(steps).T
 
     def _measured(self, units: list[int]) -> Floats:
         """(units, EARLIER, PLACE_VALUES). Pauses are left out, since synthetic ones teach nothing true."""

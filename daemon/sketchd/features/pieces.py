@@ -22,10 +22,7 @@ class Piece(NamedTuple):
     stroke: Stroke
     first: int
     last: int
-
-    @property
-    def is_whole(self) -> bool:
-        return self.last - self.first + 1 == len(self.stroke.xy)
+    is_whole: bool  # stored, since a block of text asks it of each piece at each stroke
 
     def ink(self) -> Stroke:
         if self.is_whole:
@@ -37,10 +34,12 @@ class Piece(NamedTuple):
 def cut(strokes: Sequence[Stroke], ids: Sequence[int], kind: UnitKind) -> list[Piece]:
     """Each stroke's pieces in order, of which only the first begins at point 0."""
     if kind == "strokes":
-        return [Piece(id_, stroke, 0, len(stroke.xy) - 1) for id_, stroke in zip(ids, strokes, strict=True)]
+        return [
+            Piece(id_, stroke, 0, len(stroke.xy) - 1, True) for id_, stroke in zip(ids, strokes, strict=True)
+        ]
     corners = [found for batch in slices(len(strokes), BATCH_STROKES) for found in _corners(strokes[batch])]
     return [
-        Piece(id_, stroke, first, last)
+        Piece(id_, stroke, first, last, not inner)
         for id_, stroke, inner in zip(ids, strokes, corners, strict=True)
         for first, last in pairwise((0, *inner, len(stroke.xy) - 1))
     ]

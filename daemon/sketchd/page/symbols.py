@@ -1,6 +1,7 @@
 """From scored ink to the symbols that users see."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -44,7 +45,7 @@ def strokes_of(pieces: Sequence[Piece]) -> tuple[int, ...]:
 
 def parts_of(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None:
     """None if they add up to whole strokes."""
-    if all(piece.is_whole for piece in pieces):  # as nearly always
+    if all(map(attrgetter("is_whole"), pieces)):  # as nearly always
         return None
     held: list[Piece] = []
     for piece in pieces:
@@ -52,7 +53,7 @@ def parts_of(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None
             held[-1] = held[-1]._replace(last=piece.last)
         else:
             held.append(piece)
-    if all(piece.is_whole for piece in held):
+    if all(piece.last - piece.first + 1 == len(piece.stroke.xy) for piece in held):
         return None
     return tuple((piece.stroke_id, piece.first, piece.last) for piece in held)
 
