@@ -18,6 +18,7 @@ from sketchd.render.plane import Box, Points
 _SHAPE_PIXELS = 85  # the side of a square with the area of an editor's default box, 120 by 60
 _LETTER_PIXELS = 12  # the height of a stroke of handwriting that is as legible as an editor's default font
 _SKETCH_PIXELS = 600  # across a page that has neither
+_LEAST_PIXEL = 1e-30  # so that no coordinate overflows beside ink that is all but a dot
 _MARGIN = 20
 _NEAR_BLACK = 48  # of 255 in each channel
 
@@ -97,7 +98,8 @@ def _pixel(symbols: Sequence[Symbol], ink: Mapping[int, Points], extent: Box) ->
             sides.append(math.sqrt(right - left) * math.sqrt(bottom - top))
     usual = (sides, _SHAPE_PIXELS), (heights, _LETTER_PIXELS)
     guesses = [guess for sizes, pixels in usual if sizes and (guess := median(sizes) / pixels)]
-    return geometric_mean(guesses) if guesses else abs(extent.size) / _SKETCH_PIXELS or 1
+    pixel = geometric_mean(guesses) if guesses else abs(extent.size) / _SKETCH_PIXELS or 1
+    return max(pixel, _LEAST_PIXEL)
 
 
 def _sure_words(symbol: Symbol) -> str | None:

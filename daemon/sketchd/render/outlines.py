@@ -19,6 +19,7 @@ _CORNER = math.radians(45)  # between two chords of a flattened curve, which are
 _CURVE_LEGS = 4, 6, 8, 12, 16, 24, 32, 48, 64  # the counts to try
 _MOST_CURVE_GAP = 1.5  # pixels between a curve and the chords of its route
 _ARC_STEPS = 64
+_MOST_LEGS = 512  # which bounds the cost of a path from a loaded page. A fitted one has fewer
 
 
 def form_of(geometry: Geometry, place: Place, pixel: float) -> Form | None:
@@ -51,9 +52,10 @@ def route_of(geometry: Geometry, place: Place, pixel: float) -> tuple[list[compl
     if geometry.kind == "arc":
         return _curve_route(_along_arc(geometry, place, pixel))
     lines = figure_of(geometry, place)  # the shaft comes before the heads
-    if "C" in geometry.path:
-        return _curve_route(lines[0])
-    return lines[0].tolist() if lines else [], False
+    if not lines or len(lines[0]) < 2:
+        return [], False
+    shaft = lines[0] if len(lines[0]) <= _MOST_LEGS else evenly(lines[0], _MOST_LEGS)
+    return _curve_route(shaft) if "C" in geometry.path else (shaft.tolist(), False)
 
 
 def _curve_route(curve: Points) -> tuple[list[complex], bool]:
@@ -77,8 +79,9 @@ def _along_arc(geometry: Geometry, place: Place, pixel: float) -> Points:
     centre, radii = place(*geometry.centre), complex(*geometry.axes) / pixel
     direction = cmath.rect(1, math.radians(geometry.angle or 0))
     squeeze = complex(radii.imag, radii.real)  # which makes the ellipse a circle
-    first, middle, _ = (
-        heading(0, stretched((place(*vertex) - centre) / direction, squeeze)) for vertex in geometry.vertices
+    first, middle = (
+        heading(0, stretched((place(*vertex) - centre) / direction, squeeze))
+        for vertex in geometry.vertices[:2]
     )
     angles = np.linspace(0, 2 * abs(cmath.phase(middle / first)), _ARC_STEPS + 1) + cmath.phase(first)
     points: Points = centre + direction * (radii.real * np.cos(angles) + 1j * radii.imag * np.sin(angles))

@@ -24,7 +24,7 @@ def even_out(diagram: Diagram) -> None:
 
 
 def _make_symmetric(node: Node) -> None:
-    if len(node.figure) == 1 and (line := node.figure[0])[0] == line[-1]:
+    if len(node.figure) == 1 and len(line := node.figure[0]) > 3 and line[0] == line[-1]:
         node.form = nearest_form(line[:-1].tolist(), _MOST_CORNER_SHIFT)
         node.figure = [] if node.form else node.figure
 

@@ -55,9 +55,14 @@ def _contacts(diagram: Diagram) -> Iterator[tuple[Connector, int, Connector]]:
         gaps = sorted((foot_on(legs[index][1], tip).gap, index) for index in near)
         for gap, index in gaps:
             host = legs[index][0]
-            reach = _MOST_GAP if shape and shape in host.ends else _TOUCH
+            is_shared = shape is not None and shape in host.ends
+            reach = _MOST_GAP if is_shared else _TOUCH
             # Two connectors that stop side by side, short of one shape, do not meet.
-            to_tips = [abs(host.tip(end) - tip) for end in (0, 1) if host.ends[end]]
+            to_tips = [
+                abs(host.tip(end) - tip)
+                for end, node in enumerate(host.ends)
+                if node and (node is shape or not is_shared)
+            ]
             if host is not connector and gap < min(reach, _NEARER * min([shape_gap, *to_tips])):
                 yield connector, side, host
 
