@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZIP_DEFLATED
 
-import skops.io
 from numpy.random import Generator
 
 from sketchd.errors import ModelError
@@ -45,6 +44,8 @@ def check_checkpoint_destination(path: Path) -> None:
 
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    import skops.io  # only here and below, since it imports all of scikit-learn, and PyTorch if it is there
+
     content = {
         "manifest": encode_manifest(checkpoint.manifest),
         "hmms": {name: hmms.to_npz() for name, hmms in checkpoint.hmms.items()},
@@ -60,6 +61,8 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
+    import skops.io
+
     try:
         content = skops.io.load(path, trusted=[*CONVERTERS])
         hmms = {name: Hmms.from_npz(arrays) for name, arrays in content["hmms"].items()}

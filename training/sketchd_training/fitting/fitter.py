@@ -15,7 +15,7 @@ from sketchd_export.estimators.base import Scorer
 from sketchd_training.fitting.training_set import Selection, TrainingSet
 from sketchd_training.workers import Result, in_background
 
-if TYPE_CHECKING:  # workers load this module, and have no use for ONNX or skops
+if TYPE_CHECKING:  # workers load this module, and have no use for ONNX
     from sketchd_export.checkpoint import Checkpoint
 
 NO_FOLD = -1  # leaving it out gives the fit that is kept
