@@ -19,8 +19,10 @@ def data_dir():
 @pytest.fixture
 def little_practice(monkeypatch):
     """Makes training in this process quick, for tests of what it does rather than how well."""
+    from sketchd_training.examples import folds
     from sketchd_training.practice import pages
 
+    monkeypatch.setattr(folds, "FOLDS", 2)  # half the work of four, since each fold is one more fit
     for name, value in ("_MIN_PER_CLASS", 60), ("_MIN_SYMBOLS", 400), ("_PAGE_STROKES", 6000):
         monkeypatch.setattr(pages, name, value)
 

@@ -16,6 +16,8 @@ from sketchd_training.presets import arandjelovic_sezgin, default, jiang_sun
 from sketchd_training.train import train
 from sketching import succeed, write_ink
 
+with_icons = pytest.mark.xdist_group("icons")  # in one process, so that the model is fitted once
+
 
 def figures(model, ink, *options):
     return json.loads(succeed("evaluate", "--json", "--model", model, *options, ink))
@@ -33,33 +35,34 @@ def icons(data_dir, tmp_path_factory):
     return folder / "model"
 
 
+@with_icons
 def test_isolated_icons(icons, data_dir):
     assert figures(icons, data_dir / "nicicon/dev.ndjson.gz", "--no-reject")["class_mean_accuracy"] >= 0.985
 
 
+@with_icons
 def test_pages_of_icons(icons, data_dir):
     assert figures(icons, data_dir / "nicicon-pages/dev.ndjson.gz")["pages"] >= 0.9
 
 
-@pytest.mark.parametrize(
-    ("change", "least"),
-    [
-        (lambda stroke: Stroke(stroke.xy * 37.3 - 9000, stroke.t_ms), 0.99),
-        (lambda stroke: Stroke(stroke.xy), 0.95),
-    ],
-    ids=["in other units", "with no times"],
-)
-def test_pages_read_the_same(icons, data_dir, change, least):
+@with_icons
+def test_pages_read_the_same_in_other_units_and_with_no_times(icons, data_dir):
     model, pages = load_model(icons), list(read_lines(data_dir / "nicicon-pages/dev.ndjson.gz"))[::2]
-    before, after = (
+    before, *changed_readings = (
         {
             (index, symbol.label, symbol.strokes)
             for index, page in enumerate(pages)
             for symbol in read_page(model, Drawing(list(map(changed, page.strokes))))
         }
-        for changed in (lambda stroke: stroke, change)
+        for changed in (
+            lambda stroke: stroke,
+            lambda stroke: Stroke(stroke.xy * 37.3 - 9000, stroke.t_ms),
+            lambda stroke: Stroke(stroke.xy),
+        )
     )
-    assert len(before & after) / len(before | after) >= least
+    in_other_units, with_no_times = (len(before & after) / len(before | after) for after in changed_readings)
+    assert in_other_units >= 0.99
+    assert with_no_times >= 0.95
 
 
 def test_flowcharts(data_dir, tmp_path, little_practice):

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from sketchd.cli import app
+from sketchd.errors import SketchdError
 from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
 from sketchd.page.whole import read_isolated, read_page
@@ -25,6 +27,8 @@ TEMPLATES = {
     "sun": [oval(0.4, 0.4), *(polyline(0.6 * ray, 1.2 * ray, points=9) for ray in RAYS)],
     "<b>é</b> plus": [polyline(1, 1 + 2j), polyline(1j, 2 + 1j)],
 }
+
+with_work = pytest.mark.xdist_group("work")  # in one process, so that the model is fitted once
 
 
 def drawn(label, rng, at=0j):
@@ -54,6 +58,7 @@ def work(tmp_path_factory):
     return folder
 
 
+@with_work
 def test_new_drawings_are_recognised(work):
     fresh = examples(1)
     results = recognized("--model", work / "model", "--isolated", write_ink(work / "test.ndjson", fresh))
@@ -62,6 +67,7 @@ def test_new_drawings_are_recognised(work):
     ]
 
 
+@with_work
 def test_a_model_of_isolated_symbols_segments_a_page(work):
     rng = np.random.default_rng(2)
     page = [stroke for place, label in enumerate(TEMPLATES) for stroke in drawn(label, rng, at=4 * place)]
@@ -70,6 +76,7 @@ def test_a_model_of_isolated_symbols_segments_a_page(work):
     assert [(symbol["label"], len(symbol["strokes"])) for symbol in symbols] == expected
 
 
+@with_work
 def test_exporting_the_checkpoint_gives_the_same_bytes(work):
     succeed("export", work / "fit", "--out", work / "exported")
     assert contents(work / "exported") == contents(work / "model")
@@ -116,15 +123,26 @@ def test_from_pages_it_learns_blocks_of_writing_and_wires_stroke_by_stroke(tmp_p
     assert [(symbol.label, symbol.strokes) for symbol in read_page(load_model(tmp_path), page)] == expected
 
 
-def test_mistakes_are_refused_before_the_long_work(work):
-    ink, out = work / "train.ndjson", work / "unused"
-    assert "holds other files" in refusal("train", ink, "--out", work)
-    assert "something else is there" in refusal("train", ink, "--out", out, "--checkpoint", ink)
-    assert "outside the model folder" in refusal("train", ink, "--out", out, "--checkpoint", out / "fit")
-    assert "is not a folder" in refusal("train", ink, "--out", out, "--checkpoint", ink / "fit")
-    assert "choose from default" in refusal("train", ink, "--out", out, "--preset", "best")
-    assert "--nu does not apply" in refusal("train", ink, "--out", out, "--nu", "0.1")
-    assert "damaged or not sketchd's" in refusal("export", ink, "--out", out)
+def refusal_here(*arguments):
+    """The same as `refusal`, without the seconds that a new process takes to import scikit-learn."""
+    with pytest.raises(SketchdError) as raised:
+        app(list(map(str, arguments)), standalone_mode=False)
+    (line,) = str(raised.value).splitlines()
+    return line
+
+
+def test_mistakes_are_refused_before_the_long_work(tmp_path):
+    ink, out = write_ink(tmp_path / "train.ndjson", examples(0)), tmp_path / "unused"
+    assert "holds other files" in refusal("train", ink, "--out", tmp_path)
+    for cause, *options in [
+        ("something else is there", "--checkpoint", ink),
+        ("outside the model folder", "--checkpoint", out / "fit"),
+        ("is not a folder", "--checkpoint", ink / "fit"),
+        ("choose from default", "--preset", "best"),
+        ("--nu does not apply", "--nu", "0.1"),
+    ]:
+        assert cause in refusal_here("train", ink, "--out", out, *options)
+    assert "damaged or not sketchd's" in refusal_here("export", ink, "--out", out)
     assert not out.exists()
 
 
@@ -197,4 +215,4 @@ def test_with_shapes_a_model_of_one_symbol_also_finds_boxes_and_writing(tmp_path
 )
 def test_with_shapes_refuses_a_near_namesake_and_other_presets(tmp_path, label, options, cause):
     ink = write_ink(tmp_path / "ink.ndjson", [Drawing([oval()], label)] * 5)
-    assert cause in refusal("train", ink, "--with-shapes", *options, "--out", tmp_path / "model")
+    assert cause in refusal_here("train", ink, "--with-shapes", *options, "--out", tmp_path / "model")
