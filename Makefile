@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo view test lint test-vm test-aarch64
+.PHONY: demo view test lint pytest test-vm test-aarch64
 
 demo: .venv/daemon-installed
 	$(BIN)/sketchd demo
@@ -9,8 +9,14 @@ demo: .venv/daemon-installed
 view: .venv/view-installed
 	$(BIN)/sketchd view
 
-test: lint examples/node_modules tests/render/consumers/node_modules
-	$(BIN)/pytest
+test: .venv/dev-installed
+	$(MAKE) --no-print-directory --jobs=2 --keep-going lint pytest
+
+# The tests start hundreds of processes, and each would compile the source anew where Python may not cache it.
+# `nice` leaves a whole core to a job beside them that can use only one, such as the virtual machine.
+pytest: .venv/dev-installed examples/node_modules tests/render/consumers/node_modules
+	$(BIN)/python -m compileall -q daemon training export
+	nice -n 5 $(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadgroup
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
