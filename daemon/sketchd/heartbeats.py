@@ -1,36 +1,35 @@
-"""ZeroMQ's heartbeats, with which each end of a TCP connection learns that the other has gone.
+"""How each end of a TCP connection learns that the other has gone.
 
-A machine that loses power closes nothing, and a subscriber never writes, so it would wait for ever.
-ZeroMQ's own thread sends and answers the pings, so a busy program is not taken for a dead one.
+A machine that loses power closes nothing, and a subscriber never writes, so it would wait for ever. So it
+sends ZeroMQ's pings, which time out at both ends. ZeroMQ's own thread sends and answers them, so a busy
+program is not taken for a dead one.
 
-That thread stops reading while a socket's receive queue is full, and then sees no pings. If it sends pings
-itself meanwhile, libzmq 4.3.5 can abort the process. So each socket that pings has an unlimited queue.
+libzmq 4.3.5 can abort a process that sends or receives pings while its receive queue is full. So pings pass
+only between sockets whose queues have no limit. That rules out the request socket, and pings from the daemon
+to subscribers that did not ask for them. Those connections have the kernel's keepalive probes instead.
 """
 
 import zmq
 
-CLIENT_INTERVAL_MS = 2_000
-# The answer to a ping cancels a client's time to live until its next ping, so the daemon pings less often.
-DAEMON_INTERVAL_MS = 5_000
+INTERVAL_MS = 2_000
 SILENCE_MS = 15_000  # longer than a usual stall of Wi-Fi, and shorter than a reboot
 
-
-def for_client() -> dict[int, int]:
-    """Socket options. After a silence the client connects again, and the daemon hangs up."""
-    return _pinging(CLIENT_INTERVAL_MS, timeout_ms=SILENCE_MS)
-
-
-def for_daemon(*, is_publisher: bool) -> dict[int, int]:
-    """The daemon hangs up only at a client's own time to live: one that does not answer may just be slow."""
-    if is_publisher:
-        return _pinging(DAEMON_INTERVAL_MS, timeout_ms=0)
-    return {zmq.TCP_KEEPALIVE: 1}  # the queue of requests must have a limit, so the kernel probes instead
+# The same 15 s: five of silence, and then five probes two seconds apart.
+_KEEPALIVE: dict[int, int] = {
+    zmq.TCP_KEEPALIVE: 1,
+    zmq.TCP_KEEPALIVE_IDLE: 5,
+    zmq.TCP_KEEPALIVE_INTVL: 2,
+    zmq.TCP_KEEPALIVE_CNT: 5,
+}
 
 
-def _pinging(interval_ms: int, *, timeout_ms: int) -> dict[int, int]:
-    return {
-        zmq.HEARTBEAT_IVL: interval_ms,
-        zmq.HEARTBEAT_TIMEOUT: timeout_ms,  # how long this end waits; 0 is for ever
-        zmq.HEARTBEAT_TTL: SILENCE_MS,  # how long the other end is asked to wait
-        zmq.RCVHWM: 0,
-    }
+def options_for(socket: zmq.Socket[bytes]) -> dict[int, int]:
+    """To be set before it binds or connects over TCP."""
+    if socket.type == zmq.SUB:
+        return {
+            zmq.HEARTBEAT_IVL: INTERVAL_MS,
+            zmq.HEARTBEAT_TIMEOUT: SILENCE_MS,  # after which it connects again
+            zmq.HEARTBEAT_TTL: SILENCE_MS,  # after which the daemon hangs up
+            zmq.RCVHWM: 0,
+        }
+    return _KEEPALIVE | {zmq.RCVHWM: 0} if socket.type == zmq.XPUB else _KEEPALIVE

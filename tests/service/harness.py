@@ -7,8 +7,9 @@ import time
 
 import numpy as np
 import pytest
+import zmq.auth
 
-from sketchd.client import Client, Listener, Subscriber
+from sketchd.client import Client, CurveKeys, Listener, Subscriber
 from sketchd.ink.drawing import Stroke
 from sketchd.protocol import RefusedError
 from sketchd.service.demo_recording import SHAPES, trace
@@ -90,6 +91,20 @@ def code_of(request, *arguments, **keys):
 def free_endpoints():
     with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
         return [f"tcp://127.0.0.1:{server.getsockname()[1]}" for server in (first, second)]
+
+
+def configure_remote(places):
+    """Gives the two endpoints, and the keys of the one listed client."""
+    folder = places.config.parent
+    (folder / "clients").mkdir()
+    server_public, _ = zmq.auth.load_certificate(zmq.auth.create_certificates(folder, "server")[0])
+    friend = zmq.auth.load_certificate(zmq.auth.create_certificates(folder / "clients", "friend")[1])
+    publish, control = free_endpoints()
+    places.config.write_text(
+        f'[remote]\npublish = "{publish}"\ncontrol = "{control}"\n'
+        'secret_key = "server.key_secret"\nclient_keys = "clients"'
+    )
+    return publish, control, CurveKeys(server_public, *friend)
 
 
 def topics(messages):

@@ -4,7 +4,6 @@ import socket
 import threading
 from contextlib import ExitStack, suppress
 
-from service.harness import PATIENCE_S
 from sketchd.places import loopback_address
 
 
@@ -17,16 +16,12 @@ class Relay(ExitStack):
         self.connections = 0
         self._muted = 0  # how many of them, oldest first
         self.target_hung_up = threading.Event()
-        self._pinged = {"client": threading.Event(), "target": threading.Event()}
+        self.pinged = {"client": threading.Event(), "target": threading.Event()}  # by sender; not under CURVE
         _spawn(self._accept)
 
     def mute(self):
         """The present connections pass nothing more, not even their closing. New ones work."""
         self._muted = self.connections
-
-    def wait_for_ping(self, sender):
-        """Until a ping from the "client" or the "target" has been passed on. CURVE would hide it."""
-        assert self._pinged[sender].wait(PATIENCE_S)
 
     def _accept(self):
         while True:
@@ -42,7 +37,7 @@ class Relay(ExitStack):
                 if number > self._muted:
                     sink.sendall(data)
                     if b"\x04PING" in data:
-                        self._pinged[sender].set()
+                        self.pinged[sender].set()
         if sender == "target":
             self.target_hung_up.set()
         if number > self._muted:

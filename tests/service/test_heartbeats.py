@@ -7,13 +7,11 @@ from pathlib import Path
 
 import pytest
 import zmq
-import zmq.auth
 
-from pen.fake_kernel import wait_until
-from service.harness import PATIENCE_S, free_endpoints, shape, until
+from service.harness import PATIENCE_S, configure_remote, shape, until
 from service.relay import Relay
 from sketchd import heartbeats
-from sketchd.client import CurveKeys
+from sketchd.client import Subscriber
 from sketchd.client.connection import connect
 from sketchd.service.binding import bound_locally
 from sketchd.service.publisher import Publisher
@@ -26,8 +24,7 @@ SILENCE_S = 2  # far longer than a busy machine keeps ZeroMQ's thread waiting
 @pytest.fixture
 def stack(monkeypatch):
     """Heartbeats are quick in this process."""
-    monkeypatch.setattr(heartbeats, "CLIENT_INTERVAL_MS", 100)
-    monkeypatch.setattr(heartbeats, "DAEMON_INTERVAL_MS", 250)
+    monkeypatch.setattr(heartbeats, "INTERVAL_MS", 100)
     monkeypatch.setattr(heartbeats, "SILENCE_MS", SILENCE_S * 1000)
     with ExitStack() as stack:
         yield stack
@@ -50,45 +47,23 @@ def unprepared_subscriber(stack, endpoint):
 
 
 def test_a_remote_subscriber_catches_up_after_a_silence(stack, start, places):
-    folder = places.config.parent
-    (folder / "clients").mkdir()
-    server_public, _ = zmq.auth.load_certificate(zmq.auth.create_certificates(folder, "server")[0])
-    friend = zmq.auth.load_certificate(zmq.auth.create_certificates(folder / "clients", "friend")[1])
-    publish, control = free_endpoints()
-    places.config.write_text(
-        f'[remote]\npublish = "{publish}"\ncontrol = "{control}"\n'
-        'secret_key = "server.key_secret"\nclient_keys = "clients"'
-    )
+    *endpoints, keys = configure_remote(places)
     daemon = start()
-    relays = {"publish": stack.enter_context(Relay(publish)), "control": stack.enter_context(Relay(control))}
-    endpoints = {name: relay.endpoint for name, relay in relays.items()}
-    subscriber = daemon.subscriber(**endpoints, keys=CurveKeys(server_public, *friend))
-    relays["control"].mute()
-    wait_until(lambda: relays["control"].connections == 2)  # or a request would wait out its timeout
-    relays["publish"].mute()
+    relays = [stack.enter_context(Relay(endpoint)) for endpoint in endpoints]
+    # Its first request after the silence has to time out.
+    subscriber = stack.enter_context(Subscriber(*(relay.endpoint for relay in relays), keys=keys, timeout=5))
+    for relay in relays:
+        relay.mute()
     daemon.client().stroke(*shape("star"))
     assert len(until(subscriber, "page.loaded")[-1].event.strokes) == 1
 
 
-@pytest.mark.parametrize(("make", "kind"), [(Publisher, zmq.SUB), (RequestSocket, zmq.REQ)])
-def test_the_daemon_hangs_up_on_a_client_that_has_gone(stack, monkeypatch, make, kind):
-    monkeypatch.setattr(heartbeats, "DAEMON_INTERVAL_MS", 1000 * PATIENCE_S)  # see its comment
-    _, relay = serving(stack, make)
-    stack.enter_context(connect(kind, relay.endpoint, {}, None))
-    relay.wait_for_ping("client")
+def test_the_daemon_hangs_up_on_a_subscriber_that_has_gone(stack):
+    _, relay = serving(stack, Publisher)
+    stack.enter_context(connect(zmq.SUB, relay.endpoint, {}, None))
+    assert relay.pinged["client"].wait(PATIENCE_S)
     relay.mute()
     assert relay.target_hung_up.wait(PATIENCE_S)
-
-
-def test_a_subscriber_that_sets_nothing_connects_again(stack):
-    server, relay = serving(stack, Publisher)
-    subscriber = unprepared_subscriber(stack, relay.endpoint)
-    subscriber.subscribe("topic")
-    assert server.recv() == b"\x01topic"
-    relay.wait_for_ping("target")
-    relay.mute()
-    wait_until(lambda: subscriber.poll(0) or server.poll(0))  # it subscribes again only while it is used
-    assert server.recv() == b"\x01topic"
 
 
 def test_slow_subscribers_and_a_busy_daemon_lose_nothing(stack):
@@ -111,10 +86,13 @@ def test_slow_subscribers_and_a_busy_daemon_lose_nothing(stack):
         receiver.rcvtimeo = PATIENCE_S * 1000
         assert [receiver.recv() for _ in expected] == expected
     assert (publish.connections, control.connections) == (2, 1)
+    # A ping that waits behind a full queue can abort the process that it was sent to.
+    assert not any(pinged.is_set() for pinged in (publish.pinged["target"], *control.pinged.values()))
 
 
 def test_other_languages_are_told_what_the_python_client_sets():
     told = re.findall(r"\| `ZMQ_(\w+)` \| (\d+) \|", (ROOT / "docs/protocol.md").read_text())
-    assert {zmq.SocketOption[name]: int(value) for name, value in told} == heartbeats.for_client()
+    with zmq.Context.instance().socket(zmq.SUB) as socket:
+        assert {zmq.SocketOption[name]: int(value) for name, value in told} == heartbeats.options_for(socket)
     example = re.findall(r"(?m)^  \w+: (\d+),$", (ROOT / "examples/subscriber.mjs").read_text())
     assert example == [value for _, value in told]

@@ -9,7 +9,7 @@ import pytest
 import zmq
 import zmq.auth
 
-from service.harness import PATIENCE_S, complaint, free_endpoints, shape, until
+from service.harness import PATIENCE_S, complaint, configure_remote, free_endpoints, shape, until
 from sketchd.client import Client, CurveKeys, Listener, Subscriber, UnreachableError
 from sketchd.places import loopback_address
 from sketchd.protocol import RefusedError
@@ -97,22 +97,16 @@ def test_a_core_dump_would_hold_none_of_the_daemons_memory(daemon):
 
 def test_remote_endpoints_admit_listed_clients_only(start, places):
     folder = places.config.parent
-    (folder / "clients").mkdir()
-    server_public, _ = zmq.auth.load_certificate(zmq.auth.create_certificates(folder, "server")[0])
-    friend = zmq.auth.load_certificate(zmq.auth.create_certificates(folder / "clients", "friend")[1])
-    publish, control = free_endpoints()
-    places.config.write_text(
-        f'[remote]\npublish = "{publish}"\ncontrol = "{control}"\n'
-        'secret_key = "server.key_secret"\nclient_keys = "clients"'
-    )
+    publish, control, keys = configure_remote(places)
+    server_public = keys.server_public
     daemon = start()
     with (
         Listener([""], publish) as keyless,
         Listener([""], publish, keys=CurveKeys(server_public, *zmq.curve_keypair())) as unlisted,
-        Subscriber(publish, control, keys=CurveKeys(server_public, *friend), timeout=PATIENCE_S) as listed,
+        Subscriber(publish, control, keys=keys, timeout=PATIENCE_S) as listed,
     ):
-        for keys in (None, CurveKeys(server_public, *zmq.curve_keypair())):
-            with Client(control, keys=keys, timeout=0.5) as client, pytest.raises(UnreachableError):
+        for wrong in (None, CurveKeys(server_public, *zmq.curve_keypair())):
+            with Client(control, keys=wrong, timeout=0.5) as client, pytest.raises(UnreachableError):
                 client.status()
         daemon.client().stroke(*shape("star"))  # the local endpoints need no keys
         until(listed, "symbol.settled")

@@ -48,7 +48,7 @@ def connect(kind: int, endpoint: str, options: dict[Any, int], keys: CurveKeys |
     _require_permission(endpoint)
     socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
     if endpoint.startswith("tcp://"):
-        options = heartbeats.for_client() | options
+        options = heartbeats.options_for(socket) | options
     for option, value in {zmq.LINGER: 0, zmq.IPV6: "[" in endpoint, **options}.items():
         socket.set(option, value)
     if keys:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -49,7 +50,8 @@ class Client(Closing):
             zmq.SNDTIMEO: int(timeout * 1000),
             zmq.RCVTIMEO: int(timeout * 1000),
         }
-        self._socket = connect(zmq.REQ, self.endpoint, options, keys)
+        self._connect = partial(connect, zmq.REQ, self.endpoint, options, keys)
+        self._socket = self._connect()
 
     def stroke(self, points: Sequence[Sequence[float]], *, ref: Ref | None = None) -> int:
         """Add a stroke of [x, y] or [x, y, t] points, and return its id."""
@@ -215,7 +217,7 @@ class Client(Closing):
         }
         try:
             self._socket.send(msgspec.json.encode(request, enc_hook=_as_plain))
-            reply: dict[str, Any] = msgspec.json.decode(self._socket.recv())
+            reply: dict[str, Any] = msgspec.json.decode(self._receive())
         except zmq.Again:
             raise UnreachableError(f"no daemon answers at {self.endpoint}") from None
         if not reply["ok"]:
@@ -224,6 +226,15 @@ class Client(Closing):
 
     def close(self) -> None:
         self._socket.close()
+
+    def _receive(self) -> bytes:
+        try:
+            return self._socket.recv()
+        except zmq.Again:
+            if self.endpoint.startswith("tcp://"):  # the connection may be dead, and TCP is slow to say so
+                self._socket.close()
+                self._socket = self._connect()
+            raise
 
 
 def _warn(reply: dict[str, Any]) -> None:

@@ -94,7 +94,7 @@ def key_files(remote: Remote | None) -> set[bytes]:
 def _bind(socket: zmq.Socket[bytes], endpoint: str) -> None:
     socket.ipv6 = endpoint.startswith("tcp://[")
     if endpoint.startswith("tcp://"):
-        for option, value in heartbeats.for_daemon(is_publisher=socket.type == zmq.XPUB).items():
+        for option, value in heartbeats.options_for(socket).items():
             socket.set(option, value)
     umask = os.umask(_OWNER_AND_GROUP_UMASK)  # a chmod afterwards would leave a moment to connect
     try:
