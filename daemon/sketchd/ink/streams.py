@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 NumberedLines = Iterator[tuple[int, str]]
 
-NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
+NOT_UTF8 = "not UTF-8 text; save it as UTF-8 (and a gzipped file's name must end in .gz)"
 MAX_LINE_BYTES = 32_000_000  # over a million points
 MAX_PACKING_RATIO = 200  # real ink packs about 5 to 1; gzip -1 packs a run of one byte 229 to 1
 MAX_DENSE_BYTES = 32_000_000  # how much in a row may be packed more tightly than that
