@@ -52,8 +52,14 @@ def is_right(drawio: str, symbols: Sequence[Symbol], truth: Drawing) -> bool:
     """Whether it has just the true nodes, each with its label, and just the true arrows between them.
 
     A node is a true one if each has most of the other's strokes. A line with no head is a wrong edge.
+    An arrow whose ends the set does not give is not judged.
     """
-    cells = list(ElementTree.fromstring(drawio).iter("mxCell"))
+    arrows = [symbol for symbol in truth.symbols if symbol.label == "arrow"]
+    unlinked = {
+        stroke for arrow in arrows if None in (arrow.source, arrow.target) for stroke in arrow.strokes
+    }
+    unjudged = {f"symbol-{symbol.id}" for symbol in symbols if unlinked >= set(symbol.strokes)}
+    cells = [cell for cell in ElementTree.fromstring(drawio).iter("mxCell") if cell.get("id") not in unjudged]
     vertices = {cell.get("id") for cell in cells if cell.get("vertex")}
     true_nodes = [symbol for symbol in truth.symbols if symbol.label in FLOWCHART_OUTLINES]
     true_ids = {}
@@ -67,8 +73,8 @@ def is_right(drawio: str, symbols: Sequence[Symbol], truth: Drawing) -> bool:
         for cell in cells
         if cell.get("source") in true_ids and cell.get("target") in true_ids
     )
-    arrows = [symbol for symbol in truth.symbols if symbol.source is not None and symbol.target is not None]
-    return edges == Counter((arrow.source, arrow.target, (False, True)) for arrow in arrows)
+    linked = [arrow for arrow in arrows if None not in (arrow.source, arrow.target)]
+    return edges == Counter((arrow.source, arrow.target, (False, True)) for arrow in linked)
 
 
 def is_same(symbol: Symbol, true) -> bool:

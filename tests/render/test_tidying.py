@@ -146,6 +146,43 @@ def test_a_plain_line_between_shapes_gets_no_head():
     assert ("1", "2", 0) in graph_of(page.tidied())
 
 
+@pytest.mark.parametrize("is_recognised", [True, False])
+def test_an_arrow_that_was_drawn_leg_by_leg_is_one_arrow(is_recognised):
+    page = Sketch()
+    page.shape("rectangle", 0), page.shape("rectangle", 300j), page.arrow(None, 1, 203 + 302j, 65 + 300j)
+    for source, *leg in (0, 64, 200), (None, 201 + 297j, 202 + 3j):
+        page.line(source, None, *leg) if is_recognised else page.ink(*leg)
+    diagram = page.tidied()
+    assert (graph_of(diagram), diagram.marks) == ({("0", "1", 1)}, [])
+    assert on_page(diagram, diagram.connectors[0].route) == pytest.approx(
+        [60, 201, 201 + 300j, 60 + 300j], abs=2
+    )
+
+
+def test_a_stroke_that_leads_to_no_shape_is_not_taken_into_an_arrow():
+    page = Sketch()
+    page.shape("rectangle", 0), page.arrow(None, 0, 200, 65), page.ink(202, 200 + 200j)
+    assert len(page.tidied().marks) == 1
+
+
+def test_a_short_arrow_is_joined_by_the_tip_that_is_nearer():
+    page = Sketch()
+    page.shape("rectangle", 0), page.arrow(0, None, 95, 63, barb=8)
+    assert graph_of(page.tidied()) == {(None, "0", 1)}
+
+
+@pytest.mark.parametrize(("place", "heads"), [(2, 1), (0, 0)], ids=["in the flow", "before its start"])
+def test_a_line_among_arrows_gets_a_head_only_if_the_flow_needs_one(place, heads):
+    page = Sketch()
+    for row in range(6):
+        page.shape("rectangle", 150j * row)
+    for row in range(5):
+        top, bottom = 150j * row + 35j, 150j * row + 115j
+        page.line(row + 1, row, bottom, top) if row == place else page.arrow(row, row + 1, top, bottom)
+    ends = (str(place), str(place + 1))[:: 1 if heads else -1]
+    assert (*ends, heads) in graph_of(page.tidied())
+
+
 def test_handwriting_that_runs_through_two_shapes_is_shared_between_them():
     page = Sketch()
     page.shape("rectangle", 0), page.shape("rectangle", 200), page.arrow(0, 1, 65, 135)

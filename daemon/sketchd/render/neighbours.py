@@ -6,12 +6,17 @@ and so in four cells at most. Of two boxes that touch, the smaller finds the lar
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sketchd.render.plane import Box
 
 _FINEST = 5  # cells of 32 pixels, which hold a letter or two
 _MOST = 32  # boxes in one cell, and neighbours of one probe. Only ink that is piled on one spot has more
+
+
+def around(points: Iterable[complex], reach: float) -> list[Box]:
+    """Probes for what is within reach of each point."""
+    return [Box(point, point).padded(reach) for point in points]
 
 
 def touching(probes: Sequence[Box], boxes: Sequence[Box]) -> list[list[int]]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sketchd.render.diagram import Connector, Diagram, Node
 from sketchd.render.forms import Form
-from sketchd.render.neighbours import touching
+from sketchd.render.neighbours import around, touching
 from sketchd.render.plane import Box, Foot, foot_on, nearest_on, simplified
 
 WIRE = "wire"
@@ -69,9 +69,7 @@ def _near(
 ) -> Iterator[tuple[_Tip, complex, list[int]]]:
     """Each tip, with its place and the boxes within reach."""
     places = [wire.tip(side) for wire, side in tips]
-    return zip(
-        tips, places, touching([Box(place, place).padded(reach) for place in places], boxes), strict=True
-    )
+    return zip(tips, places, touching(around(places, reach), boxes), strict=True)
 
 
 def _bind_to_shapes(wires: Sequence[Connector], shapes: Sequence[Node]) -> None:
@@ -106,7 +104,7 @@ def _meetings(wires: Sequence[Connector]) -> Iterator[list[_Tip]]:
     """The loose tips that are together, for each place where some are."""
     tips = _loose_tips(wires)
     places = [wire.tip(side) for wire, side in tips]
-    near = [found for _, _, found in _near(tips, _TOUCH, [Box(place, place) for place in places])]
+    near = [found for _, _, found in _near(tips, _TOUCH, around(places, 0))]
     seen: set[int] = set()
     for first in range(len(tips)):
         group = [] if first in seen else [first]
