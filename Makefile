@@ -14,7 +14,7 @@ test: .venv/dev-installed
 
 # The tests start hundreds of processes, and each would compile the source anew where Python may not cache it.
 # `nice` leaves a whole core to a job beside them that can use only one, such as the virtual machine.
-pytest: .venv/dev-installed examples/node_modules tests/render/consumers/node_modules
+pytest: .venv/dev-installed build/text-model examples/node_modules tests/render/consumers/node_modules
 	$(BIN)/python -m compileall -q daemon training export
 	nice -n 5 $(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadgroup
 
@@ -38,6 +38,10 @@ examples/node_modules: examples/package.json
 # Likewise for the tests that open exports in Excalidraw, maxGraph and Mermaid.
 tests/render/consumers/node_modules: $(wildcard tests/render/consumers/*.js*)
 	-command -v npm && cd $(@D) && npm install --silent --no-package-lock --ignore-scripts --no-audit && npm run --silent build && touch node_modules
+
+build/text-model: tests/text/fill_model.py | .venv/dev-installed
+	$(BIN)/python $< $@
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

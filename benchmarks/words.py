@@ -132,7 +132,7 @@ def is_right(sample, text):
 
 @cache
 def read(model, sample):
-    transcript = sketchd.transcribe(sample.strokes, model)
+    transcript = model.read([stroke.xy for stroke in sample.strokes])
     return (transcript.text, transcript.confidence) if transcript else ("", 0.0)
 
 

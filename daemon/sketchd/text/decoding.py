@@ -12,7 +12,7 @@ from sketchd.text.spelling import folded, unfolded
 _BEAM_WIDTH = 16  # 8 reads one word in a hundred fewer, and 48 hardly more
 _MIN_DOUBT = 1e-7  # the beam shows nothing about rivals that are less likely than this
 # A logistic model of whether a line is right. `benchmarks/words.py fit` gives these.
-_LOG_ODDS_WEIGHT, _LISTED_WEIGHT, _BIAS = 0.3, 1.1, -1.0
+_LOG_ODDS_WEIGHT, _LISTED_WEIGHT, _BIAS = 0.58, 1.22, -1.91
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ It keeps the pages in memory only, and logs neither ink nor words.
 
 import logging
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from sketchd.client import Client, Listener, Subscriber, UnreachableError
 from sketchd.errors import SketchdError
@@ -16,8 +15,6 @@ from sketchd.text.model import TextModel, is_unread
 from sketchd.text.transcript import Transcript
 
 log = logging.getLogger(__name__)
-
-_RETRY_S = 60  # after the daemon did not answer, unless it sends a message sooner
 
 
 def run(model: TextModel, publish: str | None, control: str | None) -> None:
@@ -30,7 +27,7 @@ def run(model: TextModel, publish: str | None, control: str | None) -> None:
         log.info("ready")
         transcriber = Transcriber(model, subscriber, client)
         while True:
-            transcriber.step()
+            transcriber.step(timeout=None)
 
 
 class Transcriber:
@@ -40,11 +37,16 @@ class Transcriber:
         self._client = client
         # By page and id, oldest first. An entry is out of date unless the page still has that very object.
         self._waiting: dict[tuple[str, int], PageSymbol] = {}
+        self._daemon_is_silent = False  # it did not answer, and has sent nothing since
 
-    def step(self, timeout: float | None = None) -> None:
+    @property
+    def _has_work(self) -> bool:
+        return bool(self._waiting) and not self._daemon_is_silent
+
+    def step(self, timeout: float | None) -> None:
         """Read one block, or if none is waiting, wait for a message."""
-        self._catch_up(0 if self._waiting else timeout)
-        if not self._waiting:
+        self._catch_up(0 if self._has_work else timeout)
+        if not self._has_work:
             return
         (page, _), symbol = self._waiting.popitem()  # the newest, which is what the user is looking at
         if not self._is_current(page, symbol):
@@ -60,7 +62,7 @@ class Transcriber:
 
     def _catch_up(self, timeout: float | None) -> None:
         while message := self._subscriber.receive(timeout):
-            timeout = 0
+            timeout, self._daemon_is_silent = 0, False
             for symbol in _symbols_in(message):
                 if message.page is not None and is_unread(symbol) and symbol.state != "provisional":
                     self._waiting[message.page, symbol.id] = symbol
@@ -74,8 +76,9 @@ class Transcriber:
         )
 
     def _send(self, page: str, symbol: PageSymbol, transcript: Transcript) -> None:
+        self._client.page = page
         try:
-            self._client.request("transcribe", page=page, symbol=symbol.id, **asdict(transcript))
+            self._client.transcribe(symbol.id, transcript.text, transcript.confidence)
         except RefusedError as refusal:
             if refusal.code == "unknown_op":
                 raise SketchdError(
@@ -86,7 +89,7 @@ class Transcriber:
         except UnreachableError as error:
             log.warning("%s", error)
             self._waiting[page, symbol.id] = symbol
-            self._catch_up(_RETRY_S)
+            self._daemon_is_silent = True
 
 
 def _symbols_in(message: Message) -> Iterable[PageSymbol]:

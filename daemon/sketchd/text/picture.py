@@ -14,9 +14,8 @@ _MARGIN = 8  # at the left and right
 _PEN_RADIUS = 1.05
 _PITCH = 13  # along the line for each stroke up or down its letters
 _UPRIGHT = 0.8  # the share of the slant that is taken out
-_LEVEL_ASPECT = (
-    6  # a line this many times longer than high loses half its slope; a shorter one shows too little
-)
+# A line this many times longer than high loses half its slope; a shorter one shows too little.
+_LEVEL_ASPECT = 6
 _FINE = 4  # it is drawn this many times larger, and shrunk, for smooth edges
 
 

@@ -11,12 +11,10 @@ from itertools import groupby
 
 from sketchd.text.ctc import Frame
 
-_ODD_CASE = (
-    0.003  # the weight of a word like "inPut", against one in small letters, capitals or with a capital
-)
-_ACCENT = (
-    0.5  # the weight of an accented letter against the plain one, since dots and bars can pass for accents
-)
+# The weight of a word like "inPut", against one in small letters, capitals or with a capital.
+_ODD_CASE = 0.003
+# The weight of an accented letter against the plain one, since dots and bars can pass for accents.
+_ACCENT = 0.5
 _NEGLIGIBLE = 1e-4  # the probability of a form that the network did not offer
 _TYPOGRAPHIC = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
 
