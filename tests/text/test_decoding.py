@@ -58,6 +58,11 @@ def test_two_likely_words_are_unsure_but_doubt_of_case_or_spaces_is_not(read):
     assert read({"s": 0.5, "S": 0.5}, "top", {" ": 0.5, BLANK: 0.5}, "it").confidence >= SURE_TEXT
 
 
+def test_a_lone_character_is_unsure_if_any_tick_or_ring_would_look_like_it(read):
+    assert max(read("1").confidence, read("O").confidence) < SURE_TEXT
+    assert min(read("10").confidence, read("N").confidence) >= SURE_TEXT
+
+
 def test_spaces_alone_are_no_text(read):
     assert read("  ") is None
     assert read(" a  b ").text == "a b"

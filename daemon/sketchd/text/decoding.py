@@ -13,6 +13,9 @@ _BEAM_WIDTH = 16  # 8 reads one word in a hundred fewer, and 48 hardly more
 _MIN_DOUBT = 1e-7  # the beam shows nothing about rivals that are less likely than this
 # A logistic model of whether a line is right. `benchmarks/words.py fit` gives these.
 _LOG_ODDS_WEIGHT, _LISTED_WEIGHT, _BIAS = 0.58, 1.22, -1.91
+# Alone on a line, these look the same as a tick, a corner, an arc or a ring that is part of a drawing.
+_BARE_MARKS = frozenset(".,'-_|/\\1IlL<>^()0Oo")
+_BARE_MARK_CONFIDENCE = 0.5  # at most
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +26,8 @@ class DecodedLine:
 
     @property
     def confidence(self) -> float:
-        return 1 / (1 + math.exp(-_LOG_ODDS_WEIGHT * self.log_odds - _LISTED_WEIGHT * self.listed - _BIAS))
+        fitted = 1 / (1 + math.exp(-_LOG_ODDS_WEIGHT * self.log_odds - _LISTED_WEIGHT * self.listed - _BIAS))
+        return min(fitted, _BARE_MARK_CONFIDENCE) if self.text in _BARE_MARKS else fitted
 
 
 def decode(frames: list[Frame], language: Language) -> DecodedLine | None:

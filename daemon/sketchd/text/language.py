@@ -14,6 +14,7 @@ import numpy as np
 
 from sketchd.text.ctc import BLANK
 
+# These were chosen on the writers who guide `benchmarks/words.py`. More weight helps words, and harms code.
 _WEIGHT = 0.7  # the power to which probabilities are raised, since the network knows some English too
 _BONUS = 6  # for each character, or the shortest text would always be the likeliest
 _UNLISTED = 0.05  # the share of words that are not in the list
