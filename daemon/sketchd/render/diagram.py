@@ -15,6 +15,8 @@ from sketchd.protocol import Symbol
 from sketchd.render.forms import Form, form_of_box
 from sketchd.render.plane import Box, Points, along_bezier, heading, nearest_on, smooth_pieces
 
+JUNCTION = "junction"  # the label of the dot at which wires meet
+
 _BARB = complex(-10, 4.5)  # from the tip of an arrow that points to the right
 _TEXT_MARGIN = 4
 

@@ -15,6 +15,8 @@ LINE_HEIGHT = 1.25  # in sizes of the type
 
 _LABEL_SIZE = 16  # pixels
 _LEAST_SIZE = 9
+_LEAST_UNWRAPPED = 12  # the size below which it is better to break lines
+_LEAST_WIDTH = 200  # pixels that a connector's label may take, however small it was written
 _LARGEST_SIZE = 36  # of a heading
 _HEADING = 0.5  # the size of type that looks like handwriting, as a share of the height of its lines
 _LETTER_WIDTH = 0.56  # in sizes of the type, which is a little over the mean of a sans-serif font
@@ -76,7 +78,11 @@ def label_of(owner: Node | Connector) -> Setting | None:
         return None
     if isinstance(owner, Connector):
         return _fitted(
-            words, box.centre, complex(max(box.size.real, 200), math.inf), _LABEL_SIZE, texts[0].colour
+            words,
+            box.centre,
+            complex(max(box.size.real, _LEAST_WIDTH), math.inf),
+            _LABEL_SIZE,
+            texts[0].colour,
         )
     frame = owner.frame
     is_level = abs(frame.levelled().direction.imag) < _MOST_TILT
@@ -103,8 +109,8 @@ def _fitted(words: str, centre: complex, room: complex, largest: int, colour: st
     lines = words.split("\n")
     extent = _extent(lines)
     size = int(min(largest, room.real / extent.real, room.imag / extent.imag))
-    if size < 0.75 * min(largest, _LABEL_SIZE):
-        for size in range(min(largest, _LABEL_SIZE), _LEAST_SIZE - 1, -1):
+    if size < _LEAST_UNWRAPPED:
+        for size in range(_LABEL_SIZE, _LEAST_SIZE - 1, -1):
             letters = max(1, int(room.real / size / (_width(words) / len(words))))
             lines = [
                 part

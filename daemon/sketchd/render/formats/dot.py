@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sketchd.ink.drawing import TEXT
 from sketchd.printing import printable
-from sketchd.render.diagram import Connector, Diagram, Part, Text
+from sketchd.render.diagram import JUNCTION, Connector, Diagram, Part, Text
 from sketchd.render.formats.graphs import UNREAD, caption_of, direction_of, kind_of
 from sketchd.render.typesetting import words_of
 
@@ -21,6 +21,7 @@ _NAMESAKES = (
 )
 LOOKS = {kind: {"shape": kind} for kind in _NAMESAKES} | {
     "rectangle": {},
+    JUNCTION: {"shape": "point"},
     "stadium": {"style": "rounded"},
     "trapezoid": {"shape": "trapezium"},
 }

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from sketchd.printing import printable
-from sketchd.render.diagram import Diagram, Node
+from sketchd.render.diagram import JUNCTION, Diagram, Node
 from sketchd.render.typesetting import words_of
 
 UNREAD = "…"  # stands for handwriting of which the reader is not sure
@@ -22,7 +22,7 @@ def kind_of(node: Node) -> str:
     """The shape that a node should have."""
     label, form = node.symbol.label, node.form
     if form and form.kind == "ellipse" and form.size.real == form.size.imag:
-        return "circle"
+        return JUNCTION if label == JUNCTION else "circle"
     return form.kind if form else _FLOWCHART_KINDS.get(label, label)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sketchd.render.diagram import Connector, Diagram
+from sketchd.render.diagram import JUNCTION, Connector, Diagram
 from sketchd.render.formats.graphs import UNREAD, caption_of, direction_of, kind_of
 from sketchd.render.typesetting import words_of
 
@@ -13,6 +13,7 @@ BRACKETS = {
     "ellipse": ("([", "])"),  # it has no ellipse, and a stadium means the same in a flowchart
     "stadium": ("([", "])"),
     "circle": ("((", "))"),
+    JUNCTION: ("((", "))"),
     "cylinder": ("[(", ")]"),
     "parallelogram": ("[/", "/]"),
     "trapezoid": ("[/", "\\]"),

@@ -108,10 +108,9 @@ class _Picture:
     def _node_data(self, node: Node) -> str:
         if node.form:
             return " ".join(self._form_commands(node.form))
-        return " ".join(
-            self._line_data(line[:-1]) + " Z" if _is_closed(line) else self._line_data(line)
-            for line in node.figure
-        ) or self._ink_data(node.traces())
+        if not node.figure:
+            return self._ink_data(node.traces())
+        return " ".join(self._line_data(line) + (" Z" if line[0] == line[-1] else "") for line in node.figure)
 
     def _form_commands(self, form: Form) -> Iterator[str]:
         degrees = round(math.degrees(cmath.phase(form.direction)), 2)
@@ -148,10 +147,6 @@ class _Picture:
     def _points(self, points: Points | Sequence[complex]) -> str:
         numbers = self._diagram.on_page(np.array(points, dtype=complex)).view(float)
         return " ".join([f"%.{max(self._digits, 0)}f"] * len(numbers)) % tuple(numbers.tolist())
-
-
-def _is_closed(line: Points) -> bool:
-    return bool(line[0] == line[-1])
 
 
 def _settings(diagram: Diagram) -> Iterator[tuple[Text, Setting]]:

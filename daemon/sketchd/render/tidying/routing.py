@@ -16,7 +16,8 @@ _NEAR_MIDDLE = 0.45  # within which a leg was aimed at the middle of a flat side
 _NEAR_POINT = 0.7  # or at the point of a diamond or the top of an ellipse
 _MOST_ASIDE = 0.85  # at which a leg may meet it
 _MOST_SLIDE = 12  # pixels that a leg may be moved sideways, so as not to miss its shape
-_MOST_STRETCH = 25  # pixels
+_MOST_STRETCH = 25  # pixels that a stray line may be lengthened by, to reach its shape
+_STRAIGHT = 0.25  # pixels within which a vertex is no corner
 _POINTED = frozenset({"diamond", "ellipse"})
 _GLANCING = 3  # a leg is not extended by over this many times its tip's gap to the outline,
 _LEAST_REACH = 30  # or these pixels
@@ -93,7 +94,8 @@ def _attach(
             direction = _arrival(connector, side)
             # Legs that arrive side by side would lie on one another, and a loose end may point at something.
             is_free = arrivals[shape, direction] == 1 and (is_joined or len(connector.route) > 2)
-            ports[side] = shape and _port(shape, connector.tip(side) + shifts[side], direction, is_free)
+            if shape:
+                ports[side] = _port(shape, connector.tip(side) + shifts[side], direction, is_free)
         _slide_legs(connector, ports, shifts)
     else:
         for side in 0, 1:
@@ -182,7 +184,7 @@ def _join(junction: Junction, *, follows: bool) -> None:
     _end_on(connector, side, [np.array(way)])
     if follows:
         own = connector.shaft()[:: 1 if side else -1]
-        whole = simplified(np.array(own + way[foot_on(way, own[-1]).leg + 1 :]), 0.25)
+        whole = simplified(np.array(own + way[foot_on(way, own[-1]).leg + 1 :]), _STRAIGHT)
         connector.route, connector.is_curved = whole[:: 1 if side else -1], False
 
 

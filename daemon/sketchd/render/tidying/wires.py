@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from sketchd.render.diagram import Connector, Diagram, Node
+from sketchd.render.diagram import JUNCTION, Connector, Diagram, Node, Text
 from sketchd.render.forms import Form
 from sketchd.render.neighbours import around, touching
-from sketchd.render.plane import Box, Foot, foot_on, nearest_on, simplified
+from sketchd.render.plane import Box, Foot, foot_on, length, nearest_on, simplified
 
 WIRE = "wire"
 _MOST_VERTICES = 64  # a stroke with more is a scribble
@@ -38,6 +38,11 @@ def connect_wires(diagram: Diagram) -> None:
             diagram.nodes.append(_dot(tips))
     wires = list(_spliced(pieces, onward))
     _bind_to_texts(wires, diagram)
+    for wire in wires:
+        if (
+            wire.tip(1).real < wire.tip(0).real
+        ):  # so that a graph is laid out from left to right, as circuits are
+            wire.reverse()
     diagram.connectors += wires
 
 
@@ -77,6 +82,9 @@ def _bind_to_shapes(wires: Sequence[Connector], shapes: Sequence[Node]) -> None:
         gaps = [(abs(nearest_on(shapes[index].outline(), place) - place), index) for index in near]
         if gaps and min(gaps)[0] <= _GATE_REACH:
             wire.ends[side] = shapes[min(gaps)[1]]
+    for wire in wires:
+        if wire.ends[0] and wire.ends[0] is wire.ends[1] and length(wire.route) < 2 * _GATE_REACH:
+            wire.ends[wire.gap(1) > wire.gap(0)] = None  # a stub, which is near its gate all along
 
 
 def _cut_at_branches(wires: Sequence[Connector]) -> Iterator[Connector]:
@@ -119,7 +127,7 @@ def _meetings(wires: Sequence[Connector]) -> Iterator[list[_Tip]]:
 def _dot(tips: Sequence[_Tip]) -> Node:
     (first, side), centre = tips[0], sum(wire.tip(side) for wire, side in tips) / len(tips)
     form, name = Form("ellipse", centre, _DOT), f"{first.name}_dot{side}"
-    dot = Node(replace(first.symbol, label="junction"), name, [], form.box, form)
+    dot = Node(replace(first.symbol, label=JUNCTION), name, [], form.box, form)
     for wire, side in tips:
         wire.ends[side] = dot
     return dot
@@ -144,7 +152,8 @@ def _spliced(pieces: Sequence[Connector], onward: dict[_Tip, _Tip]) -> Iterator[
 
 
 def _bind_to_texts(wires: Sequence[Connector], diagram: Diagram) -> None:
-    texts, named = diagram.texts, {}
+    texts = diagram.texts
+    named: dict[Text, Node] = {}
     for (wire, side), place, near in _near(_loose_tips(wires), _TEXT_REACH, [text.box for text in texts]):
         if near:
             text = min((texts[index] for index in near), key=lambda text: abs(text.box.centre - place))
