@@ -11,6 +11,8 @@ from sketchd.render.formats import drawio
 from view.browsing import CHROMIUM, chromium
 from view.needs import need
 
+pytestmark = pytest.mark.xdist_group("editors")  # in one process, so that each editor starts once
+
 SHIFT = np.array([90, 30])
 
 
