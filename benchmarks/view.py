@@ -3,6 +3,7 @@
     python benchmarks/view.py
 
 It needs Chromium. The ink is synthetic. Each timed stroke is drawn over others, and then undone.
+A frame of panning repaints all the ink, since all of it is in sight.
 The two pages are in two tabs of two views, and are timed in turns, since a machine's speed drifts.
 """
 
@@ -18,7 +19,7 @@ import numpy as np
 from common import print_table
 from latency import round_trip
 from sketchd.client import NUMBERED_TOPICS, Client, Listener
-from sketchd.view.mirror import DRAWING_PAGE
+from sketchd.view.mirror import BOARD_PAGE
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/view"))
 from browsing import chromium, draw, ink, private_places, running_view
@@ -42,15 +43,25 @@ STOPWATCH = """() => {
     }, { capture: true, once: true }));
 }"""
 
+# Seconds for each frame while the wheel turns, there and back.
+PANNING = """async () => {
+    const [frames, start] = [10, performance.now()];
+    for (let frame = 0; frame < frames; frame++) {
+        canvas.dispatchEvent(new WheelEvent("wheel", { deltaX: frame % 2 ? -3 : 3, cancelable: true }));
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    }
+    return (performance.now() - start) / 1000 / frames;
+}"""
+
 
 class Bench:
     def __init__(self, stack: ExitStack, browser, strokes: int) -> None:
         places = stack.enter_context(private_places())
         view = stack.enter_context(running_view())
-        self._client = stack.enter_context(Client(places.control, page=DRAWING_PAGE))
+        self._client = stack.enter_context(Client(places.control, page=BOARD_PAGE))
         self._publish = places.publish
         nearest = sorted(GRID, key=partial(math.dist, CENTRE))[:strokes]  # so both have ink under the star
-        for self._client.page in DRAWING_PAGE, "plain":  # the view is not told of the second
+        for self._client.page in BOARD_PAGE, "plain":  # the view is not told of the second
             for label, place in zip(cycle(LABELS), sorted(nearest)):
                 self._client.stroke(*ink(label, place, 12))
         self._tab = browser.new_page(viewport={"width": 1280, "height": 800})
@@ -66,8 +77,8 @@ class Bench:
         self._tab.evaluate(STOPWATCH)
         draw(self._tab, STAR)
         times = self._tab.evaluate("window.timed")
-        self._client.request("undo", page=DRAWING_PAGE)
-        return [plain, *times]
+        self._client.request("undo", page=BOARD_PAGE)
+        return [plain, *times, self._tab.evaluate(PANNING)]
 
 
 def main() -> None:
@@ -80,11 +91,13 @@ def main() -> None:
             f"{1000 * plain:.1f} ms",
             f"{known / plain:.1f} times",
             f"{shown / plain:.1f} times",
+            f"{panned / plain:.1f} times",
         )
-        for strokes, (plain, known, shown) in zip(PAGE_STROKES, medians, strict=True)
+        for strokes, (plain, known, shown, panned) in zip(PAGE_STROKES, medians, strict=True)
     ]
     rows.append(("full against small", *(f"{ratio:.2f} times" for ratio in medians[1] / medians[0])))
-    print_table("View", ("Page", "Plain client", "Symbol in the browser", "Symbol on screen"), rows)
+    headings = "Page", "Plain client", "Symbol in the browser", "Symbol on screen", "A frame of panning"
+    print_table("View", headings, rows)
 
 
 if __name__ == "__main__":

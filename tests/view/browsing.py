@@ -48,6 +48,10 @@ def private_places():
             yield places
 
 
+def boards_folder():
+    return own_places().model.with_name("boards")
+
+
 def view_command(*arguments):
     """It names the endpoints, or it would use the system's service if that were running."""
     places = own_places()

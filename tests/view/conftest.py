@@ -3,8 +3,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from service.harness import PATIENCE_S
-from view.browsing import CHROMIUM, chromium, private_places
+from service.harness import PATIENCE_S, Daemon
+from view.browsing import CHROMIUM, chromium, private_places, running_view
 from view.needs import need
 
 expect.set_options(timeout=1000 * PATIENCE_S)
@@ -34,3 +34,11 @@ def tab(browser):
         tab.on("dialog", lambda dialog: dialog.accept())
         yield tab
     assert faults == []
+
+
+@pytest.fixture
+def daemon(stack, tab, tmp_path):
+    """With the view open on it."""
+    daemon = Daemon(stack)
+    tab.goto(stack.enter_context(running_view("--collect", tmp_path / "collected.ndjson")).link)
+    return daemon

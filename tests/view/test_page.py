@@ -2,7 +2,6 @@
 
 import json
 import re
-import stat
 import subprocess
 from xml.etree import ElementTree
 
@@ -15,47 +14,22 @@ from sketchd.pen import codes
 from sketchd.pen.recordings.evemu import format_event
 from sketchd.protocol import MAX_PAGE_POINTS, MAX_REQUEST_POINTS
 from sketchd.service.demo_recording import write_recording
-from view.browsing import draw, ink, running_view, teach
+from view.browsing import boards_folder, draw, ink, running_view, teach
+from view.using import (
+    await_paint,
+    await_strokes,
+    button,
+    click,
+    download,
+    expect_found,
+    labels,
+    loop_around,
+)
 
 MARKUP = '<img src=x onerror="alert(1)">&amp;'
-PAINTED = """([x, y, across, down]) => {
-    const { width, height } = canvas;
-    const { data } = canvas.getContext("2d").getImageData(x, y, across ?? width, down ?? height);
-    return data.some(Boolean);
-}"""
 KEEP_SOCKET = """WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; }
 }"""
-
-
-@pytest.fixture
-def daemon(stack, tab, tmp_path):
-    """With the view open on it."""
-    daemon = Daemon(stack)
-    tab.goto(stack.enter_context(running_view("--collect", tmp_path / "collected.ndjson")).link)
-    return daemon
-
-
-def click(tab, name):
-    tab.get_by_role("button", name=name, exact=True).filter(visible=True).first.click()
-
-
-def expect_found(tab, *labels):
-    expect(tab.locator("#found .name")).to_have_text(list(reversed(labels)))
-
-
-def await_paint(tab, *area, is_painted=True):
-    for _ in range(60 * PATIENCE_S):
-        if tab.evaluate(PAINTED, area or (0, 0)) == is_painted:
-            return
-        tab.evaluate("new Promise(requestAnimationFrame)")
-    pytest.fail("the canvas never changed")
-
-
-def download(tab, name):
-    with tab.expect_download() as saved:
-        click(tab, name)
-    return saved.value.path()
 
 
 def test_drawing_erasing_undoing_and_downloading(tab, daemon):
@@ -65,7 +39,7 @@ def test_drawing_erasing_undoing_and_downloading(tab, daemon):
     expect_found(tab, "rectangle", "ellipse", "arrow")
     await_paint(tab, 150, 115, 20, 20)  # the rectangle's tag
     assert re.search(r"s\d+ -> s\d+ ", download(tab, "DOT").read_text())
-    draw(tab, [[(330, 162)]])  # the arrow's tag
+    draw(tab, [[(300, 200)]], button="right")
     expect(tab.locator("#inspector-links")).to_have_text("from rectangle to ellipse")
 
     click(tab, "Erase")
@@ -76,20 +50,22 @@ def test_drawing_erasing_undoing_and_downloading(tab, daemon):
     assert {each.label: each.strokes for each in page.symbols} == {"ellipse": (0,), "arrow": (1, 2)}
     click(tab, "Undo")
     expect(tab.locator("#found")).to_contain_text("rectangle")
-    click(tab, "Clear")
+    button(tab, "Clear").dblclick()
     await_paint(tab, is_painted=False)
     click(tab, "Undo")
-    expect_found(tab, "ellipse", "arrow", "rectangle")
+    expect(tab.locator("#found .name")).to_have_count(3)
 
     tab.reload()
     expect(tab.locator("#found .name")).to_have_count(3)
     assert "#" not in tab.url
     assert tab.context.cookies() == []
-    click(tab, "Undo")
-    expect(tab.locator("#found")).not_to_contain_text("rectangle")
+    for name, strokes in ("Redo", 0), ("Undo", 4), ("Undo", 3):
+        click(tab, name)
+        await_strokes(tab, strokes)
     top = tab.locator("#canvas").bounding_box()["y"]
     turned_over = {"pointerType": "pen", "pointerId": 1, "button": 5, "clientX": 415, "clientY": top + 200}
-    tab.dispatch_event("#canvas", "pointerdown", turned_over)
+    for event in "pointerdown", "pointerup":
+        tab.dispatch_event("#canvas", event, turned_over)
     expect(tab.locator("#found")).not_to_contain_text("ellipse")
 
 
@@ -115,49 +91,23 @@ def test_picking_an_alternative_and_teaching_from_the_page(tab, daemon):
     tab.locator("#found button").click()
     other = tab.locator("#alternatives .name").first
     label = other.inner_text()
-    other.click()
+    other.dblclick()  # whose second click lands on the paper
     expect_found(tab, label)
     assert label != "rectangle"
 
     client.stroke(*ink("bolt", (600, 400), 80))
     await_paint(tab, 560, 350, 80, 100)
     click(tab, "Select")
-    draw(tab, [[(500, 280), (700, 520)]])
-    tab.get_by_label("Its label").fill("bolt")
-    tab.keyboard.press("Enter")
-    expect_found(tab, label, "bolt")
-    assert [example.label for example in client.examples()] == ["bolt"]
-
-
-def test_collecting_goes_on_after_a_reload(tab, daemon, tmp_path):
-    click(tab, "Collect")
-    tab.get_by_label("Labels, with commas").fill("tick, dash")
-    for prompt in "“tick” (1 of", "“dash” (1 of", "“tick” (2 of":
-        expect(tab.locator("#prompt")).to_contain_text(prompt)
-        draw(tab, [[(20, 20), (60, 70)]], on="#collect-pad svg")
-        tab.reload()
-        expect(tab.locator("#prompt")).to_contain_text(prompt)
-        click(tab, "Save and next")
-    expect(tab.locator("#prompt")).to_contain_text("“dash” (2 of")
-    click(tab, "Take back")
-    expect(tab.locator("#prompt")).to_contain_text("“tick” (2 of")
-    path = tmp_path / "collected.ndjson"
-    saved = [(drawing.word, drawing.strokes[0].xy[-1].tolist()) for drawing in read_lines(path)]
-    assert saved == [("tick", [60, 70]), ("dash", [60, 70])]
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
-
-
-def test_no_ink_or_correction_is_lost_to_a_restart(stack, tab, daemon):
-    client = daemon.client(page="view")
-    client.erase([client.stroke([[0, 0]])])  # so that the ids will change
-    client.correct("diamond", strokes=[client.stroke(*ink("rectangle", (200, 200), 170))])
-    expect_found(tab, "diamond")
-    daemon.process.kill()
-    expect(tab.locator("#outage")).to_contain_text("not running")
-    draw(tab, ink("triangle", (500, 300), 150))
-    client = Daemon(stack).client(page="view")
-    expect(tab.locator("#outage")).to_be_hidden()
-    expect_found(tab, "diamond", "triangle")
+    for name, examples in ("process", []), ("bolt", ["bolt"]):
+        draw(tab, loop_around(500, 280, 700, 520))
+        tab.get_by_label("Its label").fill(name)
+        if examples:
+            button(tab.locator("#inspector"), "Teach").dblclick()
+        else:
+            tab.keyboard.press("Enter")
+        expect_found(tab, label, name)
+        expect(tab.locator("#inspector")).to_be_hidden()
+        assert [example.label for example in client.examples()] == examples
     assert len(client.snapshot().strokes) == 2
 
 
@@ -167,11 +117,12 @@ def test_a_full_page_keeps_the_stroke_until_there_is_room(tab, daemon):
         client.stroke([[50 + 15 * place, 50]] * MAX_REQUEST_POINTS)
     await_paint(tab, 780, 45, 10, 10)
     draw(tab, ink("triangle", (500, 300), 150))
-    expect(tab.locator("#complaint")).to_contain_text("a page holds")
+    expect(tab.locator("#complaint")).to_contain_text("The board is full")
     click(tab, "Erase")
     draw(tab, [[(50, 50)]])
     until(listener, "stroke.erased")
     expect(tab.locator("#found")).to_contain_text("triangle")
+    expect(tab.locator("#complaint")).to_be_hidden()
 
 
 def test_a_pen_shows_while_it_is_down(stack, tab, tmp_path):
@@ -186,7 +137,7 @@ def test_a_pen_shows_while_it_is_down(stack, tab, tmp_path):
         pen.writelines(part)
         pen.flush()
 
-    tab.goto(stack.enter_context(running_view()).link)
+    tab.goto((view := stack.enter_context(running_view())).link)
     play(lines[: lift // 2])
     tab.locator("#pages button").nth(1).click()
     expect(tab.get_by_role("button", name="Draw", exact=True)).to_be_disabled()
@@ -196,10 +147,13 @@ def test_a_pen_shows_while_it_is_down(stack, tab, tmp_path):
     play(lines[lift : lift + 3])
     expect_found(tab, "rectangle")
     assert len(json.loads(download(tab, "Ink").read_text())["drawing"]) == 1
+    view.terminate()
+    assert view.wait(PATIENCE_S) == 0
+    assert [json.loads(path.read_text())["strokes"] for path in boards_folder().glob("*.json")] == [[]]
 
 
 def test_undo_brings_a_correction_back_with_its_ink(tab, daemon):
-    client, listener = daemon.client(page="view"), daemon.listener("stroke.", "symbol.settled")
+    client, listener = daemon.client(page="view"), daemon.listener("stroke.")
     (box,) = ink("rectangle", (300, 300), 150)
     draw(tab, [box])
     until(listener, "stroke.added")
@@ -210,9 +164,8 @@ def test_undo_brings_a_correction_back_with_its_ink(tab, daemon):
         remove()
         await_paint(tab, is_painted=False)
         click(tab, "Undo")
-        until(listener, "stroke.added")
-        settled = until(listener, "symbol.settled", lambda message: message.event.corrected)[-1]
-        assert settled.event.label == "hexagon"
+        await_strokes(tab, 1)
+        assert [(each.label, each.corrected) for each in client.snapshot().symbols] == [("hexagon", True)]
 
 
 def test_teaching_none_asks_for_no_drawing_of_it(tab, daemon):
@@ -223,7 +176,7 @@ def test_teaching_none_asks_for_no_drawing_of_it(tab, daemon):
 
 def test_a_warning_about_an_example_is_shown(tab, daemon):
     teach(tab, "Star", "bolt")
-    expect(tab.locator("#complaint")).to_contain_text("Taught, but 'Star' differs from the label 'star'")
+    expect(tab.locator("#news")).to_contain_text("Taught, but 'Star' differs from the label 'star'")
 
 
 def announce(tab, **symbol):
@@ -253,3 +206,38 @@ def test_dashes_links_to_text_and_a_new_confidence_are_shown(tab, daemon):
     expect(tab.locator("#inspector-title")).to_have_text("curve · 90%")
     expect(tab.locator("#inspector-links")).to_have_text("to text")
     expect(tab.get_by_label("Its label")).to_have_value("half typed")
+
+
+def test_the_pad_has_its_own_undo_and_errors_are_plain_and_go(tab, daemon):
+    client = daemon.client(page="view")
+    draw(tab, ink("rectangle", (200, 200), 170))
+    draw(tab, [*ink("heart", (140, 75), 70), [(10, 10), (30, 10)]], on="#teach-pad svg")
+    tab.keyboard.press("Control+z")
+    sheet, again = (
+        each.bounding_box() for each in (tab.locator("#teach-pad svg"), button(tab, "Start again"))
+    )
+    assert again["y"] >= sheet["y"] + sheet["height"]
+    tab.get_by_label("Name it", exact=True).fill("  ")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#complaint span")).to_have_text("Type a name first.")
+    tab.get_by_label("Name it", exact=True).fill(label := "a very long name " * 14 + "indeed")
+    tab.locator("#teach").dblclick()
+    expect(tab.locator("#complaint")).to_be_hidden()
+    expect(name := tab.locator("#taught .name")).to_have_text(label)
+    assert name.evaluate("name => name.scrollWidth <= name.clientWidth")
+    assert [len(example.ink) for example in client.examples(label)] == [1]
+    assert labels(client) == ["rectangle"]
+
+
+def test_another_vocabulary_is_shown_and_used(tab, daemon):
+    client = daemon.client(page="view")
+    client.teach("bolt", ink=ink("bolt", (0, 0), 80), vocabulary="weather")
+    click(tab, "Model")
+    expect(tab.locator("#vocabularies li")).to_contain_text(["weather"])
+    expect(tab.locator("#model-name")).to_contain_text("bundled")
+    expect(tab.locator("#model-labels")).to_contain_text("rectangle")
+    click(tab, "Teach")
+    tab.get_by_label("Vocabulary").select_option("weather")
+    expect(tab.locator("#taught svg")).to_have_count(1)
+    draw(tab, ink("bolt", (400, 300), 90))
+    expect_found(tab, "bolt")

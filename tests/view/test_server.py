@@ -1,6 +1,8 @@
 """The process, its guards and its daemon, with no browser."""
 
 import asyncio
+import base64
+import json
 import os
 import signal
 import socket
@@ -17,7 +19,8 @@ import pytest
 from service.harness import PATIENCE_S, Daemon, until
 from sketchd.client import Listener
 from sketchd.places import is_vacant, own_places
-from view.browsing import running_view, view_command
+from view.browsing import boards_folder, running_view, view_command
+from view.using import eventually
 
 
 def converse(link, *asks, protocol=None, headers=None):
@@ -69,11 +72,13 @@ def test_only_its_own_page_with_the_token_gets_in_and_sees_no_other_app(stack):
         {"ask": "daemon", "op": "reload"},
         {"ask": "download", "page": "diary", "format": "svg"},
         {"ask": "collect", "writer": "", "label": "dot", "ink": [[]]},
+        {"ask": "open_board", "name": "../collected.ndjson"},
+        {"ask": "use_model", "name": "--help"},
         "nonsense",
         {"ask": "daemon", "op": "stroke", "keys": {"points": [[0, 0]]}},
     )
     assert "page.loaded" not in [message["topic"] for message in news]
-    assert [reply["ok"] for reply in refusals] == [False] * 6
+    assert [reply["ok"] for reply in refusals] == [False] * 8
     assert accepted == {"ok": True, "stroke": 0}
     view.terminate()
     assert view.wait(PATIENCE_S) == 0
@@ -127,3 +132,63 @@ def test_it_finds_a_daemon_whose_config_moves_the_endpoints(stack):
     view = stack.enter_context(running_view(command=command))
     converse(view.link, {"ask": "daemon", "op": "stroke", "keys": {"points": [[0, 0]]}})
     assert len(client.snapshot().strokes) == 1
+
+
+def opening(name, text, **keys):
+    return {"ask": "open_file", "name": name, "data": base64.b64encode(text.encode()).decode(), **keys}
+
+
+def test_what_cannot_be_done_is_said_plainly_and_leaves_the_board(stack):
+    client = Daemon(stack).client(page="view")
+    view = stack.enter_context(running_view())
+    client.stroke([[1, 2], [30, 40]])
+    unsound = {"sketchd_board": 1, "strokes": [{"id": 0, "points": []}], "symbols": []}
+    causes = {
+        "../my notes.ndjson:1: ": opening("../my notes.ndjson", '{"drawing": [[[1], []]]}'),
+        "has no pen strokes": opening("empty.ndjson", ""),
+        "more ink than a board holds": opening("a.ndjson", json.dumps({"drawing": [[[0], [0]]] * 10_001})),
+        "from a later version": opening("a.json", '{"sketchd_board": 2}'),
+        "one point or more": opening("a.json", json.dumps(unsound)),
+        "empty or too long": {"ask": "daemon", "op": "teach", "keys": {"label": "", "strokes": [0]}},
+        "no longer on the page": {"ask": "daemon", "op": "erase", "keys": {"strokes": [99]}},
+    }
+    _, *refusals, listed = converse(view.link, *causes.values(), {"ask": "boards"})
+    for cause, refusal in zip(causes, refusals, strict=True):
+        assert cause in refusal["error"]
+    assert listed["boards"] == []
+    assert [stroke.points for stroke in client.snapshot().strokes] == [[[1, 2], [30, 40]]]
+
+
+def kept_points(name="open-1.json"):
+    path = boards_folder() / name
+    return [stroke["points"] for stroke in json.loads(path.read_text())["strokes"]] if path.exists() else []
+
+
+def test_a_second_view_has_a_board_of_its_own(stack):
+    daemon = Daemon(stack)
+    first, second = (stack.enter_context(running_view()) for _ in range(2))
+    for view, x in (first, 1), (second, 2):
+        edits = {"op": "clear"}, {"op": "stroke", "keys": {"points": [[x, 0]]}}
+        converse(view.link, *({"ask": "daemon"} | edit for edit in edits))
+    eventually(lambda: (kept_points(), kept_points("open-2.json")), ([[[1, 0]]], [[[2, 0]]]))
+    assert converse(first.link, {"ask": "boards"})[1]["boards"] == []
+    second.terminate()
+    assert second.wait(PATIENCE_S) == 0
+    [left] = converse(first.link, {"ask": "boards"})[1]["boards"]
+    assert (kept_points(), kept_points(left["name"])) == ([[[1, 0]]], [[[2, 0]]])
+    assert daemon.client().status().pages == ["view"]
+    modes = {stat.S_IMODE(path.stat().st_mode) for path in boards_folder().iterdir()}
+    assert (stat.S_IMODE(boards_folder().stat().st_mode), modes) == (0o700, {0o600})
+
+
+@pytest.mark.parametrize("rest", [b'[{"id": 0, "poi', b'[{"id": 0, "points": []}], "symbols": []}'])
+def test_a_damaged_board_is_set_aside(stack, rest):
+    boards_folder().mkdir(parents=True)
+    (boards_folder() / "open-1.json").write_bytes(damaged := b'{"sketchd_board": 1, "strokes": ' + rest)
+    view = stack.enter_context(running_view())
+    news, _ = converse(view.link, {"ask": "daemon", "op": "stroke", "keys": {"points": [[1, 2]]}})
+    view.terminate()  # at once, so the stroke is saved only on the way out
+    assert view.wait(PATIENCE_S) == 0
+    [aside] = boards_folder().glob("damaged-*")
+    assert (aside.read_bytes(), kept_points()) == (damaged, [[[1, 2]]])
+    assert [str(aside) in each["problem"] for each in news if each["topic"] == "view.damage"] == [True]

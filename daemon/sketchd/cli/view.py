@@ -1,13 +1,18 @@
 """The command that needs the [view] extra."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sketchd.cli.extras import needing
 from sketchd.cli.service import ControlOption, PublishOption
 from sketchd.errors import SketchdError
+
+if TYPE_CHECKING:
+    from sketchd.ink.drawing import Drawing
 
 commands = typer.Typer()
 
@@ -27,12 +32,25 @@ def view(
     publish: PublishOption = None,
     control: ControlOption = None,
 ) -> None:
-    """Draw, teach and watch the pen in a browser, until Ctrl-C. Starts a daemon if none is running."""
+    """A whiteboard in a browser: draw, teach and watch the pen. Starts a daemon if none is running."""
     with needing("view"):
-        from sketchd.view.launch import run
+        from sketchd.pen.files import read_drawings
+        from sketchd.view.launch import Options, run
         from sketchd.view.own_daemon import Endpoints
 
-    run(Endpoints(*_endpoints(publish, control)), port=port, opens_browser=browser, collect=collect)
+    endpoints, read = Endpoints(*_endpoints(publish, control)), partial(read_drawings, labels=False)
+    run(Options(endpoints, port, browser, collect, read, _check_trainable))
+
+
+def _check_trainable(drawings: Sequence["Drawing"], with_shapes: bool) -> None:
+    """The step of `sketchd train` that refuses ink. The view is only a client, so it is handed this."""
+    with needing("train"):
+        from numpy.random import default_rng
+
+        from sketchd_training.examples.gathering import gather
+        from sketchd_training.presets import choose_preset
+
+    gather(drawings, default_rng(0), added=choose_preset("default", with_shapes).recipe.outlined)
 
 
 def _endpoints(publish: str | None, control: str | None) -> tuple[str, str]:

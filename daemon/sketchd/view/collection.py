@@ -1,81 +1,98 @@
 """The ink file of prompted examples. Each is on disk before it is counted, and only this user can read it."""
 
+import fcntl
+import hashlib
+import io
 import os
-import shlex
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import FileIO
 from pathlib import Path
+from typing import NamedTuple
 
-from msgspec import Struct
-
+from sketchd.ink import lines
 from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
-from sketchd.ink.lines import format_line, read_lines
-from sketchd.printing import printable
+from sketchd.ink.faults import in_file
 from sketchd.view.errors import ViewError
+from sketchd.view.storage import PRIVATE_FILE, failing_as, opened_folder, write_whole
 
 
-class Tally(Struct, frozen=True):
-    counts: list[tuple[str, int]]  # every label in the file, with one writer's examples of it
-    can_take_back: bool
-    command: str  # that trains on the file
+class Entry(NamedTuple):
+    """A line of the file. Lines are kept byte for byte, since they may have keys that we do not know."""
+
+    place: int
+    line: bytes
+    drawing: Drawing
+
+    @property
+    def id(self) -> str:
+        """From its content, so that a tab which is out of date cannot remove the wrong one."""
+        return hashlib.sha256(self.line).hexdigest()[:16]
 
 
 class Collection:
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() not in (".ndjson", ".jsonl"):
             raise ViewError(f"examples are collected as ink lines, so name a .ndjson file and not {path}")
-        self._path = path.absolute()
-        self._added: list[tuple[int, int]] = []  # the file's size before and after each of our examples
+        self.path = path.absolute()
+        self.removals: list[list[Entry]] = []  # that can be undone, oldest first
 
-    def tally(self, writer: str | None) -> Tally:
-        counts: dict[str, int] = {}
-        for drawing in self._drawings():
-            if drawing.word:
-                counts[drawing.word] = counts.get(drawing.word, 0) + (drawing.writer == writer)
-        command = shlex.join(["sketchd", "train", printable(str(self._path)), "--out", "my-model"])
-        return Tally(list(counts.items()), bool(self._added), command)
+    def entries(self) -> list[Entry]:
+        with in_file(self.path):
+            return self._parse(self._read())
 
     def add(self, example: Drawing) -> None:
-        self._check(example)
-        with self._opened() as file:
-            size = file.seek(0, os.SEEK_END)
-            lacks_line_break = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-            unwritten = (("\n" if lacks_line_break else "") + format_line(example) + "\n").encode()
-            try:
-                while unwritten:
-                    unwritten = unwritten[file.write(unwritten) :]
-                os.fsync(file.fileno())
-            except OSError:
-                file.truncate(size)  # half a line would make the whole file unreadable
-                raise
-            self._added.append((size, file.tell()))
-
-    def take_back(self) -> None:
-        """Remove the example that was added last."""
-        with self._opened() as file:
-            if not self._added or self._added[-1][1] != file.seek(0, os.SEEK_END):
-                raise ViewError(f"the last line of {self._path} was not added here, so it is left alone")
-            file.truncate(self._added.pop()[0])
-
-    def _check(self, example: Drawing) -> None:
-        """Refuse now what `sketchd train` would refuse after all the drawing."""
         if not (example.word and example.strokes):
             raise ViewError("an example needs a label and some ink")
         example.check_can_be_one_symbol()
-        labels = {NO_SYMBOL, TEXT} | {drawing.word for drawing in self._drawings() if drawing.word}
-        for known in labels - {example.word}:
-            if known.casefold() == example.word.casefold():
-                raise ViewError(f"{example.word!r} differs only in case from the label {known!r}")
+        with self._changing() as kept:
+            # Refuse now what `sketchd train` would refuse after all the drawing.
+            labels = {NO_SYMBOL, TEXT} | {entry.drawing.word or "" for entry in self.entries()}
+            for known in labels - {example.word}:
+                if known.casefold() == example.word.casefold():
+                    raise ViewError(f"{example.word!r} differs only in case from the label {known!r}")
+            kept.append(f"{lines.format_line(example)}\n".encode())
 
-    def _drawings(self) -> Iterator[Drawing]:
-        return read_lines(self._path) if os.path.lexists(self._path) else iter(())
+    def remove(self, *, example: str | None = None, label: str | None = None) -> None:
+        """One example by its id, or all that have a label."""
+        with self._changing() as kept:
+            if label is None:
+                removed = [entry for entry in self.entries() if entry.id == example][-1:]
+            else:
+                removed = [entry for entry in self.entries() if entry.drawing.word == label]
+            if not removed:
+                raise ViewError("that has been removed already")
+            places = {entry.place for entry in removed}
+            kept[:] = [line for place, line in enumerate(kept) if place not in places]
+        self.removals.append(removed)
+
+    def put_back(self) -> None:
+        """Undo the last removal."""
+        if not self.removals:
+            raise ViewError("nothing has been removed")
+        with self._changing() as kept:
+            for entry in self.removals[-1]:
+                kept.insert(entry.place, entry.line)
+        self.removals.pop()
+
+    def _read(self) -> list[bytes]:
+        data = self.path.read_bytes() if os.path.lexists(self.path) else b""
+        return [line.removesuffix(b"\n") + b"\n" for line in io.BytesIO(data)]
+
+    def _parse(self, read: list[bytes]) -> list[Entry]:
+        drawings = lines.read(io.BufferedReader(io.BytesIO(b"".join(read))), self.path, labels=True)
+        places = ((int(drawing.origin.rpartition(":")[2]) - 1, drawing) for drawing in drawings)
+        return [Entry(place, read[place], drawing) for place, drawing in places]
 
     @contextmanager
-    def _opened(self) -> Iterator[FileIO]:
-        try:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileIO(self._path, "a+", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                yield file
-        except OSError as error:
-            raise ViewError(f"cannot write {self._path}: {error.strerror}") from None
+    def _changing(self) -> Iterator[list[bytes]]:
+        """Gives the lines, and writes them back. Another view waits meanwhile."""
+        path = self.path.resolve()  # a link stays a link
+        with failing_as(f"cannot write {self.path}"), opened_folder(path.parent) as folder:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            kept = self._read()
+            yield kept
+            mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else PRIVATE_FILE
+            if not mode & stat.S_IWUSR:
+                raise ViewError(f"{self.path} is read-only")
+            write_whole(path, b"".join(kept), mode)

@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 from typing import Literal
 
+import msgspec
+
 from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.ink.lines import format_line
-from sketchd.protocol import PageStroke, Symbol
-from sketchd.render import to_dot, to_svg
+from sketchd.protocol import ExportFormat, PageStroke, Symbol
+from sketchd.render import Exported, export
+from sketchd.view.board import Board
 from sketchd.view.errors import ViewError
 
-Format = Literal["ndjson", "svg", "dot"]
+Format = ExportFormat | Literal["board", "ndjson"]
 
 
-def document(kind: Format, symbols: Sequence[Symbol], strokes: Sequence[PageStroke]) -> str:
-    if not (symbols or strokes):
-        raise ViewError("the page is empty")
+def document(kind: Format, page: Board, *, tidy: bool) -> Exported:
+    if page.is_empty:
+        raise ViewError("there is nothing to download yet")
     match kind:
+        case "board":
+            return Exported(msgspec.json.encode(page).decode() + "\n", [])
         case "ndjson":
-            return format_line(_labelled_page(symbols, strokes)) + "\n"
-        case "svg":
-            return to_svg(symbols, strokes) + "\n"
-        case "dot":
-            return to_dot(symbols) + "\n"
+            return Exported(format_line(_labelled_page(page.symbols, page.strokes)) + "\n", [])
+    return export(kind, page.symbols, page.strokes, tidy=tidy)
 
 
 def _labelled_page(symbols: Sequence[Symbol], strokes: Sequence[PageStroke]) -> Drawing:

@@ -1,7 +1,7 @@
 """A copy of the pages that the view shows, and the feeds that tell browser tabs of each change.
 
-A feed carries JSON arrays of the daemon's messages, each with its `topic`, and of two more: `view.reset`
-(forget every page) and `view.daemon` (whether it is `online`).
+A feed carries JSON arrays of the daemon's messages, each with its `topic`, and of the view's own:
+`view.reset` (forget every page), and the states that `set_state` is given.
 """
 
 import asyncio
@@ -13,40 +13,61 @@ import msgspec
 
 from sketchd.client import PageCopy
 from sketchd.protocol import PEN_PAGE_PREFIX, Message, PageLoaded, Status, flatten
+from sketchd.view.errors import ViewError
 
-DRAWING_PAGE = "view"
+BOARD_PAGE = "view"  # what tabs call the board, and the daemon's page of the first view's board
 MAX_FEED_BACKLOG = 1000  # batches; a tab that is further behind starts afresh
 
 
-def is_shown(page: str) -> bool:
-    """Other apps' ink is not ours to show."""
-    return page == DRAWING_PAGE or page.startswith(PEN_PAGE_PREFIX)
-
-
 class Mirror:
-    def __init__(self) -> None:
-        self.is_online = True
-        self._pages: dict[str, PageCopy] = {}
+    def __init__(self, view_number: int = 1) -> None:
+        self.board_page = BOARD_PAGE if view_number == 1 else f"{BOARD_PAGE}-{view_number}"
+        self.board_changed = asyncio.Event()
+        self.run, self.seq = "", 0  # of the last numbered message
+        self._pages: dict[str, PageCopy] = {}  # by the names that tabs know
         self._status: Status | None = None
+        self._states: dict[str, dict[str, Any]] = {}
         self._feeds: set[asyncio.Queue[bytes]] = set()
+        self.set_state("view.daemon", online=False)
+
+    @property
+    def is_online(self) -> bool:
+        return bool(self._states["view.daemon"]["online"])
+
+    @property
+    def board(self) -> PageCopy:
+        return self.page(BOARD_PAGE)
 
     def page(self, name: str) -> PageCopy:
         return self._pages.get(name) or PageCopy()
 
+    def daemons_name(self, name: str) -> str:
+        """Of a page that a tab names. Other apps' ink is not ours to show or change."""
+        if name != BOARD_PAGE and not name.startswith(PEN_PAGE_PREFIX):
+            raise ViewError(f"the page {name!r} belongs to another app")
+        return self.board_page if name == BOARD_PAGE else name
+
     def apply(self, messages: Iterable[Message]) -> None:
-        shown = [message for message in messages if message.page is None or is_shown(message.page)]
-        for message in shown:
+        news = []
+        for message in messages:
+            if message.run != self.run or message.seq is not None:
+                self.run, self.seq = message.run, message.seq or 0
             if isinstance(message.event, Status):
                 self._status = message.event
-            elif message.page:
-                self._pages.setdefault(message.page, PageCopy()).apply(message.event)
-        if shown:
-            self._tell([message.as_dict() | {"topic": message.topic} for message in shown])
+                news.append(flatten(message.event, topic=message.topic, run=message.run))
+            elif name := self._tabs_name(message.page):
+                self._pages.setdefault(name, PageCopy()).apply(message.event)
+                news.append(flatten(message.event, topic=message.topic, page=name))
+                if name == BOARD_PAGE:
+                    self.board_changed.set()
+        if news:
+            self._tell(news)
 
-    def set_online(self, is_online: bool) -> None:
-        if is_online != self.is_online:
-            self.is_online = is_online
-            self._tell([self._daemon_state()])
+    def set_state(self, topic: str, **keys: object) -> None:
+        """Tabs are told when it changes, and when they connect."""
+        if (state := {"topic": topic} | keys) != self._states.get(topic):
+            self._states[topic] = state
+            self._tell([state])
 
     @contextmanager
     def feed(self) -> Iterator[asyncio.Queue[bytes]]:
@@ -58,6 +79,11 @@ class Mirror:
             yield feed
         finally:
             self._feeds.remove(feed)
+
+    def _tabs_name(self, page: str | None) -> str | None:
+        if page == self.board_page:
+            return BOARD_PAGE
+        return page if page and page.startswith(PEN_PAGE_PREFIX) else None
 
     def _tell(self, news: list[dict[str, Any]]) -> None:
         encoded = msgspec.json.encode(news)
@@ -72,12 +98,9 @@ class Mirror:
             feed.get_nowait()
         news: list[dict[str, Any]] = [{"topic": "view.reset"}]
         if self._status:
-            news.append(flatten(self._status, topic=Status.topic))
+            news.append(flatten(self._status, topic=Status.topic, run=self.run))
         for name, page in self._pages.items():
             if page.strokes or page.symbols:
                 loaded = PageLoaded(list(page.strokes.values()), list(page.symbols.values()))
                 news.append(flatten(loaded, topic=loaded.topic, page=name))
-        feed.put_nowait(msgspec.json.encode([*news, self._daemon_state()]))
-
-    def _daemon_state(self) -> dict[str, Any]:
-        return {"topic": "view.daemon", "online": self.is_online}
+        feed.put_nowait(msgspec.json.encode([*news, *self._states.values()]))

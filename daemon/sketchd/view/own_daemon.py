@@ -1,22 +1,19 @@
 """A daemon that cannot outlive us, for when none is running."""
 
 import asyncio
-import ctypes
 import logging
-import os
 import signal
 import subprocess
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from sketchd.places import is_vacant
+from sketchd.view.children import SKETCHD, ending_with_us
 from sketchd.view.errors import ViewError
 
 log = logging.getLogger(__name__)
 
-_PR_SET_PDEATHSIG = 1  # from <linux/prctl.h>
 _STARTING_POLL_S = 0.02
 _RUNNING_POLL_S = 0.5
 _STOP_PATIENCE_S = 10
@@ -57,21 +54,11 @@ async def own_daemon(endpoints: Endpoints) -> AsyncIterator[None]:
 
 
 def _spawn(endpoints: Endpoints) -> subprocess.Popen[bytes]:
-    """Call it on the main thread: the kernel signals the child when the thread that forked it ends."""
-    prctl, parent = ctypes.CDLL(None).prctl, os.getpid()
-
-    def end_with_parent() -> None:
-        prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM))
-        if os.getppid() != parent:  # it died before the call
-            os._exit(1)
-
-    options = f"--publish={endpoints.publish}", f"--control={endpoints.control}"
     return subprocess.Popen(
-        [sys.executable, "-I" if sys.flags.isolated else "-P", "-m", "sketchd", "run", *options],
+        [*SKETCHD, "run", f"--publish={endpoints.publish}", f"--control={endpoints.control}"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C is for us, and we stop it last
-        preexec_fn=end_with_parent,
+        preexec_fn=ending_with_us(signal.SIGTERM),
     )
 
 

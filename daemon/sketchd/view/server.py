@@ -19,6 +19,7 @@ from aiohttp.typedefs import Handler
 from sketchd.view.answers import Answers
 from sketchd.view.errors import ViewError
 from sketchd.view.mirror import Mirror
+from sketchd.view.opening import MAX_FILE_BYTES
 
 _ADDRESS = "127.0.0.1"
 _FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
@@ -26,8 +27,8 @@ _FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'; trusted-types 'none'"  # so no string can become markup
     ),
     "Cache-Control": "no-store",
@@ -36,6 +37,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+_MAX_ASK_BYTES = 2 * MAX_FILE_BYTES  # a file comes in base64
 _SHUTDOWN_S = 0.1  # open tabs are not waited for
 
 
@@ -55,6 +57,7 @@ class Server:
         self._token = token
         self._mirror = mirror
         self._answers = answers
+        self._replies: set[asyncio.Task[None]] = set()  # they are finished even if their tab closes
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -82,21 +85,26 @@ class Server:
             raise web.HTTPForbidden(text="The Origin is another site.")
 
     async def _converse(self, request: web.Request) -> web.WebSocketResponse:
-        """Replies are objects, and come in the order asked. The mirror's arrays come between them."""
+        """Replies are objects, each sent when it is ready. The mirror's arrays come between them."""
         offered = request.headers.get(hdrs.SEC_WEBSOCKET_PROTOCOL, "")  # the one header that a page can set
         if not (offered.isascii() and secrets.compare_digest(offered, self._token)):
             raise web.HTTPForbidden(text="The token is wrong: use the link that `sketchd view` printed.")
-        tab = web.WebSocketResponse(protocols=[self._token], compress=False)
+        tab = web.WebSocketResponse(protocols=[self._token], compress=False, max_msg_size=_MAX_ASK_BYTES)
         await tab.prepare(request)
         relay = asyncio.create_task(self._relay(tab))
         try:
             with suppress(ConnectionError):
                 async for frame in tab:
                     if frame.type is WSMsgType.TEXT:
-                        await tab.send_frame(await self._answers.answer(frame.data), WSMsgType.TEXT)
+                        self._replies.add(reply := asyncio.create_task(self._reply(tab, frame.data)))
+                        reply.add_done_callback(self._replies.remove)
         finally:
             relay.cancel()
         return tab
+
+    async def _reply(self, tab: web.WebSocketResponse, ask: str) -> None:
+        with suppress(ConnectionError):
+            await tab.send_frame(await self._answers.answer(ask), WSMsgType.TEXT)
 
     async def _relay(self, tab: web.WebSocketResponse) -> None:
         with self._mirror.feed() as feed, suppress(ConnectionError):

@@ -1,136 +1,148 @@
-// Shows one page on the canvas, and says what is at a place on it.
+// Shows one page on the canvas, and says what is at a place on it. Places are in the page's units.
 
-import { Camera } from "./camera.js";
-import { byId, percent } from "./dom.js";
-import { NO_BOX, boxAround, centre, contains, grown, size, union } from "./geometry.js";
+import { byId } from "./dom.js";
+import { boxAround, boxAt, contains, encloses, grown, passesNear } from "./geometry.js";
 import * as marks from "./marks.js";
-import { DRAWING_PAGE, Page } from "./page.js";
+import { BOARD_PAGE, Page } from "./page.js";
 import { Scene } from "./scene.js";
 import { status } from "./status.js";
+import { CLEARANCE as TAG_CLEARANCE, placeTags } from "./tags.js";
+import { atRest, soon } from "./timing.js";
+import * as viewport from "./viewport.js";
 
-const PEN_MARGIN = 40;
-const UNKNOWN_SURFACE_MM = [160, 100];
-const MIN_TAGGED_SIZE = 18; // pixels; tags would bury smaller symbols
-const MAX_TAG_CHARACTERS = 28;
-const UNREAD = "unread"; // the key of the tag that offers to teach
+const CAMERA_REST_MS = 80; // after which tags are placed anew
+const LASSOED_SHARE = 0.8; // of a stroke's points, since a quick lasso cuts corners
 
-const canvas = byId("canvas");
-const scene = new Scene(canvas, ["highlight", "ink", "outline", "link", "unsent", "tag", "wet"]);
+const OF_PAGE = ["surface", "tag", "halo", "ink", "outline", "link", "frame", "unsent"]; // tags are under all ink
+const scene = new Scene(byId("canvas"), [...OF_PAGE, "wet"]);
 const unsent = new Map();
-let showsOutlines = true;
-let camera;
-let width;
+const untagged = new Set(); // the ids of symbols whose tags are to be placed
 
-export let page = new Page(DRAWING_PAGE);
+export const shows = { outlines: true, tags: true };
+export let page = new Page(BOARD_PAGE);
 
-export const toPage = (point) => camera.toPage(point);
-export const toScreen = (point) => camera.point(point);
-export const screenBox = (box) => camera.box(box);
-
-/** Paint everything anew, at a scale that shows all the ink. */
+/** Paint everything anew. */
 export function show(shown = page) {
   page = shown;
-  width = canvas.clientWidth;
-  const screen = [width, canvas.clientHeight];
-  const isDrawing = page.name === DRAWING_PAGE;
-  const pen = status.devices.find((device) => device.page === page.name);
-  const surface = [0, 0, ...(isDrawing ? screen : (pen?.size_mm ?? UNKNOWN_SURFACE_MM))];
-  const inked = [...page.strokes.values()].reduce((box, stroke) => union(box, stroke.box), NO_BOX);
-  camera = new Camera(union(surface, inked), ...screen, isDrawing ? 0 : PEN_MARGIN);
-  scene.reset();
-  if (!isDrawing) scene.set("highlight", "surface", marks.surface(camera.box(surface)));
+  viewport.lookAt(page);
+  scene.clear(...OF_PAGE);
+  scene.set("surface", 0, viewport.surface() && marks.frame(viewport.surface(), { tone: "faded-ink" }));
   unsent.forEach((points, ref) => showUnsent(ref, points));
-  markChanges(page.strokes.keys(), page.symbols.keys());
+  markChanges({ strokes: page.strokes.keys(), symbols: [...page.symbols.keys()] });
 }
 
 /** Takes what `Page.apply` returned. */
 export function update(changed) {
-  const isVisible = (id) => !page.strokes.has(id) || contains(grown(camera.visible, 1), page.boxOf([id]));
-  if (changed?.strokes.every(isVisible)) markChanges(changed.strokes, changed.symbols);
-  else show();
+  if (!changed) return show();
+  markChanges(changed);
+  const added = page.present(changed.strokes);
+  if (viewport.camera.isAutomatic && added.length && !viewport.isInSight(page.boxOf(added))) followInkSoon();
 }
 
-export function showOutlines(shows) {
-  showsOutlines = shows;
-  show();
-}
-
-/** Ink of the drawing page that the daemon does not have yet. With no `points`, it has it now. */
+/** Ink of the board that the daemon does not have yet. With no `points`, it has it now. */
 export function showUnsent(ref, points) {
   if (points) unsent.set(ref, points);
   else unsent.delete(ref);
-  const isShown = points && page.name === DRAWING_PAGE;
-  scene.set("unsent", ref, isShown && marks.ink(points.map(toScreen), { tone: "quiet" }));
+  scene.set("unsent", ref, points && page.name === BOARD_PAGE && marks.ink(points, { tone: "quiet" }));
+  if (points) unsettleTagsNear(boxAround(points));
 }
 
-/** Begin a line that follows a pointer or a pen, in pixels. */
-export function wetLine(key, start, tone = "ink") {
-  const mark = marks.wetInk(start, tone);
+/** Begin a line that follows a pointer or a pen. */
+export function wetLine(key, start, look) {
+  const mark = marks.wetInk(start, look);
   scene.set("wet", key, mark);
   return { extend: (point) => scene.repaint(mark.extend(point)), remove: () => scene.set("wet", key) };
 }
 
-export function highlight(key, box) {
-  scene.set("highlight", key, box && marks.highlight(box));
+export function highlight(strokeIds) {
+  scene.clear("halo");
+  for (const id of strokeIds) scene.set("halo", id, marks.halo(marks.ink(page.strokes.get(id).points, {})));
+  const look = { tone: "shape", dashes: marks.SHORT_DASHES };
+  scene.set("frame", 0, strokeIds.length && marks.frame(page.boxOf(strokeIds), look));
+}
+
+// The next two show an edit before it is made. The daemon's messages then replace these marks, or `show` does.
+
+export function previewErasing(strokeIds) {
+  for (const id of strokeIds) scene.set("ink", id);
+  for (const { id } of page.symbolsWithin(strokeIds)) ["outline", "link", "tag"].forEach((on) => scene.set(on, id));
+}
+
+/** Returns a function that takes how far they have moved in all. */
+export function previewMoving(strokeIds) {
+  const symbolIds = page.symbolsWithin(strokeIds).map(({ id }) => id);
+  const keys = { ink: strokeIds, halo: strokeIds, outline: symbolIds, link: symbolIds, frame: [0] };
+  const lifted = Object.entries(keys).flatMap(([layer, ids]) => ids.map((id) => [layer, id, scene.get(layer, id)]));
+  return (by) => {
+    for (const id of scene.keys("tag")) untagged.add(id); // they come back when the edit does
+    scene.clear("tag");
+    for (const [layer, id, mark] of lifted) scene.set(layer, id, mark && marks.moved(mark, by));
+  };
 }
 
 export function strokesNear(point, reach) {
-  const close = scene.within("ink", grown(boxAround([point]), reach));
-  return close.filter(([, mark]) => marks.isNear(mark, point, reach)).map(([id]) => id);
+  const close = scene.within("ink", grown(boxAt(point), reach)).map(([id]) => id);
+  return page.present(close).filter((id) => passesNear(page.strokes.get(id).points, point, reach));
 }
 
-export function strokesInside(box) {
-  const isInside = (id) => contains(box, camera.box(page.boxOf([id])));
-  return scene.within("ink", box).map(([id]) => id).filter(isInside);
+export function strokesInside(loop) {
+  return page.present(scene.within("ink", boxAround(loop)).map(([id]) => id)).filter((id) => {
+    const { points } = page.strokes.get(id);
+    return points.filter((point) => encloses(loop, point)).length >= LASSOED_SHARE * points.length;
+  });
 }
 
-/** The ink that the tag at this point names, as {strokes, symbol}. */
+/** The symbol whose tag is at this point. */
 export function taggedAt(point) {
-  const [key] = scene.within("tag", grown(boxAround([point]), 4)).at(-1) ?? [];
-  if (key === UNREAD) return { strokes: page.unreadInk() };
-  const symbol = page.symbols.get(key);
-  return symbol && { strokes: symbol.strokes, symbol };
+  const isHit = (id) => contains(scene.get("tag", id).box, boxAt(point));
+  return page.symbols.get(scene.keys("tag").find(isHit));
 }
 
-function markChanges(strokeIds, symbolIds) {
-  for (const id of strokeIds) markStroke(id);
-  for (const id of symbolIds) markSymbol(id);
-  const unread = page.unreadInk();
-  scene.set("tag", UNREAD, unread.length && tagOver(page.boxOf(unread), "What is this? Teach it", "taught"));
+function markChanges({ strokes, symbols }) {
+  for (const id of strokes) markStroke(id);
+  for (const id of symbols) markSymbol(id);
+  unsettleTags(symbols);
 }
 
 function markStroke(id) {
   const stroke = page.strokes.get(id);
   const symbol = page.symbolOf(id);
-  let look = { tone: status.taught.has(symbol?.label) ? "taught" : "ink" };
-  if (showsOutlines && symbol?.geometry) look = { tone: "faded-ink", width: 1.6 };
-  scene.set("ink", id, stroke && marks.ink(stroke.points.map(toScreen), look));
+  let look = { tone: status.taught.has(symbol?.label) ? "taught" : "ink", width: 2 };
+  if (shows.outlines && symbol?.geometry) look = { tone: "faded-ink", width: 1.6 };
+  scene.set("ink", id, stroke && marks.ink(stroke.points, look));
+  if (stroke) unsettleTagsNear(stroke.box);
 }
 
 function markSymbol(id) {
-  const symbol = page.symbols.get(id);
-  if (!symbol) return ["outline", "link", "tag"].forEach((layer) => scene.set(layer, id));
-  const { geometry, label, bbox, state } = symbol;
+  const { geometry, label, bbox, state, source, target } = page.symbols.get(id) ?? {};
   const tone = status.taught.has(label) ? "taught" : "shape";
-  const isProvisional = state === "provisional";
-  const path = showsOutlines && geometry && camera.path(geometry.path);
-  const look = { tone, isProvisional, isDashed: geometry?.dashed };
-  scene.set("outline", id, path && marks.outline(path, camera.box(bbox), look));
-
-  const ties = [[geometry?.tail, symbol.source], [geometry?.head, symbol.target]]
-    .filter(([tip, joined]) => tip && page.symbols.has(joined))
-    .map(([tip, joined]) => [tip, centre(page.symbols.get(joined).bbox)].map(toScreen));
-  scene.set("link", id, ties.length && marks.links(ties));
-
-  const letters = [...label];
-  const shortened = letters.length > MAX_TAG_CHARACTERS ? `${letters.slice(0, MAX_TAG_CHARACTERS).join("")}…` : label;
-  const isTagged = isProvisional || size(camera.box(bbox)) >= MIN_TAGGED_SIZE;
-  scene.set("tag", id, isTagged && tagOver(bbox, `${shortened}  ${percent(symbol.confidence)}`, tone));
+  const look = { tone, isProvisional: state === "provisional", isDashed: geometry?.dashed };
+  scene.set("outline", id, shows.outlines && geometry && marks.outline(geometry.path, bbox, look));
+  const tips = [source !== undefined && geometry?.tail, target !== undefined && geometry?.head].filter(Boolean);
+  scene.set("link", id, shows.outlines && tips.length && marks.links(tips));
 }
 
-function tagOver(box, text, tone) {
-  return marks.tag(text, toScreen([centre(box)[0], box[1]]), tone, width);
+/** Only these are placed again, so that a stroke costs the same on a full page, and other tags keep still. */
+function unsettleTags(symbolIds) {
+  for (const id of symbolIds) untagged.add(id);
+  markTagsSoon();
 }
 
-new ResizeObserver(() => show()).observe(canvas);
+function unsettleTagsNear(box) {
+  unsettleTags(scene.within("tag", grown(box, TAG_CLEARANCE / viewport.camera.scale)).map(([id]) => id));
+}
+
+function markTags() {
+  const symbols = [...untagged].map((id) => page.symbols.get(id)).filter((symbol) => symbol && shows.tags);
+  for (const id of untagged) scene.set("tag", id);
+  untagged.clear();
+  const otherInk = page.name === BOARD_PAGE ? unsent.values() : [];
+  const otherTags = scene.keys("tag").map((id) => scene.get("tag", id).box);
+  for (const [id, tag] of placeTags(page, symbols, { otherInk, otherTags })) scene.set("tag", id, tag);
+}
+
+const markTagsSoon = soon(markTags);
+const followInkSoon = soon(viewport.followInk);
+viewport.onMove(() => scene.lookThrough(viewport.camera));
+viewport.onMove(atRest(CAMERA_REST_MS, () => unsettleTags(page.symbols.keys())));
 show();

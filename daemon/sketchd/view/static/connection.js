@@ -9,12 +9,13 @@ function takeToken() {
   return sessionStorage.getItem("token") || "missing";
 }
 
-const STOPPED = "sketchd view has stopped. Run it again, and open the link that it prints.";
+const STOPPED = "sketchd view has stopped. Run it again, and open the link that it prints: your board will be there.";
 const REFUSED = "To use this page, open the link that sketchd view printed.";
 
 const socket = new WebSocket(`ws://${location.host}/socket`, takeToken());
 const listeners = [];
-const awaited = [];
+const awaited = new Map(); // by ticket, what to call with the reply
+let tickets = 0;
 const opened = new Promise((resolve) => {
   socket.addEventListener("open", () => resolve(true));
   socket.addEventListener("close", () => resolve(false));
@@ -27,12 +28,12 @@ function announce(message) {
 socket.addEventListener("message", ({ data }) => {
   const news = JSON.parse(data);
   if (Array.isArray(news)) news.forEach(announce);
-  else awaited.shift()(news);
+  else awaited.get(news.ticket)(news);
 });
 
 // It never connects again: by now the port may be someone else's, and they would get the ink.
 socket.addEventListener("close", async () => {
-  for (const settle of awaited.splice(0)) settle({ error: STOPPED });
+  for (const settle of awaited.values()) settle({ error: STOPPED });
   announce({ topic: "view.closed", reason: (await opened) ? STOPPED : REFUSED });
 });
 addEventListener("hashchange", () => location.reload());
@@ -46,8 +47,10 @@ export function on(prefix, listener) {
 export async function ask(what, keys) {
   if (!(await opened)) throw new Error(REFUSED);
   if (socket.readyState !== WebSocket.OPEN) throw new Error(STOPPED);
-  socket.send(JSON.stringify({ ask: what, ...keys }));
-  const reply = await new Promise((resolve) => awaited.push(resolve));
+  const ticket = tickets++;
+  socket.send(JSON.stringify({ ask: what, ticket, ...keys }));
+  const reply = await new Promise((resolve) => awaited.set(ticket, resolve));
+  awaited.delete(ticket);
   if (!reply.ok) throw new Error(reply.error);
   return reply;
 }

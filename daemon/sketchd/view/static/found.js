@@ -1,10 +1,13 @@
 // The newest symbols, as buttons: the canvas's text for a screen reader, and all that is left of a gesture.
 
+import * as board from "./board.js";
 import { on } from "./connection.js";
 import { byId, chip, chipContent } from "./dom.js";
-import { inspect } from "./inspector.js";
-import { pageNamed, turnTo } from "./pages.js";
+import { focusInspector } from "./inspector.js";
+import { onChange, pageNamed, turnTo } from "./pages.js";
+import { select } from "./selection.js";
 import { status } from "./status.js";
+import { reveal } from "./viewport.js";
 
 const MAX_SHOWN = 6;
 let entries = []; // {page, symbol, button}, newest first
@@ -17,12 +20,18 @@ function keepOnly(wanted) {
 
 const isOnPage = ({ page, symbol }) => page.symbols.get(symbol.id) === symbol;
 
+function inspect(strokes, box) {
+  reveal(box);
+  select(strokes);
+}
+
 function add(page, symbol) {
   const entry = { page, symbol };
-  entry.button = chip(symbol, status.taught.has(symbol.label), () => {
+  entry.button = chip(symbol, status.taught.has(symbol.label), ({ detail: clicks }) => {
     if (!isOnPage(entry)) return;
-    turnTo(page.name);
-    inspect({ strokes: entry.symbol.strokes, symbol: entry.symbol });
+    if (page !== board.page) turnTo(page.name);
+    inspect(entry.symbol.strokes, entry.symbol.bbox);
+    if (!clicks) focusInspector(); // for the keyboard only: a tablet would put up its own
   });
   entries.unshift(entry);
   byId("found").prepend(entry.button);
@@ -33,20 +42,28 @@ function revise(entry, symbol) {
   entry.symbol = symbol;
 }
 
+function note(page, symbol) {
+  const isEarlier = (entry) => entry.page === page && entry.symbol.id === symbol.id;
+  const earlier = entries.find((entry) => isEarlier(entry) && entry.symbol.state !== "committed");
+  if (earlier) revise(earlier, symbol);
+  else add(page, symbol);
+}
+
 const prune = () => keepOnly((entry) => isOnPage(entry) || entry.symbol.state === "committed");
 
 on("symbol.", (symbol) => {
   const page = pageNamed(symbol.page);
-  if (symbol.topic !== "symbol.withdrawn") {
-    const isEarlier = (entry) => entry.page === page && entry.symbol.id === symbol.id;
-    const earlier = entries.find((entry) => isEarlier(entry) && entry.symbol.state !== "committed");
-    if (earlier) revise(earlier, symbol);
-    else add(page, symbol);
-  }
+  if (symbol.topic !== "symbol.withdrawn") note(page, symbol);
   prune();
 });
 on("page.", ({ topic, page, symbols }) => {
-  if (topic === "page.loaded") symbols.slice(-MAX_SHOWN).forEach((symbol) => add(pageNamed(page), symbol));
+  if (topic === "page.loaded") symbols.slice(-MAX_SHOWN).forEach((symbol) => note(pageNamed(page), symbol));
   prune();
 });
 on("view.reset", () => keepOnly(() => false));
+
+onChange(() => (byId("unread").hidden = !board.page.unreadInk().length));
+byId("unread").onclick = () => {
+  inspect(board.page.unreadInk(), board.page.boxOf(board.page.unreadInk()));
+  focusInspector();
+};

@@ -1,79 +1,108 @@
-// The card beside selected ink: what it was read as, and the ways to correct that.
+// The card beside the selection: what it was read as, and the ways to correct that.
 
+import { action, labelIn } from "./actions.js";
 import * as board from "./board.js";
-import { request } from "./connection.js";
-import { byId, chip, element, percent } from "./dom.js";
+import { button, byId, chip, counted, focusPaper, percent, refill } from "./dom.js";
+import * as edits from "./edits.js";
+import { contains, grown } from "./geometry.js";
 import { teach } from "./lessons.js";
+import { TEXT } from "./page.js";
 import { onChange } from "./pages.js";
+import { eraseSelection, onSelect, select, selected, selectedSymbol } from "./selection.js";
 import { status } from "./status.js";
+import * as viewport from "./viewport.js";
+import { wordField } from "./words.js";
 
-const GAP = 18; // pixels
-const card = byId("inspector");
-const input = byId("inspector-label");
-let selected = null;
+const GAP = 20; // pixels from the selection
+const EDGE = 6; // and from the paper's edges
+const [card, input, picking, word] = ["inspector", "inspector-label", "picking", "inspector-word"].map(byId);
+let described; // the symbol, as it was when last shown
 
-/** Takes {strokes, symbol}, where there need be no symbol, or nothing to close the card. */
-export function inspect(selection) {
+/** Whether a tap adds or leaves out a stroke, as it does with Shift. */
+export const isPicking = () => !card.hidden && picking.ariaPressed === "true";
+
+/** While the user drags. */
+export const stepAside = (isAside) => card.classList.toggle("aside", isAside);
+
+export const focusInspector = () => (word.firstChild ?? input).focus({ preventScroll: true });
+
+/** The ids of selected handwriting that lies inside the rest of the selection, as a word does in its box. */
+function writingInside() {
   const { page } = board;
-  const strokes = selection ? selection.strokes.filter((id) => page.strokes.has(id)) : [];
-  selected = strokes.length ? { page, strokes, symbol: selection.symbol } : null;
-  card.hidden = !selected;
-  const box = selected && board.screenBox(page.boxOf(strokes));
-  board.highlight("selection", box);
-  if (!selected) return;
-  describe(selected);
-  input.value = "";
-  input.placeholder = selected.symbol ? "Or name it yourself" : "Name it";
-  placeBeside(box);
-  if (!selected.symbol) input.focus({ preventScroll: true });
+  const words = page.symbolsWithin(selected()).filter(({ label }) => label === TEXT);
+  const written = new Set(words.flatMap(({ strokes }) => strokes));
+  const around = page.boxOf(selected().filter((id) => !written.has(id)));
+  return new Set(words.filter(({ bbox }) => contains(around, bbox)).flatMap(({ strokes }) => strokes));
 }
 
-function describe({ page, strokes, symbol }) {
-  const count = strokes.length === 1 ? "1 stroke" : `${strokes.length} strokes`;
-  byId("inspector-title").textContent = symbol ? `${symbol.label} · ${percent(symbol.confidence)}` : count;
-  byId("inspector-links").textContent = symbol ? page.describeLinks(symbol) : "";
-  const choices = (symbol?.alternatives ?? []).map((other) =>
-    chip(other, status.taught.has(other.label), () => correct(other.label)),
-  );
-  const neither = { type: "button", className: "neither", onclick: () => correct("none") };
-  byId("alternatives").replaceChildren(...choices, element("button", neither, "Not a symbol"));
-}
-
-function placeBeside([left, top, right]) {
-  const { clientWidth, clientHeight } = card.parentElement;
-  const fitsRight = right + 2 * GAP + card.offsetWidth <= clientWidth;
-  const lowest = clientHeight - card.offsetHeight - GAP;
-  card.style.left = `${fitsRight ? right + GAP : Math.max(GAP, left - GAP - card.offsetWidth)}px`;
-  card.style.top = `${Math.max(0, Math.min(top, lowest))}px`;
+function strokesToName(label) {
+  const spared = byId("spare-writing").checked && label !== TEXT ? writingInside() : new Set();
+  return selected().filter((id) => !spared.has(id));
 }
 
 async function correct(label) {
-  const { page, strokes, symbol } = selected;
-  await request("correct", { page: page.name, label, ...(symbol ? { symbol: symbol.id } : { strokes }) });
-  inspect(null);
+  await edits.correct(strokesToName(label), label);
+  if (label !== TEXT) select(); // its text may be typed next
 }
 
-card.onsubmit = async (event) => {
-  event.preventDefault();
-  const label = input.value.trim();
-  if (event.submitter.value === "correct") return correct(label);
-  await teach(label, { page: selected.page.name, strokes: selected.strokes });
-  inspect(null);
-};
-byId("inspector-close").onclick = () => inspect(null);
-addEventListener("keydown", ({ key }) => key === "Escape" && inspect(null));
-// Its place no longer holds. A change of height alone may be the keyboard, opening for its input.
-let windowWidth = innerWidth;
-addEventListener("resize", () => {
-  if (innerWidth !== windowWidth) inspect(null);
-  windowWidth = innerWidth;
+function show() {
+  const strokes = selected();
+  if (!strokes.length && card.contains(document.activeElement)) focusPaper();
+  card.hidden = !strokes.length;
+  if (card.hidden) return;
+  const symbol = selectedSymbol();
+  const sureness = symbol && (symbol.corrected ? "named by you" : percent(symbol.confidence));
+  byId("inspector-title").textContent = symbol ? `${symbol.label} · ${sureness}` : counted(strokes.length, "stroke");
+  byId("inspector-links").textContent = symbol ? board.page.describeLinks(symbol) : "";
+  byId("spare-writing").parentElement.hidden = !writingInside().size;
+  if (symbol !== described || !symbol) offerChoices(symbol);
+  if (symbol?.label !== TEXT) word.replaceChildren();
+  else if (word.firstChild && symbol.id === described?.id) word.firstChild.follow(symbol);
+  else word.replaceChildren(wordField(symbol, () => select()));
+  described = symbol;
+  place();
+}
+
+function offerChoices(symbol) {
+  const choose = (label) => action(() => correct(label));
+  const plain = (label, words) => button({ className: "neither", onclick: choose(label) }, words);
+  const others = (symbol?.alternatives ?? []).filter(({ label }) => label !== TEXT);
+  refill(byId("alternatives"), [
+    ...others.map((other) => chip(other, status.taught.has(other.label), choose(other.label))),
+    ...(symbol?.label === TEXT ? [] : [plain(TEXT, "Handwriting")]),
+    plain("none", "Not a symbol"),
+  ]);
+}
+
+/** On the side where it hides least of the selection. */
+function place() {
+  if (card.hidden) return;
+  const [left, top, right, bottom] = grown(viewport.camera.box(board.page.boxOf(selected())), GAP);
+  const size = [card.offsetWidth, card.offsetHeight];
+  const onPaper = (at, axis) => Math.max(EDGE, Math.min(at, viewport.extent()[axis] - size[axis] - EDGE));
+  const shared = (start, length, from, to) => Math.max(0, Math.min(start + length, to) - Math.max(start, from));
+  const hidden = ([x, y]) => shared(x, size[0], left, right) * shared(y, size[1], top, bottom);
+  const corners = [[right, top], [left - size[0], top], [left, bottom], [left, top - size[1]]];
+  const [x, y] = corners.map((corner) => corner.map(onPaper)).sort((a, b) => hidden(a) - hidden(b))[0];
+  Object.assign(card.style, { left: `${x}px`, top: `${y}px` });
+}
+
+card.onsubmit = action(async ({ submitter }) => {
+  const label = labelIn(input);
+  if (submitter?.value !== "teach") return correct(label);
+  await teach(label, { page: board.page.name, strokes: strokesToName(label) });
+  select();
 });
-onChange(() => {
-  if (!selected) return;
-  const { page, strokes, symbol } = selected;
-  const isIntact = strokes.every((id) => page.strokes.has(id)) && (!symbol || page.symbols.has(symbol.id));
-  if (page !== board.page || !isIntact) return inspect(null);
-  // Later ink may change a symbol's confidence or its links.
-  const latest = symbol && page.symbols.get(symbol.id);
-  if (latest !== symbol) describe(Object.assign(selected, { symbol: latest }));
+picking.onclick = () => (picking.ariaPressed = !isPicking());
+byId("inspector-delete").onclick = action(eraseSelection);
+byId("inspector-close").onclick = () => select();
+onSelect(() => {
+  if (!selected().length) {
+    picking.ariaPressed = false;
+    byId("spare-writing").checked = true;
+  }
+  input.value = "";
+  show();
 });
+onChange(show);
+viewport.onMove(place);

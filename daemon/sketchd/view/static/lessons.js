@@ -1,7 +1,8 @@
 // The newest thing taught, and whether it has been found since.
 
 import { on, request } from "./connection.js";
-import { complain } from "./notices.js";
+import { tell } from "./notices.js";
+import { status } from "./status.js";
 
 const watchers = [];
 export const lesson = { label: null, confidence: null };
@@ -16,8 +17,8 @@ function set(label, confidence) {
 
 /** `example` is {ink}, or {page, strokes}. */
 export async function teach(label, example) {
-  const { warnings } = await request("teach", { label, ...example });
-  if (warnings?.length) complain({ message: `Taught, but ${warnings.join("; and ")}.` });
+  const { warnings } = await request("teach", { label, vocabulary: status.vocabulary, ...example });
+  if (warnings?.length) tell(`Taught, but ${warnings.join("; and ")}.`);
   taughtFrom = example;
   set(label === "none" ? null : label, null); // that one is never found
 }

@@ -2,7 +2,7 @@
 
 import * as board from "./board.js";
 import { on } from "./connection.js";
-import { byId } from "./dom.js";
+import { hideInvitation } from "./invitation.js";
 
 let line = null;
 
@@ -13,8 +13,8 @@ on("pen.", ({ topic, page, x, y }) => {
     line = null;
   }
   if (topic === "pen.up") return;
-  const point = board.toScreen([x, y]);
-  byId("invitation").hidden = true;
-  line ??= board.wetLine("pen", point, "link");
+  const point = [x, y];
+  hideInvitation();
+  line ??= board.wetLine("pen", point, { tone: "link" });
   line.extend(point);
 });

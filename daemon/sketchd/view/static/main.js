@@ -4,12 +4,14 @@
 import "./status.js";
 import "./pages.js";
 
+import "./collected.js";
+import "./collecting.js";
 import "./downloads.js";
 import "./found.js";
-import "./invitation.js";
+import "./keys.js";
 import "./live-pen.js";
-import "./notices.js";
+import "./opening.js";
 import "./panels.js";
 import "./taught.js";
 import "./teaching.js";
-import "./toolbar.js";
+import "./training.js";

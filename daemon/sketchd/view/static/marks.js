@@ -1,41 +1,59 @@
-// How ink, shapes, links and labels look, as marks for a scene. All is in CSS pixels.
+// How ink, shapes, links and labels look, as marks for a scene. Places are in the page's units, and widths in pixels.
 
-import { asRect, boxAround, grown, pathData, size, thinned, union } from "./geometry.js";
+import { asRect, boxAround, boxAt, grown, pathData, shifted, size, thinned, union } from "./geometry.js";
 
 const style = getComputedStyle(document.documentElement);
-const colour = (name) => style.getPropertyValue(`--${name}`);
-const FONT = `600 12.5px ${style.fontFamily}`;
-const LINE_REACH = 4;
-const FINEST_STEP = 1; // a resting pen sends thousands of points, and each joint is slow to paint
+const colours = new Map();
+const FONT = `600 12px ${style.fontFamily}`;
+const FINEST_STEP = 0.001; // of a stroke's size: a resting pen sends thousands of points, and joints are slow to paint
 const DOTS = [1, 5];
 const DASHES = [12, 10];
-const TAG_HEIGHT = 21;
-const TAG_PADDING = 8;
+export const SHORT_DASHES = [5, 5];
+const TAG_HEIGHT = 20;
+const TAG_PADDING = 7;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 ruler.font = FONT;
 
+function colour(tone) {
+  if (!colours.has(tone)) colours.set(tone, style.getPropertyValue(`--${tone}`));
+  return colours.get(tone);
+}
+
+/** Lines are thinner when zoomed out, down to half, or small handwriting would clot. */
+const weight = (pixel) => pixel * Math.min(Math.max(pixel ** -0.5, 0.5), 1);
+
+function disc(context, [x, y], radius, tone) {
+  context.fillStyle = colour(tone);
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+  context.fill();
+}
+
 function line(path, box, { tone, width = 2.2, dashes = [] }) {
-  const strokeStyle = colour(tone);
   return {
     path,
-    box: grown(box, LINE_REACH),
-    paint(context) {
-      context.strokeStyle = strokeStyle;
-      context.lineWidth = width;
-      context.setLineDash(dashes);
+    box,
+    paint(context, pixel) {
+      if (size(this.box) < pixel / 2) return disc(context, this.box, (weight(pixel) * (width + 1)) / 2, tone);
+      context.strokeStyle = colour(tone);
+      context.lineWidth = width * weight(pixel);
+      context.setLineDash(dashes.map((length) => length * pixel));
       context.stroke(path);
     },
   };
 }
 
-export const ink = (points, look) => line(new Path2D(pathData(thinned(points, FINEST_STEP))), boxAround(points), look);
+export function ink(points, look) {
+  const box = boxAround(points);
+  return line(new Path2D(pathData(thinned(points, FINEST_STEP * size(box) || Infinity))), box, look);
+}
 
 /** Ink that is still being drawn. `extend` returns the box that has changed. */
-export function wetInk(start, tone) {
-  const mark = ink([start], { tone });
+export function wetInk(start, look) {
+  const mark = line(new Path2D(`M${start[0]} ${start[1]}`), boxAt(start), look);
   let last = start;
   mark.extend = (point) => {
-    const changed = grown(boxAround([last, point]), LINE_REACH);
+    const changed = boxAround([last, point]);
     mark.path.lineTo(point[0], point[1]);
     mark.box = union(mark.box, changed);
     last = point;
@@ -45,77 +63,57 @@ export function wetInk(start, tone) {
 }
 
 /** A clean outline may reach well beyond the `box` of its ink. */
-export function outline(path, box, { tone, isProvisional, isDashed }) {
+export function outline(data, box, { tone, isProvisional, isDashed }) {
   const dashes = isProvisional ? DOTS : isDashed ? DASHES : [];
-  return line(path, grown(box, size(box) / 2), { tone, width: 2.6, dashes });
+  return line(new Path2D(data), grown(box, size(box) / 2), { tone, width: 2.4, dashes });
 }
 
-/** Each of `ties` is a dot at a connector's tip, and a thread to the middle of what it joins. */
-export function links(ties) {
-  const threads = line(new Path2D(ties.map(pathData).join("")), boxAround(ties.flat()), {
-    tone: "link",
-    width: 1.4,
-    dashes: DOTS,
-  });
-  const fillStyle = colour("link");
-  return {
-    box: grown(threads.box, LINE_REACH),
-    paint(context) {
-      threads.paint(context);
-      context.fillStyle = fillStyle;
-      for (const [tip, middle] of ties) {
-        context.beginPath();
-        context.arc(...tip, 4.5, 0, 2 * Math.PI);
-        context.moveTo(...middle);
-        context.arc(...middle, 2, 0, 2 * Math.PI);
-        context.fill();
-      }
-    },
-  };
-}
+/** A dot at each tip of a connector that is joined to something. */
+export const links = (tips) => ({
+  box: boxAround(tips),
+  paint: (context, pixel) => tips.forEach((tip) => disc(context, tip, 3.6 * weight(pixel), "link")),
+});
 
-function plate(box, radius, tone) {
-  const fillStyle = colour(tone);
-  return {
-    box: grown(box, 1),
-    paint(context) {
-      context.fillStyle = fillStyle;
-      context.beginPath();
-      context.roundRect(...asRect(box), radius);
-      context.fill();
-    },
-  };
-}
+/** Behind a stroke that is selected. */
+export const halo = ({ path, box }) => line(path, box, { tone: "halo", width: 11 });
 
-/** The edge of the area that a pen can draw on. */
-export function surface(box) {
-  const path = new Path2D();
-  path.roundRect(...asRect(box), 12);
-  return line(path, box, { tone: "rule", width: 2 });
-}
+/** Around the selection, or the area that a pen can draw on. */
+export const frame = (box, { tone, dashes = [] }) => ({
+  box,
+  paint(context, pixel) {
+    const path = new Path2D();
+    path.roundRect(...asRect(grown(box, 8 * pixel)), 6 * pixel);
+    line(path, grown(box, pixel), { tone, width: 1.5, dashes }).paint(context, pixel);
+  },
+});
 
-export const highlight = (box) => plate(grown(box, 8), 10, "shape-wash");
+export const moved = (mark, by) => ({
+  box: shifted(mark.box, by),
+  paint(context, pixel) {
+    context.save();
+    context.translate(...by);
+    mark.paint(context, pixel);
+    context.restore();
+  },
+});
 
-/** A label that stands on the point, moved if need be to stay on a canvas of this width. */
-export function tag(text, [x, y], tone, canvasWidth) {
-  const width = ruler.measureText(text).width + 2 * TAG_PADDING;
-  const left = Math.max(2, Math.min(x - width / 2, canvasWidth - width - 2));
-  const top = Math.max(2, y - TAG_HEIGHT - 7);
-  const back = plate([left, top, left + width, top + TAG_HEIGHT], TAG_HEIGHT / 2, `${tone}-wash`);
-  const fillStyle = colour(tone);
-  return {
-    box: back.box,
-    paint(context) {
-      back.paint(context);
-      context.fillStyle = fillStyle;
-      context.font = FONT;
-      context.fillText(text, left + TAG_PADDING, top + 15);
-    },
-  };
-}
+export const tagSize = (text) => [ruler.measureText(text).width + 2 * TAG_PADDING, TAG_HEIGHT];
 
-export function isNear(mark, [x, y], reach) {
-  ruler.lineWidth = 2 * reach;
-  ruler.lineCap = ruler.lineJoin = "round";
-  return ruler.isPointInStroke(mark.path, x, y);
-}
+/** It fills its box at any zoom, so it never grows over ink. */
+export const tag = (text, box, tone) => ({
+  box,
+  paint(context) {
+    const [left, top, width, height] = asRect(box);
+    const pixel = height / TAG_HEIGHT;
+    context.save();
+    context.transform(pixel, 0, 0, pixel, left, top);
+    context.fillStyle = colour(`${tone}-wash`);
+    context.beginPath();
+    context.roundRect(0, 0, width / pixel, TAG_HEIGHT, TAG_HEIGHT / 2);
+    context.fill();
+    context.fillStyle = colour(tone);
+    context.font = FONT;
+    context.fillText(text, TAG_PADDING, 14);
+    context.restore();
+  },
+});

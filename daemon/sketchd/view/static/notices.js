@@ -1,26 +1,48 @@
-// Says what went wrong, and when the daemon or the server is away.
+// Says what went wrong, what has been done, and when the daemon or the server is away.
 
 import { on } from "./connection.js";
 import { byId } from "./dom.js";
+import { atRest } from "./timing.js";
 
-const COMPLAINT_MS = 8000;
+const NEWS_MS = 9000;
 const WAITING = "The daemon is not running. Keep drawing: your ink will be read when it is back.";
-let timer;
+const FURTHER = "Another sketchd view has your board, so this is a new one. Later you will find it under Open.";
 
 function show(id, text) {
-  Object.assign(byId(id), { textContent: text, hidden: !text });
+  byId(id).hidden = !text;
+  byId(id).firstElementChild.textContent = text;
 }
 
-export function complain({ message }) {
-  show("complaint", message);
-  clearTimeout(timer);
-  timer = setTimeout(() => show("complaint", ""), COMPLAINT_MS);
+/** It stays until an action succeeds, or it is dismissed. */
+export const complain = (text) => show("complaint", text);
+
+const fadeNews = atRest(NEWS_MS, () => show("news", ""));
+
+export function tell(text) {
+  show("news", text);
+  fadeNews();
+}
+
+/** A modal dialog would hide the notices, so they go with it. */
+export function openDialog(dialog) {
+  complain("");
+  dialog.append(byId("notices"));
+  dialog.addEventListener("close", () => dialog.contains(byId("notices")) && byId("paper").append(byId("notices")), {
+    once: true,
+  });
+  dialog.showModal();
 }
 
 // So no action need catch a refusal merely to show it.
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  complain(event.reason);
+  complain(event.reason.message);
 });
+for (const dismiss of byId("notices").querySelectorAll("button")) {
+  dismiss.onclick = () => show(dismiss.parentElement.id, "");
+}
 on("view.daemon", ({ online }) => show("outage", online ? "" : WAITING));
 on("view.closed", ({ reason }) => show("outage", reason));
+on("view.saving", ({ problem }) => show("unsaved", problem));
+on("view.damage", ({ problem }) => show("damage", problem));
+on("view.further", () => tell(FURTHER));

@@ -1,6 +1,6 @@
-// A small surface for drawing one example. Its ink lasts through a reload.
+// A small surface for drawing one example, with its own undo. Its ink lasts through a reload.
 
-import { element, svgElement } from "./dom.js";
+import { button, element, shortcut, svgElement } from "./dom.js";
 import { pathData } from "./geometry.js";
 import { trace } from "./pointer.js";
 
@@ -8,21 +8,53 @@ export class Pad {
   #holder;
   #onChange;
   #path = svgElement("path");
+  #earlier = []; // its ink before each change
+  #undone = [];
 
   constructor(holder, onChange) {
     this.#holder = holder;
     this.#onChange = onChange;
     this.ink = JSON.parse(sessionStorage.getItem(holder.id) ?? "[]");
-    const surface = svgElement("svg");
+    const surface = svgElement("svg", { tabindex: -1, role: "img", "aria-label": "The pad" });
     surface.append(this.#path);
-    const again = { type: "button", className: "plain", onclick: () => this.clear() };
-    holder.append(surface, element("button", again, "Start again"));
-    trace(surface, (start) => this.#beginStroke(start));
+    const undo = button({ className: "plain", onclick: () => this.#undo() }, "Undo stroke");
+    const again = button({ className: "plain", onclick: () => this.ink.length && this.#change([]) }, "Start again");
+    undo.dataset.repeats = "";
+    const sheet = element("div", { className: "sheet" }, surface, element("span", {}, holder.dataset.hint));
+    holder.append(sheet, element("div", { className: "row" }, undo, again));
+    trace(surface, (start, event) => event.button === 0 && this.#beginStroke(start));
+    holder.closest("form").addEventListener("keydown", (event) => this.#press(event));
     this.#paint(this.ink);
   }
 
+  /** Once its ink has been used. */
   clear() {
+    this.#earlier = [];
+    this.#undone = [];
     this.#keep([]);
+  }
+
+  #press(event) {
+    const keys = shortcut(event);
+    if (event.target.matches("input")) return;
+    if (keys === "ctrl+z") this.#undo();
+    else if (keys === "ctrl+shift+z" || keys === "ctrl+y") this.#redo();
+    else if (keys === "Enter" && event.target.matches("svg")) event.currentTarget.requestSubmit();
+    else return;
+    event.preventDefault();
+    event.stopPropagation(); // or the board would take it too
+  }
+
+  #undo() {
+    if (!this.#earlier.length && !this.ink.length) return;
+    this.#undone.push(this.ink);
+    this.#keep(this.#earlier.pop() ?? this.ink.slice(0, -1)); // a reload keeps only the ink
+  }
+
+  #redo() {
+    if (!this.#undone.length) return;
+    this.#earlier.push(this.ink);
+    this.#keep(this.#undone.pop());
   }
 
   #beginStroke(start) {
@@ -32,7 +64,13 @@ export class Pad {
       this.#paint([...this.ink, points]);
     };
     move(start);
-    return { move, end: () => this.#keep([...this.ink, points]), cancel: () => this.#paint(this.ink) };
+    return { move, end: () => this.#change([...this.ink, points]), cancel: () => this.#paint(this.ink) };
+  }
+
+  #change(ink) {
+    this.#earlier.push(this.ink);
+    this.#undone = [];
+    this.#keep(ink);
   }
 
   #keep(ink) {

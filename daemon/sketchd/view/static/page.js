@@ -1,12 +1,13 @@
 // A page as its messages tell it.
 
-import { boxAround, grown, overlap, size, union } from "./geometry.js";
+import { NO_BOX, boxAround, grown, overlap, size, union } from "./geometry.js";
 
-export const DRAWING_PAGE = "view";
+export const BOARD_PAGE = "view";
+export const TEXT = "text"; // the label of handwriting
 const MAX_UNREAD_STROKES = 12;
 
 export class Page {
-  strokes = new Map(); // by id, oldest first
+  strokes = new Map(); // by id, which is their order of drawing
   symbols = new Map();
   #holders = new Map(); // a stroke's id to the symbols that hold it
   #newest = -1;
@@ -27,6 +28,7 @@ export class Page {
         return { strokes: [message.id], symbols: [] };
       case "stroke.erased":
         this.strokes.delete(message.id);
+        while (this.#newest >= 0 && !this.strokes.has(this.#newest)) this.#newest--;
         return { strokes: [message.id], symbols: [] };
       case "symbol.provisional":
       case "symbol.settled":
@@ -38,13 +40,14 @@ export class Page {
       case "page.loaded":
         message.strokes.forEach((stroke) => this.#addStroke(stroke));
         message.symbols.forEach((symbol) => this.#addSymbol(symbol));
-        return null;
+        return { strokes: message.strokes.map(({ id }) => id), symbols: message.symbols.map(({ id }) => id) };
       case "page.trimmed":
         message.strokes.forEach((id) => this.strokes.delete(id));
         message.symbols.forEach((id) => this.#dropSymbol(id));
         return null;
       case "page.cleared":
         for (const held of [this.strokes, this.symbols, this.#holders]) held.clear();
+        this.#newest = -1;
         return null;
       default:
         return { strokes: [], symbols: [] };
@@ -55,14 +58,31 @@ export class Page {
     return this.#holders.get(strokeId)?.[0];
   }
 
+  /** Those of these ids that are on the page. A committed symbol outlives its ink. */
+  present(strokeIds) {
+    return [...strokeIds].filter((id) => this.strokes.has(id));
+  }
+
   boxOf(strokeIds) {
-    return strokeIds.map((id) => this.strokes.get(id).box).reduce(union);
+    return strokeIds.map((id) => this.strokes.get(id).box).reduce(union, NO_BOX);
+  }
+
+  /** Around everything. */
+  get box() {
+    return [...this.symbols.values()].map(({ bbox }) => bbox).reduce(union, this.boxOf([...this.strokes.keys()]));
+  }
+
+  /** The symbols that have all their ink among these strokes. */
+  symbolsWithin(strokeIds) {
+    const ids = new Set(strokeIds);
+    const touched = new Set(strokeIds.flatMap((id) => this.#holders.get(id) ?? []));
+    return [...touched].filter((symbol) => this.present(symbol.strokes).every((id) => ids.has(id)));
   }
 
   /** The ids of the newest strokes, for as long as they lie together and are in no symbol. */
   unreadInk() {
     const ids = [];
-    for (let id = this.#newest; this.strokes.has(id) && !this.symbolOf(id); id--) {
+    for (let id = this.#newest; this.#isUnread(id); id--) {
       const box = this.boxOf(ids.length ? ids : [id]);
       if (ids.length === MAX_UNREAD_STROKES || !overlap(grown(box, size(box) / 2), this.boxOf([id]))) break;
       ids.unshift(id);
@@ -79,9 +99,13 @@ export class Page {
       .join(" ");
   }
 
-  #addStroke({ id, points, ref }) {
-    this.strokes.set(id, { id, points, ref, box: boxAround(points) });
-    this.#newest = id;
+  #isUnread(id) {
+    return this.strokes.has(id) && !this.symbolOf(id) && !this.strokes.get(id).no_symbol;
+  }
+
+  #addStroke({ id, points, no_symbol }) {
+    this.strokes.set(id, { id, points, no_symbol, box: boxAround(points) });
+    this.#newest = Math.max(this.#newest, id);
   }
 
   #addSymbol(symbol) {

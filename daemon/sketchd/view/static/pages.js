@@ -2,18 +2,20 @@
 
 import * as board from "./board.js";
 import { on } from "./connection.js";
-import { byId, element, name, press } from "./dom.js";
-import { DRAWING_PAGE, Page } from "./page.js";
-import { status } from "./status.js";
+import { button, byId, name, press, refill } from "./dom.js";
+import { BOARD_PAGE, Page } from "./page.js";
+import { onStatus, status } from "./status.js";
+import { soon } from "./timing.js";
 
 const tabs = byId("pages");
-const pages = new Map([[DRAWING_PAGE, board.page]]);
+const pages = new Map([[BOARD_PAGE, board.page]]);
 const watchers = [];
 let isUntouched = true;
 
 /** Call back when the page on show changes, or another takes its place. */
 export const onChange = (watcher) => watchers.push(watcher);
-export const drawingPage = board.page;
+export const boardPage = board.page;
+const announce = soon(() => watchers.forEach((watcher) => watcher()));
 
 export function pageNamed(pageName) {
   if (!pages.has(pageName)) {
@@ -27,16 +29,20 @@ export function turnTo(pageName) {
   sessionStorage.setItem("page", pageName);
   board.show(pageNamed(pageName));
   press(tabs, pageName);
-  watchers.forEach((watcher) => watcher());
+  announce();
+}
+
+export function repaint() {
+  board.show();
+  announce();
 }
 
 function listTabs() {
   const tab = (value) => {
     const title = status.devices.find((pen) => pen.page === value)?.name ?? value;
-    const label = name(value === DRAWING_PAGE ? "Drawing" : title);
-    return element("button", { value, onclick: () => turnTo(value) }, label);
+    return button({ value, onclick: () => turnTo(value) }, name(value === BOARD_PAGE ? "Board" : title));
   };
-  tabs.replaceChildren(...[...pages.keys()].map(tab));
+  refill(tabs, [...pages.keys()].map(tab));
   press(tabs, board.page.name);
 }
 
@@ -45,21 +51,21 @@ function apply(message) {
   const changed = page.apply(message);
   if (page === board.page) {
     board.update(changed);
-    watchers.forEach((watcher) => watcher());
+    announce();
   } else if (message.topic === "stroke.added" && isUntouched && board.page.isEmpty) {
     turnTo(page.name); // someone has opened the view to watch a pen
   }
 }
 
 let appearance;
-on("status", () => {
+onStatus(() => {
   status.devices.forEach((pen) => pageNamed(pen.page));
   // A status also comes whenever any program subscribes, and that is no reason to paint a page again.
   const before = appearance;
-  appearance = JSON.stringify([status.devices, [...status.taught.keys()]]);
+  appearance = JSON.stringify([status.devices, [...status.taught]]);
   if (appearance === before) return;
   listTabs();
-  board.show();
+  repaint();
 });
 for (const prefix of ["stroke.", "symbol.", "page."]) on(prefix, apply);
 on("view.reset", () => pages.forEach((_, page) => apply({ topic: "page.cleared", page })));
@@ -70,4 +76,4 @@ on("pen.", ({ topic, page }) => {
 addEventListener("pointerdown", () => (isUntouched = false), { capture: true });
 
 listTabs();
-turnTo(sessionStorage.getItem("page") ?? DRAWING_PAGE);
+turnTo(sessionStorage.getItem("page") ?? BOARD_PAGE);

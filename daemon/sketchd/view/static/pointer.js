@@ -1,6 +1,6 @@
-// A mouse, finger or stylus on an element, as one trace at a time of [x, y, t] within it.
+// A mouse, finger or stylus on an element, as one trace at a time of [x, y, t] from its corner.
+// A trace goes on beyond the element's edges.
 
-const ERASER_BUTTON = 5;
 const PALM_MS = 1000; // a touch this soon after the stylus was near is the hand that holds it
 const rounded = (value) => Math.round(100 * value) / 100;
 
@@ -10,16 +10,19 @@ for (const type of ["pointerdown", "pointermove"]) {
   addEventListener(type, note, { capture: true });
 }
 
-/** `begin(point, isEraser)` returns {move(point), end(), cancel()}. */
-export function trace(surface, begin) {
-  let active = null;
+export function placeOn(surface, event) {
+  const { left, top } = surface.getBoundingClientRect();
+  const time = Math.round(performance.timeOrigin + event.timeStamp); // goes on rising after a reload
+  return [rounded(event.clientX - left), rounded(event.clientY - top), time];
+}
 
-  function place(event) {
-    const { left, top, width, height } = surface.getBoundingClientRect();
-    const inside = (value, limit) => rounded(Math.min(Math.max(value, 0), limit));
-    const time = Math.round(performance.timeOrigin + event.timeStamp); // goes on rising after a reload
-    return [inside(event.clientX - left, width), inside(event.clientY - top, height), time];
-  }
+/**
+ * `begin(point, event)` returns {move(point), end(), cancel()}, or nothing to ignore the press.
+ * A second finger cancels the trace, and from then on `pinch(before, after)` gets the points of both.
+ */
+export function trace(surface, begin, pinch) {
+  const fingers = new Map();
+  let active = null;
 
   function finish(how) {
     const { handler } = active;
@@ -28,19 +31,33 @@ export function trace(surface, begin) {
   }
 
   surface.addEventListener("pointerdown", (event) => {
-    const { pointerId, pointerType, button } = event;
-    if (active?.pointerType === "touch" && pointerType === "pen") finish("cancel"); // the palm landed first
-    const isPalm = pointerType === "touch" && event.timeStamp - stylusSeenAt < PALM_MS;
-    if (active || isPalm || (button !== 0 && button !== ERASER_BUTTON)) return;
+    const { pointerId, pointerType } = event;
+    const isTouch = pointerType === "touch";
+    if (isTouch && event.timeStamp - stylusSeenAt < PALM_MS) return;
+    if (active?.isTouch && (pointerType === "pen" || (isTouch && pinch))) finish("cancel");
+    if (active) return;
+    if (pointerType === "pen") fingers.clear(); // the palm landed first
+    if (isTouch) fingers.set(pointerId, placeOn(surface, event));
     surface.setPointerCapture(pointerId);
-    active = { pointerId, pointerType, handler: begin(place(event), button === ERASER_BUTTON) };
+    surface.focus({ preventScroll: true, focusVisible: false });
+    const handler = fingers.size < 2 && begin(placeOn(surface, event), event);
+    if (handler) active = { pointerId, isTouch, handler };
   });
   surface.addEventListener("pointermove", (event) => {
+    if (fingers.has(event.pointerId)) {
+      const before = [...fingers.values()];
+      fingers.set(event.pointerId, placeOn(surface, event));
+      if (fingers.size === 2) pinch?.(before, [...fingers.values()]);
+    }
     if (event.pointerId !== active?.pointerId) return;
     const moves = event.getCoalescedEvents?.() ?? [];
-    for (const move of moves.length ? moves : [event]) active.handler.move(place(move));
+    for (const move of moves.length ? moves : [event]) active.handler.move(placeOn(surface, move));
   });
-  surface.addEventListener("pointerup", (event) => event.pointerId === active?.pointerId && finish("end"));
-  surface.addEventListener("pointercancel", (event) => event.pointerId === active?.pointerId && finish("cancel"));
+  for (const [type, how] of [["pointerup", "end"], ["pointercancel", "cancel"]]) {
+    surface.addEventListener(type, ({ pointerId }) => {
+      fingers.delete(pointerId);
+      if (pointerId === active?.pointerId) finish(how);
+    });
+  }
   surface.addEventListener("contextmenu", (event) => event.preventDefault()); // a long press is only slow ink
 }

@@ -1,12 +1,40 @@
-// The daemon's latest status. Import it before listening for `status`, to find it already up to date.
+// What is known of the daemon, and the vocabulary that is being taught.
 
 import { on } from "./connection.js";
-import { byId, element } from "./dom.js";
 
-export const status = { devices: [], taught: new Map() };
+export const DEFAULT_VOCABULARY = "default";
 
-on("status", ({ devices, model, taught = {} }) => {
-  Object.assign(status, { devices, taught: new Map(Object.entries(taught)) });
-  const labels = new Set([...status.taught.keys(), ...model.labels]);
-  byId("labels").replaceChildren(...[...labels].map((value) => element("option", { value })));
+export const status = {
+  isOnline: false,
+  run: null,
+  model: null,
+  devices: [],
+  vocabularies: new Map(), // for each, how many examples each label has
+  vocabulary: sessionStorage.getItem("vocabulary") ?? DEFAULT_VOCABULARY,
+  taught: new Set(), // the labels of the vocabularies that the board uses
+};
+
+const watchers = [];
+let ofModel = []; // labels that are taught on every page
+
+export const onStatus = (watcher) => watchers.push(watcher);
+export const countsIn = (vocabulary) => status.vocabularies.get(vocabulary) ?? new Map();
+
+function change(keys) {
+  Object.assign(status, keys);
+  status.taught = new Set([...ofModel, ...countsIn(status.vocabulary).keys()]);
+  watchers.forEach((watcher) => watcher());
+}
+
+export function chooseVocabulary(vocabulary) {
+  sessionStorage.setItem("vocabulary", vocabulary);
+  change({ vocabulary });
+}
+
+on("status", ({ run, devices, model, taught, vocabularies }) => {
+  const counts = Object.entries(vocabularies).map(([name, labels]) => [name, new Map(Object.entries(labels))]);
+  ofModel = Object.keys(taught);
+  change({ run, devices, model, vocabularies: new Map(counts) });
 });
+on("view.daemon", ({ online }) => change({ isOnline: online }));
+on("view.closed", () => change({ isOnline: false }));

@@ -1,85 +1,143 @@
-// What a trace on the page does: draw, erase or select. Each returns {move, end, cancel}.
+// What a trace on the page does. Each tool takes the first point, in pixels, and returns {move, end, cancel}.
 
 import * as board from "./board.js";
 import { request } from "./connection.js";
-import { byId } from "./dom.js";
 import * as edits from "./edits.js";
-import { between, boxAround, size } from "./geometry.js";
-import { inspect } from "./inspector.js";
+import { between, boxAt, contains, grown, thinned } from "./geometry.js";
+import { isPicking, stepAside } from "./inspector.js";
+import { hideInvitation } from "./invitation.js";
+import { SHORT_DASHES } from "./marks.js";
+import { repaint } from "./pages.js";
+import * as selection from "./selection.js";
+import * as unsent from "./unsent.js";
+import * as viewport from "./viewport.js";
 
 const REACH = 10; // pixels, of the eraser and of a tap
-const isTap = (points) => size(boxAround(points)) < REACH / 2;
+const TAP_TRAVEL = 5; // pixels that a tap may slip
+const toPage = (point) => viewport.camera.toPage(point);
+const reach = () => REACH / viewport.camera.scale;
 const hint = (op) => request(op).catch(() => {}); // these only time the settling
 
 export function draw(start) {
-  const line = board.wetLine("pointer", start);
-  const points = [start];
-  const dismissedInspector = !byId("inspector").hidden;
-  inspect(null);
-  byId("invitation").hidden = true;
+  const points = [toPage(start)];
+  const line = board.wetLine("pointer", points[0], { tone: "ink", width: 2 });
+  selection.select();
+  hideInvitation();
   hint("pen_down");
-
-  function cancel() {
-    line.remove();
-    hint("flush");
-  }
-
   return {
     move(point) {
-      points.push(point);
-      line.extend(point);
+      points.push(toPage(point));
+      line.extend(points.at(-1));
     },
     end() {
-      const tagged = isTap(points) && board.taggedAt(start);
-      if (tagged || (dismissedInspector && isTap(points))) {
-        cancel();
-        inspect(tagged);
-      } else {
-        line.remove();
-        edits.draw(points.map(board.toPage));
-      }
+      line.remove();
+      unsent.add(points);
     },
-    cancel,
+    cancel() {
+      line.remove();
+      hint("flush");
+    },
   };
 }
 
+/** All that it touches goes in one edit, so one undo brings it back. */
 export function erase(start) {
-  const eraseStrokes = edits.beginErasing(board.page);
-  const trail = board.wetLine("pointer", start, "faded-ink");
+  const trail = board.wetLine("pointer", toPage(start), { tone: "eraser", width: 16 });
+  const touched = new Set();
   let last = start;
 
   function move(point) {
-    const touched = between(last, point, REACH).flatMap((place) => board.strokesNear(place, REACH));
-    eraseStrokes([...new Set(touched)]);
-    trail.extend(point);
+    for (const place of between(last, point, REACH)) {
+      for (const id of board.strokesNear(toPage(place), reach())) touched.add(id);
+    }
+    board.previewErasing([...touched]);
+    trail.extend(toPage(point));
     last = point;
   }
 
-  inspect(null);
+  selection.select();
   move(start);
-  return { move, end: trail.remove, cancel: trail.remove };
-}
-
-/** A tap takes a symbol or a stroke, and a drag the strokes inside the box around it. */
-export function select(start) {
-  const points = [start];
-  const cancel = () => board.highlight("drag");
-  inspect(null);
   return {
-    move(point) {
-      points.push(point);
-      board.highlight("drag", boxAround(points));
-    },
+    move,
     end() {
-      cancel();
-      inspect(isTap(points) ? tapped(start) : { strokes: board.strokesInside(boxAround(points)) });
+      trail.remove();
+      edits.erase(board.page.present(touched));
     },
-    cancel,
+    cancel() {
+      trail.remove();
+      repaint();
+    },
   };
 }
 
-function tapped(point) {
-  const strokes = board.strokesNear(point, REACH).slice(-1);
-  const symbol = board.page.symbolOf(strokes[0]);
-  return board.taggedAt(point) ?? { strokes: symbol?.strokes ?? strokes, symbol };
+export function pan(start) {
+  let last = start;
+  function move(point) {
+    viewport.pan([point[0] - last[0], point[1] - last[1]]);
+    last = point;
+  }
+  return { move, end() {}, cancel() {} };
+}
+
+/** A tap takes a symbol. A drag moves the selection if it starts within it, and is otherwise a lasso. */
+export function select(start, { shiftKey }) {
+  const adjusts = shiftKey || isPicking();
+  const place = toPage(start);
+  const isWithin = contains(grown(board.page.boxOf(selection.selected()), reach()), boxAt(place));
+  let drag = null;
+  return {
+    move(point) {
+      if (!drag && Math.hypot(point[0] - start[0], point[1] - start[1]) < TAP_TRAVEL) return;
+      drag ??= isWithin && !adjusts ? carry(place) : lasso(place, adjusts ? selection.toggle : selection.select);
+      stepAside(true);
+      drag.move(toPage(point));
+    },
+    end() {
+      stepAside(false);
+      if (drag) drag.end();
+      else if (adjusts) selection.toggle(strokeAt(place));
+      else selection.select(symbolAt(place)?.strokes ?? strokeAt(place));
+    },
+    cancel() {
+      stepAside(false);
+      drag?.cancel();
+    },
+  };
+}
+
+/** The nearest, as a list of one or none. */
+function strokeAt(place) {
+  const within = [0.25, 0.5, 1].map((share) => board.strokesNear(place, share * reach()));
+  return within.find((ids) => ids.length)?.slice(-1) ?? [];
+}
+
+const symbolAt = (place) => board.taggedAt(place) ?? board.page.symbolOf(strokeAt(place)[0]);
+
+function lasso(start, take) {
+  const loop = [start];
+  const line = board.wetLine("pointer", start, { tone: "shape", width: 1.5, dashes: SHORT_DASHES });
+  return {
+    move(place) {
+      loop.push(place);
+      line.extend(place);
+    },
+    end() {
+      line.remove();
+      take(board.strokesInside(thinned(loop, reach() / 2)));
+    },
+    cancel: line.remove,
+  };
+}
+
+function carry(start) {
+  const lifted = selection.lift();
+  let last = start;
+  return {
+    move(place) {
+      lifted.shift([place[0] - last[0], place[1] - last[1]]);
+      last = place;
+    },
+    end: lifted.drop,
+    cancel: repaint,
+  };
 }
