@@ -3,7 +3,7 @@
     python benchmarks/view.py
 
 It needs Chromium. The ink is synthetic. Each timed stroke is drawn over others, and then undone.
-A frame of panning repaints all the ink, since all of it is in sight.
+All the ink is in sight while the page is panned.
 The two pages are in two tabs of two views, and are timed in turns, since a machine's speed drifts.
 """
 
@@ -78,7 +78,10 @@ class Bench:
         draw(self._tab, STAR)
         times = self._tab.evaluate("window.timed")
         self._client.request("undo", page=BOARD_PAGE)
-        return [plain, *times, self._tab.evaluate(PANNING)]
+        self._tab.wait_for_timeout(100)
+        panned = self._tab.evaluate(PANNING)
+        self._tab.wait_for_timeout(300)  # for the sharp painting that follows
+        return [plain, *times, panned]
 
 
 def main() -> None:

@@ -145,6 +145,7 @@ def test_what_cannot_be_done_is_said_plainly_and_leaves_the_board(stack):
     unsound = {"sketchd_board": 1, "strokes": [{"id": 0, "points": []}], "symbols": []}
     causes = {
         "../my notes.ndjson:1: ": opening("../my notes.ndjson", '{"drawing": [[[1], []]]}'),
+        "photo.png is not an ink or note file": opening("photo.png", "\x89PNG\0"),
         "has no pen strokes": opening("empty.ndjson", ""),
         "more ink than a board holds": opening("a.ndjson", json.dumps({"drawing": [[[0], [0]]] * 10_001})),
         "from a later version": opening("a.json", '{"sketchd_board": 2}'),

@@ -3,7 +3,7 @@
 import { action } from "./actions.js";
 import { ask } from "./connection.js";
 import { button, byId, counted, element, refill, thumbnail } from "./dom.js";
-import { openDialog, tell } from "./notices.js";
+import { during, openDialog, tell } from "./notices.js";
 import { BOARD_PAGE } from "./page.js";
 import { turnTo } from "./pages.js";
 import * as unsent from "./unsent.js";
@@ -46,7 +46,7 @@ async function list() {
 }
 
 byId("new").onclick = action(async () => showNewBoard(await ask("new_board")));
-byId("reread").onclick = action(async () => showNewBoard(await ask("reread_board")));
+byId("reread").onclick = action(async () => showNewBoard(await during("Reading the board…", ask("reread_board"))));
 byId("open").onclick = action(() => {
   byId("page-range").hidden = true;
   openDialog(dialog);

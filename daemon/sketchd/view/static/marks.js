@@ -19,8 +19,8 @@ function colour(tone) {
   return colours.get(tone);
 }
 
-/** Lines are thinner when zoomed out, down to half, or small handwriting would clot. */
-const weight = (pixel) => pixel * Math.min(Math.max(pixel ** -0.5, 0.5), 1);
+/** Lines shrink with the page down to half their width, or small handwriting would clot. They never grow. */
+const weight = (pixel) => Math.min(Math.max(1, pixel / 2), pixel);
 
 function disc(context, [x, y], radius, tone) {
   context.fillStyle = colour(tone);

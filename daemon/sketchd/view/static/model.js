@@ -3,7 +3,7 @@
 import { action } from "./actions.js";
 import { ask } from "./connection.js";
 import { button, byId, counted, element, name, refill } from "./dom.js";
-import { tell } from "./notices.js";
+import { during, tell } from "./notices.js";
 import { onStatus, status } from "./status.js";
 
 let listedFor; // the model that was running when the installed ones were listed
@@ -12,7 +12,7 @@ const tags = (labels, className = "") =>
   element("div", { className: "chips" }, ...labels.map((label) => element("span", { className }, label)));
 
 async function use(model) {
-  await ask("use_model", { name: model });
+  await during("Changing the model…", ask("use_model", { name: model }));
   tell("The daemon has changed its model. Ink that is already on the board keeps its labels.");
 }
 

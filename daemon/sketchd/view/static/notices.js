@@ -23,6 +23,12 @@ export function tell(text) {
   fadeNews();
 }
 
+/** Say what is going on until `work` has ended. Returns its result. */
+export function during(text, work) {
+  show("busy", text);
+  return work.finally(() => show("busy", ""));
+}
+
 /** A modal dialog would hide the notices, so they go with it. */
 export function openDialog(dialog) {
   complain("");

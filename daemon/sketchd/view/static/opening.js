@@ -4,7 +4,7 @@ import { action } from "./actions.js";
 import { showNewBoard } from "./boards.js";
 import { ask } from "./connection.js";
 import { byId, counted } from "./dom.js";
-import { tell } from "./notices.js";
+import { during } from "./notices.js";
 
 const MAX_FILE_MIB = 64; // as in opening.py
 const SUGGESTED_STROKES = 2000; // of a long file: as many as are read in a few seconds
@@ -20,10 +20,8 @@ const inBase64 = (file) =>
 
 async function open(file, pages) {
   if (file.size > MAX_FILE_MIB << 20) throw new Error(`${file.name} is larger than ${MAX_FILE_MIB} MiB.`);
-  tell(`Reading ${file.name}…`);
-  const reply = await inBase64(file)
-    .then((data) => ask("open_file", { name: file.name, data, pages }))
-    .finally(() => tell(""));
+  const data = await inBase64(file);
+  const reply = await during(`Reading ${file.name}…`, ask("open_file", { name: file.name, data, pages }));
   if (reply.pages) askWhichPages(file, reply.pages);
   else showNewBoard(reply);
 }

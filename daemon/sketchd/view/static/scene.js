@@ -1,9 +1,12 @@
 // Layers of marks on a canvas. Only the box around what changed is painted again, so drawing on a full page is as
 // quick as on an empty one. A mark is {box, paint(context, pixel)} in the page's units, of which `pixel` is one.
 
-import { NO_BOX, asRect, grown, overlap, union } from "./geometry.js";
+import { NO_BOX, asRect, contains, grown, overlap, union } from "./geometry.js";
+import { atRest } from "./timing.js";
 
 const REACH = 10; // pixels that a mark may paint outside its box, such as half the width of its line
+const MOST_MARKS_IN_MOTION = 1000; // about as many as are painted in one frame with no GPU
+const REST_MS = 100;
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 
 export class Scene {
@@ -11,6 +14,8 @@ export class Scene {
   #layers;
   #camera;
   #stale = NO_BOX;
+  #painted = { marks: 0 }; // how many were in sight at the last whole painting, and the part of the page that was
+  #still = null; // a picture of that, which stands in for a crowded page while the camera moves
 
   /** `layers` are names, from the bottom up. */
   constructor(canvas, layers) {
@@ -20,9 +25,22 @@ export class Scene {
 
   /** Call it whenever the camera has moved, or the canvas has a new size. */
   lookThrough(camera) {
+    const { canvas } = this.#context;
+    if (camera !== this.#camera) {
+      this.#still = null;
+    } else if (!this.#still && this.#painted.marks > MOST_MARKS_IN_MOTION && canvas.width && canvas.height) {
+      this.#still = new OffscreenCanvas(canvas.width, canvas.height);
+      this.#still.getContext("2d").drawImage(canvas, 0, 0);
+    }
     this.#camera = camera;
     this.repaint(EVERYWHERE);
+    this.#sharpenAtRest();
   }
+
+  #sharpenAtRest = atRest(REST_MS, () => {
+    if (this.#still) this.repaint(EVERYWHERE);
+    this.#still = null;
+  });
 
   get(layer, key) {
     return this.#layers.get(layer).get(key);
@@ -81,8 +99,13 @@ export class Scene {
     context.transform(camera.scale, 0, 0, camera.scale, camera.x, camera.y);
     context.lineCap = context.lineJoin = "round";
     const box = camera.boxToPage(grown(clip.map((edge) => edge / devicePixelRatio), REACH));
-    for (const layer of this.#layers.keys()) {
-      for (const [, mark] of this.within(layer, box)) mark.paint(context, 1 / camera.scale);
+    if (this.#still) {
+      context.drawImage(this.#still, ...asRect(this.#painted.area));
+    } else {
+      const marks = [...this.#layers.keys()].flatMap((layer) => this.within(layer, box));
+      for (const [, mark] of marks) mark.paint(context, 1 / camera.scale);
+      const area = camera.boxToPage([0, 0, canvas.clientWidth, canvas.clientHeight]);
+      if (contains(box, area)) this.#painted = { marks: marks.length, area };
     }
     context.restore();
   }

@@ -9,6 +9,7 @@ import { status } from "./status.js";
 import * as viewport from "./viewport.js";
 
 const MIN_TAGGED_SIZE = 24; // pixels; tags would bury smaller symbols
+const OVERVIEW_SCALE = 0.4; // below which a symbol must be twice that size, since many are in sight
 const MAX_CHARACTERS = 28;
 export const CLEARANCE = 3; // pixels from ink, and from other tags
 const GAP = 8; // pixels from the symbol: enough for the clearance and a cell of the grid
@@ -19,7 +20,8 @@ const MAX_SPOTS = 16;
 export function placeTags(page, symbols, { otherInk, otherTags }) {
   const { camera } = viewport;
   const inSight = camera.boxToPage([0, 0, ...viewport.extent()]);
-  const isLarge = ({ bbox, state }) => state === "provisional" || camera.scale * size(bbox) >= MIN_TAGGED_SIZE;
+  const least = MIN_TAGGED_SIZE * (camera.scale < OVERVIEW_SCALE ? 2 : 1);
+  const isLarge = ({ bbox, state }) => state === "provisional" || camera.scale * size(bbox) >= least;
   const saysSomething = ({ label, text }) => label !== TEXT || text; // anyone can see that it is handwriting
   const wanted = symbols.filter((each) => overlap(each.bbox, inSight) && isLarge(each) && saysSomething(each));
   const tags = new Map();
