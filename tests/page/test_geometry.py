@@ -294,6 +294,7 @@ ONE, LOOP = np.array([-0.1 + 0.1j, 0, 0.35j]), bow(0, 360, 0.12, 0.17)
         pytest.param("rectangle", [ring(0, 4, 3 - 2j, 1 - 2j)], id="trapezoid"),
         pytest.param("parallelogram", [ring(0, 4, 3 - 2j, 1 - 2j)], id="trapezoid slanted"),
         pytest.param("rectangle", [ring(0, 4, 3 - 2j, -2j)], id="right trapezoid"),
+        pytest.param("parallelogram", [ring(0, 4, 4.1 - 2j, 0.1 - 2j)], id="no lean"),
         pytest.param("polyline", [[0, 3]], id="no corner"),
         pytest.param("polygon", [ring(0, 3, 1 - 2j)], id="three corners"),
     ],
@@ -329,8 +330,10 @@ def test_an_outline_never_replaces_a_stroke_that_it_does_not_explain(label, stro
         ("rectangle", [[-0.2, 3.2], [3 - 0.2j, 3 + 2.2j], [3.2 + 2j, 2j, -0.2j]]),
         ("arrow", [*ARROW, [LEFT, RIGHT]]),
         ("arrow", [*ARROW, [LEFT, 2.7 - 0.15j, 2.75 + 0.13j, 2.85 - 0.08j, 2.9 + 0.05j]]),
+        ("rectangle", [[0, 8, 8 + 1j], [8 + 1j, 1j], [-0.2j, 1.5j]]),
+        ("arrow", [[0, 3], barbs(2.7, 1, size=0.25)]),
     ],
-    ids=["touch-up", "overshoot", "closed head", "filled head"],
+    ids=["touch-up", "overshoot", "closed head", "filled head", "short side runs on", "shaft runs on"],
 )
 def test_untidy_strokes_are_explained(label, strokes):
     assert judged(label, *strokes).is_supported

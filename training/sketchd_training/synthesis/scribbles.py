@@ -38,6 +38,6 @@ def scribble_over(xy: NDArray[np.float64], style: str, rng: Generator) -> NDArra
     along, across = (swing, onward) if style == "lengthwise zigzag" else (onward, swing)
     across = across * breadth / 2 * rng.uniform(0.85, 1.25)
     along = along * length / 2 * rng.uniform(0.95, 1.15) + across * rng.uniform(-0.5, 0.5)
-    tremor: NDArray[np.float64] = rng.normal(0, 0.004 * breadth, (len(phase), 2))
+    tremor = rng.normal(0, 0.004 * breadth, (len(phase), 2))
     path = (centre + along + 1j * across) * axis
-    return tremor + np.column_stack((path.real, path.imag))
+    return np.column_stack((path.real + tremor[:, 0], path.imag + tremor[:, 1]))

@@ -36,12 +36,21 @@ _SCRAP = 0.15  # how far from a joint an overshoot may begin
 _LEAST_SECOND_HEAD = 0.4  # of the size of the first
 _MOST_HEAD_LEGS = 4  # that a route may have run on into a head
 
+_LONG_LEG = 0.1
+_MOST_CORNER_GAP = 0.15  # between one long leg and the next
+_HEAD_RADII = 0.12, 0.25
+_MOST_DEPTH = 2.0  # of its width: ink further back is a bend in the shaft
+_LEAST_FLARE = 0.012  # how far a head stands out on each side of the shaft,
+_LEAST_BALANCE = 0.15  # and as a share of its width
+
 
 def fit_arrows(ink: Sample, snap: bool) -> Iterator[Figure]:
     """One for each way of parting the ink into a shaft and heads, likeliest first."""
     legs, retraces = legs_of(ink)
     for route, rest in _partings(legs):
         yield _arrow(route, _with_retraces(rest, retraces), ink, snap)
+    for route, rest in _untidy_partings(legs, ink):
+        yield _arrow(route, rest, ink, snap)
 
 
 def _partings(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
@@ -72,6 +81,35 @@ def _routes(legs: list[Leg]) -> Iterator[tuple[list[Leg], list[Leg]]]:
     route, rest = extend(reverse(onward), rest, _is_shaft)
     yield (route if abs(route[0][0] - tail) < abs(route[-1][-1] - tail) else reverse(route)), rest
     yield follow(legs, legs[0][0], _is_shaft)
+
+
+def _untidy_partings(legs: list[Leg], ink: Sample) -> Iterator[tuple[list[Leg], list[Leg]]]:
+    """For ink whose short legs mislead: gaps and scraps at its corners, or a head that is a tangle.
+
+    The shaft is its long legs. The head is whatever stands out on both sides, close to an end.
+    """
+    if not (long := [leg for leg in legs if length(leg) > _LONG_LEG]):
+        return
+    tail = loneliest_end(legs)
+    route, _ = follow(long, tail, _leads_on)
+    end, heading = route[-1][-1], unit(route[-1][-1] - route[-1][0])
+    local = (ink.points - end) / heading  # the shaft points along x
+    for radius in _HEAD_RADII:
+        near = local[np.abs(local) < min(radius, length(route[-1]))]
+        left, right = near[near.imag.argmin()], near[near.imag.argmax()]
+        apex, width = near[near.real.argmax()], (right - left).imag
+        flare, depth = min(-left.imag, right.imag), apex.real - min(left.real, right.real)
+        if flare > max(_LEAST_FLARE, _LEAST_BALANCE * width) and depth < _MOST_DEPTH * width:
+            yield (
+                route,
+                [[end + heading * complex(point) for point in (barb, apex)] for barb in (left, right)],
+            )
+
+
+def _leads_on(route: list[Leg], leg: Leg, others: list[Leg]) -> bool:
+    last = route[-1]
+    is_near = abs(leg[0] - last[-1]) < _MOST_CORNER_GAP
+    return is_near and turn(last[-1] - last[0], leg[-1] - leg[0]) < _DOUBLING_BACK
 
 
 def _with_retraces(rest: list[Leg], retraces: list[Leg]) -> list[Leg]:

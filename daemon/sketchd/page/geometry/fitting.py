@@ -1,6 +1,6 @@
 """From a label and its ink to a `Geometry`, and a verdict on whether the ink supports that label."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
@@ -31,6 +31,9 @@ _MOST_OPENING = 0.14  # from the middle of any side to the ink
 _CLOSE_MEAN_GAP = 0.01  # a box that fits closer is no trapezoid, and that test can be saved
 _THIN_MEAN_GAP = 0.007  # from the ink to a closed outline that has no breadth,
 _MEAN_GAP_SLOPE = 0.07  # and more for each unit of breadth: any flat ink is near a flat box
+
+# Within these, ink is neat. A letter or a filled dot at the end of a line passes for a head only beyond them.
+_NEAT_MEAN_GAP, _NEAT_STRAY_GAP, _NEAT_COVER = 0.016, 0.085, 1.35
 
 
 class _Kind(NamedTuple):
@@ -86,6 +89,26 @@ class Fit:
         """The mean distance from the ink to the outline, as a share of the diagonal."""
         return self._comparison.mean_gap
 
+    @property
+    def size(self) -> float:
+        """The diagonal of the ink."""
+        return self._ink.size
+
+    @property
+    def tail(self) -> complex:
+        """Where a connector starts, on the page."""
+        assert self.figure.ends, "only a connector has a tail"
+        return self._ink.origin + self._ink.size * self.figure.ends[0]
+
+    @property
+    def heads(self) -> list[tuple[complex, complex, float]]:
+        """The tip, heading and size of each arrowhead, on the page."""
+        origin, size = self._ink.origin, self._ink.size
+        return [
+            (origin + size * head.tip, 2 * head.tip - head.left - head.right, size * head.size)
+            for head in self.figure.heads
+        ]
+
     @cached_property
     def is_faithful(self) -> bool:
         """Whether the outline can stand in for the ink, with nothing lost."""
@@ -105,7 +128,19 @@ class Fit:
             return False
         if self._label == "diamond" and polygons.is_oblong(ink):
             return False
+        if self._label == "parallelogram" and not polygons.leans(figure.vertices or ()):
+            return False
         return not (kind.has_parallel_sides and self.misfit > _CLOSE_MEAN_GAP and polygons.is_trapezoid(ink))
+
+    @property
+    def is_neat(self) -> bool:
+        """Whether it is supported so closely that the fit may overrule the model."""
+        return (
+            self.is_supported
+            and self.misfit < _NEAT_MEAN_GAP
+            and self._comparison.stray_gap < _NEAT_STRAY_GAP
+            and self._comparison.cover < _NEAT_COVER
+        )
 
     @cached_property
     def geometry(self) -> Geometry:
@@ -131,19 +166,28 @@ def _has_its_heads(figure: Figure) -> bool:
     return all(head.is_drawn for head in figure.heads)
 
 
-def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | None:
-    """`ink` has a (points, 2) array a stroke. None if the label has no outline, or this ink can have none."""
+def _fits(label: str, ink: Sequence[Floats], snap: bool) -> Iterator[Fit]:
     kind = FITS.get(label)
     if not kind or len(ink) > _MOST_STROKES or not (sampled := sample(ink, is_fine=kind.is_followed)):
-        return None
-    if not kind.may_be_flat and area(sampled.hull) < _LEAST_AREA:
-        return None
+        return
+    if kind.may_be_flat or area(sampled.hull) >= _LEAST_AREA:
+        for rank, figure in enumerate(kind.fits(sampled, False)):
+            yield Fit(label, sampled, figure, rank, snap)
+
+
+def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | None:
+    """`ink` has a (points, 2) array a stroke. None if the label has no outline, or this ink can have none."""
     fits = []
-    for rank, figure in enumerate(kind.fits(sampled, False)):
-        fits.append(Fit(label, sampled, figure, rank, snap))
-        if fits[-1].is_supported:
-            return fits[-1]
-    return next((fit for fit in fits if fit.is_faithful), fits[0])
+    for fit in _fits(label, ink, snap):
+        if fit.is_supported:
+            return fit
+        fits.append(fit)
+    return next((fit for fit in fits if fit.is_faithful), fits[0]) if fits else None
+
+
+def supported_fit(label: str, ink: Sequence[Floats]) -> Fit | None:
+    """The same if the ink supports the label, and otherwise None, which is quicker to find."""
+    return next((fit for fit in _fits(label, ink, snap=True) if fit.is_supported), None)
 
 
 def fit_geometry(label: str, ink: Sequence[Floats], *, snap: bool = True) -> Geometry | None:

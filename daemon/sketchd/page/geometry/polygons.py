@@ -1,6 +1,7 @@
 """Shapes with straight sides. Their strokes may come in any order."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _BOX = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _RHOMBUS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 _LEAST_TAPER = math.radians(24)  # between the legs of a trapezoid
 _MOST_TOP = 0.83  # its top over its base
+_LEAST_LEAN = math.radians(14)  # in real flowcharts, under 1% of either shape is on the wrong side of this
 _NOTCH_DEPTH = 0.55  # a first guess, as a share of the way from a star's centre to between two tips
 
 
@@ -100,6 +102,11 @@ def is_trapezoid(ink: Sample) -> bool:
         if turn(sides[first], -sides[first + 2]) > _LEAST_TAPER and shorter < _MOST_TOP * longer:
             return True
     return False
+
+
+def leans(corners: Sequence[complex]) -> bool:
+    """Whether a parallelogram is further from a rectangle than a careless hand makes one."""
+    return abs(turn(corners[1] - corners[0], corners[2] - corners[1]) - math.pi / 2) > _LEAST_LEAN
 
 
 def _sides(points: Points, corners: list[complex]) -> list[Side]:

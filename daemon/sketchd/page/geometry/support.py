@@ -16,6 +16,7 @@ from sketchd.page.geometry.sampling import Sample, extent
 _LEEWAY = 0.02  # how far a stroke may stray from the outline,
 _LEEWAY_SLOPE = 0.15  # and more for each unit of its span, since a long stroke may be a rough side
 _TOUCH_UP_GAP = 0.03  # how far it may stray from a stroke that it goes over
+_MOST_OVERSHOOT = 0.08  # how far it may run on past a corner
 _DOT_SPAN = 0.04
 _DOT_LEEWAY = 0.07  # a pen often touches down once before it draws
 _LETTER_SPAN = 0.35  # a smaller stroke may be a letter that happens to lie on the outline,
@@ -69,9 +70,13 @@ class Comparison:
                 # A shaft would bend or stretch to take in a letter that is near its end.
                 if heads and self._gap_to_others(stroke) > max(_BARB_GAP, _MOST_APART * span):
                     return False
-                if length > _MOST_WINDING * span:
+                if length > _MOST_WINDING * span and gaps[first:stop].max() > _LEEWAY:
                     astray = stroke
-            if not len(astray) or any(_is_barb(stroke, astray, head) for head in heads):
+            if (
+                not len(astray)
+                or any(_is_barb(stroke, astray, head) for head in heads)
+                or (not heads and self._overshoots(span, astray))
+            ):
                 explained.append(stroke)
             else:
                 doubtful.append((stroke, astray))
@@ -83,6 +88,15 @@ class Comparison:
                 for stroke, astray in doubtful
             )
         )
+
+    def _overshoots(self, span: float, astray: Points) -> bool:
+        """Whether a whole side runs straight on past a corner. A shorter stroke may be a barb."""
+        sides = self._ends - self._starts
+        if not self._figure.vertices or span < np.abs(sides).min():
+            return False
+        beyond = _MOST_OVERSHOOT * np.exp(1j * np.angle(sides))
+        gaps = distances(astray, self._starts - beyond, self._ends + beyond).min(axis=0)
+        return bool(gaps.max() < _LEEWAY)
 
     def _gap_to_others(self, stroke: Points) -> float:
         return float(_to_strokes(stroke, [other for other in self._ink.strokes if other is not stroke]).min())

@@ -12,6 +12,7 @@ from sketchd.page.links.linkable import LOOSE_ENDS, End, Linkable, gap_to_box
 _MOST_OVERFLOW = 1.5  # text may be this much larger than the shape that it is in
 _STUB_GAP = 0.25  # of its length: an end this much further from a shape than the other end is left loose
 _JUNCTION_GAP = 0.75  # a tip joins an arrow within this share of its gap to any shape, or to the arrow's tips
+_AIMED_GAP = 2.0  # likewise for an arrow that a head points at, against a shape that it points past
 _ARROW_AIM = 0.5  # of the text's height: how far an arrow may point past it
 _LINE_AIM = 0.7  # of its breadth: a plain line points at the middle, or it may underline the word before
 _LEAST_AHEAD = 0.5  # of half its length: how far the middle of text is beyond the tip
@@ -25,10 +26,11 @@ def ends_of(connector: Linkable, nearby: Sequence[Linkable]) -> tuple[End, End]:
     gaps = _gaps_to_shapes(connector, [other for other in others if not other.is_connector])
     source, target = _likeliest_pair(gaps, _STUB_GAP * abs(tips[1] - tips[0]))
     arrows = [other for other in others if other.symbol.label == "arrow" and other.tips]
-    return (
-        End(source, _arrow_under(connector, 0, arrows, gaps[0].values())),
-        End(target, _arrow_under(connector, 1, arrows, gaps[1].values())),
-    )
+    merged = _arrow_under(connector, 1, arrows, gaps[1].values())
+    if merged is None and target is not None:
+        shape = next(other for other in others if other.symbol.id == target)
+        merged = _arrow_ahead(connector, arrows, shape, gaps[1][target])
+    return End(source, _arrow_under(connector, 0, arrows, gaps[0].values())), End(target, merged)
 
 
 def text_at(connector: Linkable, side: int, texts: Sequence[Linkable]) -> int | None:
@@ -126,6 +128,26 @@ def _arrow_under(
         < _JUNCTION_GAP * min(shape_gap, abs(arrow.tips[0] - tip), abs(arrow.tips[1] - tip))
     ]
     return min(touched)[1] if touched else None
+
+
+def _arrow_ahead(connector: Linkable, arrows: Sequence[Linkable], shape: Linkable, gap: float) -> int | None:
+    """The arrow that its head points at, if it points past the nearest `shape`, which is `gap` away."""
+    left, top, right, bottom = shape.symbol.bbox
+    if _lies_across([complex(x, y) for x in (left, right) for y in (top, bottom)], connector):
+        return None
+    ahead = [
+        (to_arrow, arrow.symbol.id)
+        for arrow in arrows
+        if _lies_across(arrow.tips, connector)
+        and (to_arrow := connector.gaps_to(arrow)[1]) < _AIMED_GAP * gap
+    ]
+    return min(ahead)[1] if ahead else None
+
+
+def _lies_across(points: Sequence[complex], connector: Linkable) -> bool:
+    """Whether they are on both sides of the line along which its head points."""
+    aside = [((point - connector.tips[1]) / connector.headings[1]).imag for point in points]
+    return min(aside) < 0 < max(aside)
 
 
 def _is_within(inner: Box, outer: Box) -> bool:

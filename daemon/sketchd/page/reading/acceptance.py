@@ -13,13 +13,18 @@ from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL
 from sketchd.model.scoring import Model
 from sketchd.model.validity import Judgement
-from sketchd.page.geometry.fitting import fit_outline
+from sketchd.page.geometry.fitting import Fit, supported_fit
+
+ARROW = "arrow"
 
 # With its best label ruled out, a group takes another only if that has this share of the best's confidence.
 _PLAUSIBLE_SHARE = 0.05
 # A rectangle on its corner looks like a diamond, and only the fit can tell. So if the ink does not support
 # the first label, the second takes over its confidence.
-_HEIRS = {"diamond": "rectangle"}
+_HEIRS = {"diamond": "rectangle", "parallelogram": "rectangle"}
+# A small head or a slight lean hardly changes a shape's look, and only the fit can tell. So the second
+# label takes over from the first, if it is plausible and the ink supports it.
+_SPECIAL_CASES = {"polyline": ARROW, "curve": ARROW, "rectangle": "parallelogram"}
 
 
 class Filter(NamedTuple):
@@ -60,6 +65,11 @@ def accept(
     for row in (would_do.any(axis=1) & (diagonals >= wanted.min_size)).nonzero()[0].tolist():
         gains, shares = log_gain[row].copy(), confidence[row].copy()
         while gains[best := int(shares.argmax())] > 0 and shares[best] >= least[row]:
+            if (special := _SPECIAL_CASES.get(labels[best])) in labels:
+                to = labels.index(special)
+                if shares[to] > _PLAUSIBLE_SHARE * shares[best] and is_supported(row, special):
+                    gains[to], shares[to], shares[best] = gains[best], shares[to] + shares[best], 0
+                    best = to
             if is_supported(row, labels[best]):
                 yield Accepted(row, labels[best], gains.item(best), shares)
                 break
@@ -68,9 +78,11 @@ def accept(
             shares[best] = -1
 
 
-def supports(model: Model, label: str, pieces: Iterable[Piece]) -> bool:
+def supports(model: Model, label: str, fit_of: Callable[[str], Fit | None]) -> bool:
     """Whether the ink has all that the label's outline implies and nothing else, if the model asks that."""
-    if label not in model.manifest.recipe.outlined:
-        return True
-    fit = fit_outline(label, [piece.ink().xy for piece in pieces])
-    return fit is not None and fit.is_supported
+    return label not in model.manifest.recipe.outlined or fit_of(label) is not None
+
+
+def fit_pieces(pieces: Iterable[Piece], label: str) -> Fit | None:
+    """The label's outline, if their ink supports it."""
+    return supported_fit(label, [piece.ink().xy for piece in pieces])

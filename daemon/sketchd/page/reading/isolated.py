@@ -1,6 +1,7 @@
 """Read drawings that are each known to be one thing, so that nothing has to be segmented."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from sketchd.ink.drawing import NO_SYMBOL, Drawing
 from sketchd.model.scoring import Model
 from sketchd.model.validity import Judgement
 from sketchd.page.geometry.dashes import LEAST_DASHES
-from sketchd.page.reading.acceptance import Filter, accept, supports
+from sketchd.page.reading.acceptance import Filter, accept, fit_pieces, supports
 from sketchd.page.reading.dashed import DASHED_LABEL, dashed_confidence, dashes_ending
 from sketchd.page.symbols import make_symbols
 from sketchd.protocol import Symbol
@@ -27,7 +28,13 @@ def classify_all(
         _note_dashed_lines(groups, judgement, labels.index(DASHED_LABEL))
     verdicts = []
     if reject:
-        own = accept(judgement, labels, groups.diagonal, wanted, lambda row, x: supports(model, x, held[row]))
+        own = accept(
+            judgement,
+            labels,
+            groups.diagonal,
+            wanted,
+            lambda row, x: supports(model, x, partial(fit_pieces, held[row])),
+        )
         verdicts.append((labels, list(own)))
     if model.taught:
         labels = model.answers

@@ -23,10 +23,12 @@ class Lattice:
     def ending_at(self, units: Iterable[int]) -> Iterator[Candidate]:
         return chain.from_iterable([self._ending[unit] for unit in units if unit in self._ending])
 
+    def best_reading(self, units: Members) -> list[Candidate]:
+        """The model's best reading of these units, taught examples aside."""
+        return segment(units, (each for each in self.ending_at(units) if each.basis == "model"))
+
     def best_gain(self, units: Members) -> float:
-        """What the model's best reading of these units gains, taught examples aside."""
-        own = (candidate for candidate in self.ending_at(units) if candidate.basis == "model")
-        return sum(chosen.log_gain for chosen in segment(units, own))
+        return sum(chosen.log_gain for chosen in self.best_reading(units))
 
     def drop_ending_at(self, units: Iterable[int]) -> None:
         for unit in units:

@@ -1,7 +1,7 @@
 """Fill a lattice with the candidates that a model and its taught examples find."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 
 import numpy as np
@@ -10,10 +10,12 @@ from sketchd.features.arrays import Floats, slices
 from sketchd.features.context import Context, Proposal
 from sketchd.features.group_blocks import PlacedGroups
 from sketchd.model.scoring import Model
-from sketchd.page.reading.acceptance import Filter, accept, supports
+from sketchd.page.reading.acceptance import ARROW, Filter, accept, fit_pieces, supports
+from sketchd.page.reading.arrows import ArrowRules
 from sketchd.page.reading.caches import Measurements, Scores
 from sketchd.page.reading.candidate import Candidate, Members
 from sketchd.page.reading.dashed import DASHED_LABEL, DashedLines
+from sketchd.page.reading.joints import joined_groups
 from sketchd.page.reading.lattice import Lattice
 from sketchd.page.reading.matches import Matches
 from sketchd.page.reading.proposals import every_run, likely_groups, worth_scoring
@@ -32,9 +34,11 @@ class Scorer:
         self._model, self._wanted, self._context, self.settings = model, wanted, context, settings
         self._proposals: dict[int, list[Proposal]] = {}  # the last batch's, which the next stroke needs again
         self._shapes = Scores(measurements, model.shapes)
-        self._supports = lru_cache(_REMEMBERED_FITS)(
-            lambda units, label: supports(model, label, measurements.pieces(units))
+        self._fit = lru_cache(_REMEMBERED_FITS)(
+            lambda units, label: fit_pieces(measurements.pieces(units), label)
         )
+        has_arrows = ARROW in model.manifest.recipe.outlined
+        self._arrows = ArrowRules(context, model.labels, wanted, self._fit) if has_arrows else None
         self._dashes = DashedLines(context, wanted)
         self._matches = Matches(model, context, measurements)
         self.longest = max(model.manifest.max_units, self._matches.longest)  # units in a candidate
@@ -44,7 +48,7 @@ class Scorer:
         self._proposals = {}
         self._dashes.forget()
         self._shapes.clear()
-        self._supports.cache_clear()
+        self._fit.cache_clear()
         self._matches.scores.clear()
 
     def rescore(self, ends: Sequence[int], lattice: Lattice, chosen: Mapping[int, Candidate]) -> None:
@@ -58,7 +62,7 @@ class Scorer:
             proposals = list(chain.from_iterable(self._proposals.values()))
             if networks := self._model.manifest.recipe.context:
                 proposals = worth_scoring(self._context, proposals, networks.least_role)
-            confidences = self._add_model_candidates(proposals, lattice) if proposals else np.zeros(0)
+            confidences = self._add_model_candidates(proposals, lattice, chosen) if proposals else np.zeros(0)
             if DASHED_LABEL in self._model.manifest.recipe.outlined:
                 for line in self._dashes.find(ends[batch], lattice):
                     lattice.add(line._replace(settings=self.settings), reaches_far=True)
@@ -69,11 +73,15 @@ class Scorer:
 
     def _propose(self, last: int, chosen: Mapping[int, Candidate]) -> list[Proposal]:
         manifest = self._model.manifest
-        if manifest.recipe.context:
-            return likely_groups(self._context, last, manifest.max_units, chosen)
-        return every_run(self._context.sheet, last, manifest.max_units)
+        if not manifest.recipe.context:
+            return every_run(self._context.sheet, last, manifest.max_units)
+        likely = likely_groups(self._context, last, manifest.max_units, chosen)
+        joined = joined_groups(self._context, last, manifest.max_units, chosen) if self._arrows else ()
+        return likely + [each for each in joined if all(each.units != other.units for other in likely)]
 
-    def _add_model_candidates(self, proposals: Sequence[Proposal], lattice: Lattice) -> Floats:
+    def _add_model_candidates(
+        self, proposals: Sequence[Proposal], lattice: Lattice, chosen: Mapping[int, Candidate]
+    ) -> Floats:
         """Returns the model's confidence in each label, for each proposal."""
         placed, labels = PlacedGroups(self._context, proposals), self._model.labels
         judgement = self._model.judge(self._shapes.of([each.units for each in proposals]), placed)
@@ -82,14 +90,23 @@ class Scorer:
             labels,
             placed.diagonal,
             self._wanted,
-            lambda row, x: self._supports(proposals[row].units, x),
+            lambda row, x: supports(self._model, x, partial(self._fit, proposals[row].units)),
         )
         for row, label, log_gain, confidence in accepted:
             units, _, early = proposals[row]
-            log_gain += self._carried_gain(units[:early], lattice) if early else 0
-            log_gain += self._gain_of_parts(units[early:], confidence.max(), lattice) if len(units) > 1 else 0
+            if len(units) > 1 and self._can_hold(label, units, lattice):
+                log_gain += self._carried_gain(units[:early], lattice) if early else 0
+                log_gain += self._gain_of_parts(units[early:], confidence.max(), lattice)
             lattice.add(Candidate(units, log_gain, label, labels, confidence, "model", self.settings))
+        for arrow in self._arrows.completed(proposals, judgement, lattice, chosen) if self._arrows else ():
+            lattice.add(arrow._replace(settings=self.settings))
         return judgement.confidence
+
+    def _can_hold(self, label: str, units: Members, lattice: Lattice) -> bool:
+        """Whether what its units are read as so far may be parts of the symbol."""
+        return not (self._arrows and label == ARROW) or self._arrows.can_hold(
+            units, lattice.best_reading(units)
+        )
 
     def _carried_gain(self, early: Members, lattice: Lattice) -> float:
         """A shaft is read as a line before its late arrowhead exists.
