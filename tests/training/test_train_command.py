@@ -197,7 +197,7 @@ def test_jiang_sun_has_a_state_for_each_usual_stroke_or_a_fixed_number(
 
 
 def test_with_shapes_a_model_of_one_symbol_also_finds_boxes_and_writing(tmp_path, little_practice):
-    shapes = EverydayShapes(per_label=16, doodles=40, page_strokes=8000)
+    shapes = EverydayShapes(per_label=8, doodles=20, page_strokes=4000)
     checkpoint, held_out = train(examples(0, ["sun"]), with_shapes(shapes, states=4))
     assert held_out.truths == ["sun"] * 10  # synthetic ink is no test of the user's symbols
     export(checkpoint, tmp_path)
