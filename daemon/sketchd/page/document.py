@@ -32,7 +32,10 @@ from sketchd.protocol import (
     StrokeErased,
 )
 
-_AWAKE_STROKE_BYTES = 3_000  # a stroke's rows in the sheet and the context, and its candidates
+# Measured as resident memory, on pages of flowcharts, of notes and of circles. A test checks their sum.
+_AWAKE_STROKE_BYTES = 1_400  # a stroke's rows in the sheet and the context, and its candidates
+_CACHED_STROKES, _CACHED_STROKE_BYTES = 200, 8_000  # the newest also have their measurements and scores
+_LINKED_SYMBOL_BYTES = 1_800  # a symbol's outline and its place in the linker's indexes
 _IDENTITY = 1, 0, 0, 1, 0, 0
 
 
@@ -45,7 +48,7 @@ class Document:
         between_slices: BetweenSlices = carry_on,
     ) -> None:
         """Ink whose diagonal is less than `min_size` is never a symbol."""
-        self.ink = PageInk()
+        self.ink = PageInk(between_slices)
         self.symbols = SymbolStore(self.ink, between_slices)
         self.reader = Reader(model, self.ink, self.symbols, min_size, between_slices)
         self.between_slices = between_slices
@@ -63,7 +66,10 @@ class Document:
     @property
     def bytes(self) -> int:
         """An estimate of the memory that it takes."""
-        return self.ink.entries.bytes + self.symbols.table.bytes + _AWAKE_STROKE_BYTES * self.reader.awake
+        awake = self.reader.awake
+        reading = _AWAKE_STROKE_BYTES * awake + _CACHED_STROKE_BYTES * min(awake, _CACHED_STROKES)
+        symbols = self.symbols.table.bytes + _LINKED_SYMBOL_BYTES * len(self.symbols)
+        return self.ink.entries.bytes + symbols + reading
 
     def configure(self, settings: PageSettings) -> None:
         self.reader.restrict(settings.labels, settings.min_confidence, settings.mode == "gesture")
@@ -110,7 +116,7 @@ class Document:
             return ()
         for stroke_id, entry in zip(ordered, entries, strict=True):
             self.ink.put(stroke_id, entry)
-        whole = in_slices((each for each in held if chosen.issuperset(each.strokes)), 8, self.between_slices)
+        whole = in_slices((each for each in held if chosen.issuperset(each.strokes)), self.between_slices)
         torn = [symbol for symbol in held if not chosen.issuperset(symbol.strokes)]
         moved = [in_place(symbol, self.ink, snap=self._snap) for symbol in whole]
         events = self.symbols.move(moved, [symbol.id for symbol in torn])
@@ -210,7 +216,7 @@ class Document:
         a, b, c, d, _, _ = matrix
         if a * d == b * c:
             raise RefusedError("bad_request", "that matrix would flatten the ink to a line or a point")
-        entries = in_slices(map(self.ink.entries.__getitem__, stroke_ids), 128, self.between_slices)
+        entries = in_slices(map(self.ink.entries.__getitem__, stroke_ids), self.between_slices)
         try:
             return [
                 each._replace(stroke=each.stroke.transformed(matrix), is_by_pen=False) for each in entries

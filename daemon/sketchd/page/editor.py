@@ -44,7 +44,7 @@ class Editor:
         self._loader = Loader(document)
 
     def publish(self, events: Iterable[PageEvent]) -> None:
-        for event in in_slices(events, 64, self._document.between_slices):
+        for event in in_slices(events, self._document.between_slices):
             self._emit(event)
 
     @contextmanager

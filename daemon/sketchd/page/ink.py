@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sketchd.features.arrays import slices
 from sketchd.features.boxes import Box, boxes_of
 from sketchd.ink.drawing import Stroke
+from sketchd.page.slicing import BetweenSlices, in_slices
 from sketchd.page.table import Table
 from sketchd.protocol import PageStroke, Ref, RefusedError
 
@@ -42,8 +43,9 @@ class Entry(NamedTuple):
 class PageInk(Mapping[int, Stroke]):
     """By id, which is the order of drawing. Change `entries` only through `put`."""
 
-    def __init__(self) -> None:
-        self.entries = Table(Entry.bytes)
+    def __init__(self, between_slices: BetweenSlices) -> None:
+        self.entries = Table(Entry.bytes, between_slices)
+        self._between_slices = between_slices
         self.revisable: set[int] = set()  # the ids of the strokes that are not final
         self.points = 0
         self._boxes: dict[int, Box] = {}  # measured only once they are needed
@@ -102,7 +104,7 @@ class PageInk(Mapping[int, Stroke]):
 
     def boxes(self, stroke_ids: Collection[int]) -> list[Box]:
         new = [stroke_id for stroke_id in stroke_ids if stroke_id not in self._boxes]
-        for batch in slices(len(new), _BOXED_AT_ONCE):
+        for batch in in_slices(slices(len(new), _BOXED_AT_ONCE), self._between_slices):
             self._boxes.update(zip(new[batch], boxes_of([[self[each]] for each in new[batch]]), strict=True))
         return [self._boxes[stroke_id] for stroke_id in stroke_ids]
 

@@ -56,7 +56,7 @@ class Loader:
                 document.apply(Change(found=[self._renumbered(s) for s in kept if s.state != "committed"]))
             self._mark_final(last_final, held)
             document.reader.restart(may_resume=False)
-        for saved_id in in_slices(sorted(saved.strokes.keys() - unread), 1, document.between_slices):
+        for saved_id in in_slices(sorted(saved.strokes.keys() - unread), document.between_slices):
             document.add(saved.strokes[saved_id], self._stroke_ids[saved_id])
         if saved.is_read:
             document.advance(document.symbols.in_state("provisional"), "settled")

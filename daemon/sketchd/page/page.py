@@ -38,6 +38,9 @@ from sketchd.protocol import (
     require_one,
 )
 
+_LABEL_BYTES = 100
+_JSON_POINT_BYTES = 60  # three numbers of 17 digits
+
 
 @dataclass(slots=True)
 class _SincePause:
@@ -80,7 +83,16 @@ class LivePage(Canvas):
     @property
     def bytes_used(self) -> int:
         """An estimate of the memory that it takes, history aside."""
-        return self._document.bytes
+        return self._document.bytes + _LABEL_BYTES * len(self.settings.labels or ())
+
+    @property
+    def snapshot_bytes(self) -> int:
+        """About the most that its snapshot can take as JSON."""
+        return _JSON_POINT_BYTES * self._ink.points + self._symbols.table.bytes // 2
+
+    @property
+    def stroke_count(self) -> int:
+        return len(self._ink)
 
     @property
     def _remembers_ink(self) -> bool:

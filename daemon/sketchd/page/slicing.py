@@ -11,9 +11,8 @@ def carry_on() -> None:
     """For an owner that has nothing else to do."""
 
 
-def in_slices(items: Iterable[T], size: int, between_slices: BetweenSlices) -> Iterator[T]:
-    """Choose `size` so that so many items take a few milliseconds."""
-    for place, item in enumerate(items):
-        if place and place % size == 0:
-            between_slices()
+def in_slices(items: Iterable[T], between_slices: BetweenSlices) -> Iterator[T]:
+    """A slice may end before any item. The owner has the clock, and returns at once if it is too soon."""
+    for item in items:
+        between_slices()
         yield item

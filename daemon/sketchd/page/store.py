@@ -36,7 +36,7 @@ class SymbolStore(Mapping[int, PageSymbol]):
     """By id. No link leads to a symbol that is not there."""
 
     def __init__(self, strokes: Mapping[int, Stroke], between_slices: BetweenSlices) -> None:
-        self.table = Table(symbol_bytes)
+        self.table = Table(symbol_bytes, between_slices)
         self._strokes, self._between_slices = strokes, between_slices
         self._by_stroke: dict[int, tuple[int, ...]] = {}  # several symbols may each hold part of a stroke
         self._by_state: dict[State, set[int]] = {"provisional": set(), "settled": set(), "committed": set()}
@@ -79,7 +79,7 @@ class SymbolStore(Mapping[int, PageSymbol]):
 
     def apply(self, change: Change, *, snap: bool) -> list[SymbolEvent]:
         """The events are the withdrawals, the new symbols, and then older ones that have changed."""
-        unfitted = in_slices(change.found, 8, self._between_slices)
+        unfitted = in_slices(change.found, self._between_slices)
         found = [with_geometry(symbol, self._strokes, snap=snap) for symbol in unfitted]
         links = self._relink(change.withdrawn, found)
         for symbol_id in change.withdrawn:
@@ -153,9 +153,11 @@ class SymbolStore(Mapping[int, PageSymbol]):
     def _restore_links(self, symbol_ids: set[int]) -> None:
         """Make the linker agree with the stored versions of these symbols."""
         affected = sorted(symbol_ids | self._linker.dependents(symbol_ids))
-        kept = [self.table[symbol_id] for symbol_id in affected if symbol_id in self.table]
+        kept = (self.table[symbol_id] for symbol_id in affected if symbol_id in self.table)
         gone = [symbol_id for symbol_id in affected if symbol_id not in self.table]
-        self._linker.restore(gone, [(symbol, self._with_ink(symbol)[1]) for symbol in kept])
+        self._linker.restore(
+            gone, [(symbol, self._with_ink(symbol)[1]) for symbol in in_slices(kept, self._between_slices)]
+        )
 
     def _with_ink(self, symbol: Symbol) -> tuple[Symbol, list[Floats]]:
         """With none, if it is committed and has lost any."""

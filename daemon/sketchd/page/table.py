@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping, ValuesView
 from typing import TypeVar
 
+from sketchd.page.slicing import BetweenSlices
+
 T = TypeVar("T")
 
 
 class Table(Mapping[int, T]):
     """It iterates in the order of ids. Values are never changed in place, so history can share them."""
 
-    def __init__(self, bytes_of: Callable[[T], int]) -> None:
+    def __init__(self, bytes_of: Callable[[T], int], between_slices: BetweenSlices) -> None:
         self._values: dict[int, T] = {}
         self._earlier: dict[int, T | None] = {}
         self._is_in_order = True
-        self._bytes_of = bytes_of
+        self._bytes_of, self._between_slices = bytes_of, between_slices
         self.bytes = 0  # an estimate of the memory that the values take
         self.next_id = 0  # no id is given twice, so one that is put back clashes with none
 
@@ -38,6 +40,7 @@ class Table(Mapping[int, T]):
 
     def put(self, key: int, value: T | None, *, is_noted: bool = True) -> T | None:
         """Set a value, or with None remove it. Returns the one that was there."""
+        self._between_slices()  # every large edit comes this way
         old = self._values.get(key)
         if is_noted:
             self._earlier.setdefault(key, old)

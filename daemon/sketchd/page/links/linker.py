@@ -36,14 +36,14 @@ class Linker:
         """Each new symbol comes with its ink. Returns the links that may have changed, by symbol id."""
         stale: set[int] = set()
         relinked: set[int] = set()  # text that a connector may have left or reached
-        for symbol_id in gone:
+        for symbol_id in in_slices(gone, self._between_slices):
             relinked.update(_texts_named(self._symbols[symbol_id]))
             stale |= self._remove(symbol_id)
-        added = [self._add(symbol, ink) for symbol, ink in new]
-        for each in in_slices(added, 32, self._between_slices):
+        added = [self._add(symbol, ink) for symbol, ink in in_slices(new, self._between_slices)]
+        for each in in_slices(added, self._between_slices):
             if not each.is_text:
                 stale.update(self._origins_near(each))
-        for each in added:
+        for each in in_slices(added, self._between_slices):
             if each.is_text or each.is_connector:
                 self._origins.add(each.symbol.id, *each.search_boxes)
                 stale.add(each.symbol.id)
@@ -65,12 +65,13 @@ class Linker:
 
     def restore(self, gone: Iterable[int], kept: Sequence[tuple[PageSymbol, Sequence[Floats]]]) -> None:
         """Take symbols with the links that they have, in place of any with their ids. Nothing is searched."""
-        for symbol_id in gone:
+        for symbol_id in in_slices(gone, self._between_slices):
             self._remove(symbol_id)
-        for symbol, _ in kept:
+        for symbol, _ in in_slices(kept, self._between_slices):
             if symbol.id in self._symbols:
                 self._dependents[symbol.id] = self._remove(symbol.id)
-        for origin, (symbol, _) in zip([self._add(*each) for each in kept], kept, strict=True):
+        added = [self._add(*each) for each in in_slices(kept, self._between_slices)]
+        for origin, (symbol, _) in zip(added, in_slices(kept, self._between_slices), strict=True):
             if symbol.state == "committed" or not (origin.is_text or origin.is_connector):
                 continue
             self._origins.add(symbol.id, *origin.search_boxes)
@@ -108,7 +109,7 @@ class Linker:
     def _unfrozen(self, symbol_ids: Iterable[int], *, is_text: bool) -> Iterator[Linkable]:
         """Those of them, text or connectors, whose links may still change."""
         origins = (self._symbols[symbol_id] for symbol_id in symbol_ids if symbol_id in self._origins)
-        return in_slices([origin for origin in origins if origin.is_text == is_text], 8, self._between_slices)
+        return in_slices([origin for origin in origins if origin.is_text == is_text], self._between_slices)
 
     def _search(self, origin: Linkable) -> list[Linkable]:
         """Find the parent of text, or what is at the ends of a connector. Returns what is near it."""

@@ -1,26 +1,30 @@
 """Measurements and scores of the newest ink, which the next stroke needs again."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from sketchd.features.arrays import Floats
+from sketchd.features.arrays import Floats, slices
 from sketchd.features.groups import Groups
 from sketchd.features.pieces import Piece, UnitKind, measure
 from sketchd.features.units import Units
 from sketchd.page.reading.candidate import Members
+from sketchd.page.slicing import BetweenSlices, carry_on, in_slices
 
 _REMEMBERED_UNITS = 160
 _REMEMBERED_GROUPS = 256
+_BATCH_GROUPS = 48  # a stroke seldom has more, and so many of the longest make one slice
 
 
 class Measurements:
     """A unit that has been forgotten is measured again."""
 
-    def __init__(self, pieces: Mapping[int, Piece], kind: UnitKind) -> None:
-        self._pieces, self._kind = pieces, kind
+    def __init__(
+        self, pieces: Mapping[int, Piece], kind: UnitKind, between_slices: BetweenSlices = carry_on
+    ) -> None:
+        self._pieces, self._kind, self._between_slices = pieces, kind, between_slices
         self._rows: dict[int, Floats] = {}
 
     def remember(self, units: Sequence[int], measured: Units) -> None:
@@ -40,6 +44,10 @@ class Measurements:
         _drop_oldest(self._rows, _REMEMBERED_UNITS)
         return measured
 
+    def in_batches(self, groups: Sequence[Members]) -> Iterator[Groups]:
+        batches = in_slices(slices(len(groups), _BATCH_GROUPS), self._between_slices)
+        return (self.groups(groups[batch]) for batch in batches)
+
     def groups(self, groups: Sequence[Members]) -> Groups:
         members = list(chain.from_iterable(groups))
         place = {unit: index for index, unit in enumerate(dict.fromkeys(members))}
@@ -56,7 +64,8 @@ class Scores:
 
     def of(self, groups: Sequence[Members]) -> Floats:
         if new := [units for units in groups if units not in self._rows]:
-            self._rows.update(zip(new, self._score(self._measurements.groups(new)), strict=True))
+            scored = chain.from_iterable(map(self._score, self._measurements.in_batches(new)))
+            self._rows.update(zip(new, scored, strict=True))
         rows = np.array([self._rows[units] for units in groups])
         _drop_oldest(self._rows, _REMEMBERED_GROUPS)
         return rows

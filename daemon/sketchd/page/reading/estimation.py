@@ -10,6 +10,7 @@ from sketchd.features.context import LOOKAHEAD, Context
 from sketchd.features.neighbourhoods import AFTER, Neighbourhoods
 from sketchd.features.sheet import Sheet
 from sketchd.model.scoring import Model
+from sketchd.page.slicing import BetweenSlices, carry_on, in_slices
 
 _BATCH_UNITS = 32  # so that a large edit needs no more memory than a small one
 
@@ -17,7 +18,8 @@ _BATCH_UNITS = 32  # so that a large edit needs no more memory than a small one
 class ContextEstimator:
     """The only writer of its `context`."""
 
-    def __init__(self, model: Model, sheet: Sheet) -> None:
+    def __init__(self, model: Model, sheet: Sheet, between_slices: BetweenSlices = carry_on) -> None:
+        self._between_slices = between_slices
         self._networks, self._parts, self._sheet = model.manifest.recipe.context, model.parts, sheet
         self._neighbourhoods = Neighbourhoods(sheet)
         self.context = Context(sheet, len(model.labels), len(model.manifest.shapeless))
@@ -31,9 +33,9 @@ class ContextEstimator:
         context.follow_sheet()
         affected = sheet.in_order({*self._with_earlier(changed, LOOKAHEAD), *self._writing(changed, removed)})
         if networks := self._networks:
-            for units in _batches(changed):
+            for units in self._batches(changed):
                 context.affinities[units] = networks.affinities.estimate(sheet, units, self._parts)
-            for units in _batches(affected):
+            for units in self._batches(affected):
                 context.roles[units] = networks.roles.estimate(context, units, self._parts)
         return affected
 
@@ -43,17 +45,24 @@ class ContextEstimator:
             return []
         if removed:
             changed = self._sheet.in_order({*changed, *self._neighbourhoods.remove(removed)})
-        self._neighbourhoods.find(changed)
+        for units in self._batches(changed):
+            self._neighbourhoods.find(units.tolist())
         different = []
-        for units in _batches(self._with_earlier(changed, AFTER)):
+        for units in self._batches(self._with_earlier(changed, AFTER)):
             log_odds = network.estimate(self._neighbourhoods, units, self._parts)
             different += units[(log_odds != self.context.writing[units]).any(axis=1)].tolist()
             self.context.writing[units] = log_odds
         return different
 
     def _with_earlier(self, units: Sequence[int], count: int) -> list[int]:
-        return list(dict.fromkeys(chain.from_iterable(self._sheet.around(unit, count) for unit in units)))
+        return list(
+            dict.fromkeys(
+                chain.from_iterable(
+                    self._sheet.around(unit, count) for unit in in_slices(units, self._between_slices)
+                )
+            )
+        )
 
-
-def _batches(units: Sequence[int]) -> Iterator[Indices]:
-    return (np.array(units[batch]) for batch in slices(len(units), _BATCH_UNITS))
+    def _batches(self, units: Sequence[int]) -> Iterator[Indices]:
+        batches = in_slices(slices(len(units), _BATCH_UNITS), self._between_slices)
+        return (np.array(units[batch]) for batch in batches)

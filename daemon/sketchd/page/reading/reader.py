@@ -30,7 +30,7 @@ from sketchd.page.symbols import make_symbols, parts_of, strokes_of
 from sketchd.protocol import Symbol
 
 _LEAST_NEWS = 0.05  # a smaller move in confidence is not worth a message
-_MOST_AWAKE = 1_000  # strokes, at 3 kB each. Waking the recent ink again costs as much as ten strokes
+_MOST_AWAKE = 2_000  # strokes, which take 4 MB. A pen's page has no more, so a pen never waits for a restart
 _FEW_STROKES = 8  # each one that leaves the reading changes the context of some twenty others
 _WOKEN_AT_ONCE = 32  # strokes, which make one slice of a long edit
 
@@ -78,8 +78,12 @@ class Reader:
 
         If drawing may resume, the next stroke opens the last few again: it may show that they were letters.
         """
-        self._reading, self._dormant = Reading(self._model, self._wanted), Dormant(self._ink)
+        self._reading, self._dormant = (
+            Reading(self._model, self._wanted, self._between_slices),
+            Dormant(self._ink),
+        )
         self._open: set[int] = set()
+        self._added = 0
         if not may_resume:
             self._first_drawn = self._ink.next_id
         self._to_open = [each for each in self._dormant.stroke_ids[-AFTER:] if each >= self._first_drawn]
@@ -98,8 +102,10 @@ class Reader:
         self._open.difference_update(stroke_ids, self._strokes_of(self._symbols.holding(stroke_ids)))
 
     def add(self, stroke_id: int) -> Change:
-        if self.awake >= _MOST_AWAKE:
+        # Where ink is piled up, a few strokes wake it all, so restarting at once would only waste time.
+        if self.awake >= _MOST_AWAKE and self._added >= _MOST_AWAKE // 2:
             self.restart()
+        self._added += 1
         resumed = [each for each in self._to_open if each in self._ink and not self._is_fixed(each)]
         self._to_open = []
         self._open.update(resumed)
@@ -130,7 +136,7 @@ class Reader:
         """Withdraw symbols and read these strokes among themselves. All other ink is only their context."""
         self.restart()
         freed = self._connected(stroke_ids, torn)  # other symbols may hold parts of the same strokes
-        context = self._dormant.context_of(in_slices(freed, 32, self._between_slices))
+        context = self._dormant.context_of(in_slices(freed, self._between_slices))
         self._wake(context, lambda stroke_id: stroke_id not in freed)
         change = self._differences(freed, torn)
         self.restart()
@@ -194,8 +200,9 @@ class Reader:
         held = map(self._symbols.__getitem__, sorted(set(self._symbols.holding(stroke_ids)).difference(torn)))
         unmatched = {(symbol.strokes, symbol.parts, symbol.label): symbol for symbol in held}
         chosen = self._reading.candidates_holding(stroke_ids).values()
+        in_order = sorted(((self._reading.pieces_of(each), each) for each in chosen), key=_first_point)
         found, rejudged = [], []
-        for pieces, candidate in sorted(((self._reading.pieces_of(c), c) for c in chosen), key=_first_point):
+        for pieces, candidate in in_slices(in_order, self._between_slices):
             symbol = unmatched.pop((strokes_of(pieces), parts_of(pieces), candidate.label), None)
             if not symbol:
                 found.append(_symbol(self._symbols.new_id(), pieces, candidate))

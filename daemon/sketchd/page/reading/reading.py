@@ -22,12 +22,14 @@ from sketchd.page.reading.lattice import Lattice
 from sketchd.page.reading.scorer import Scorer
 from sketchd.page.reading.segmentation import segment
 from sketchd.page.reading.shapeless import shapeless_items
+from sketchd.page.slicing import BetweenSlices
 
 _Chosen = dict[int, Candidate]  # for each unit, the candidate that holds it
 
 
 class Reading:
-    def __init__(self, model: Model, wanted: Filter) -> None:
+    def __init__(self, model: Model, wanted: Filter, between_slices: BetweenSlices) -> None:
+        self._between_slices = between_slices
         self._sheet = Sheet()
         self._lattice = Lattice(self._sheet)
         self._pieces: dict[int, Piece] = {}  # the ink of each unit
@@ -152,9 +154,9 @@ class Reading:
         return self._shapes.get(unit) or self._shapeless.get(unit)
 
     def _estimate_afresh(self) -> tuple[Measurements, ContextEstimator]:
-        estimator = ContextEstimator(self._model, self._sheet)
+        estimator = ContextEstimator(self._model, self._sheet, self._between_slices)
         estimator.update(self._sheet.in_order(self._pieces))
-        return Measurements(self._pieces, self._model.manifest.recipe.units), estimator
+        return Measurements(self._pieces, self._model.manifest.recipe.units, self._between_slices), estimator
 
     def _reread(self, ends: Sequence[int]) -> None:
         """Score the candidates that end at these units, then choose again among the ink around them."""
