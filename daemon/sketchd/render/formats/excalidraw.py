@@ -26,6 +26,7 @@ _INK_PEN = 0.5  # it draws freehand strokes about four times as wide as this
 _INK_STEP = 1.5  # pixels. It smooths freehand strokes, and so cuts the corners of sparse ones
 _MOST_INK_GROWTH = 4  # in the number of a stroke's points
 _LEAST_INK_POINTS = 256  # that a stroke may grow to in any case
+_MOST_ADDED_POINTS = 500_000  # on a whole page, so that exporting a full one fits in the daemon's memory
 _GAP = 1  # between a dragged shape and its arrows. At 0 they would go to its centre
 
 
@@ -34,15 +35,19 @@ def write(diagram: Diagram) -> str:
     for connector in diagram.connectors:
         for end in dict.fromkeys(connector.ends) if connector.route else ():
             arrows[end].append({"id": _id(connector), "type": "arrow"})
+    strokes = len(diagram.all_marks()) + sum(
+        len(part.ink) for part in (*diagram.owners(), *diagram.all_texts())
+    )
+    room = _MOST_ADDED_POINTS // max(strokes, 1)  # for each
     elements: list[_Element] = []
     # Larger shapes go behind, so that an arrow which is drawn later binds to the smaller.
     for node in sorted(diagram.nodes, key=lambda node: -abs(node.box.size)):
-        elements += _grouped(_id(node), list(_node_elements(node, arrows[node])))
+        elements += _grouped(_id(node), list(_node_elements(room, node, arrows[node])))
     for connector in diagram.connectors:
-        elements += _grouped(_id(connector), list(_connector_elements(connector)))
+        elements += _grouped(_id(connector), list(_connector_elements(room, connector)))
     for text in diagram.texts:
-        elements += _grouped(_id(text), list(_text_elements(text)))
-    elements += _freehand("ink", diagram.marks)
+        elements += _grouped(_id(text), list(_text_elements(room, text)))
+    elements += _freehand(room, "ink", diagram.marks)
     scene = {"type": "excalidraw", "version": 2, "source": "sketchd", "elements": elements}
     return msgspec.json.encode(scene | {"appState": {"viewBackgroundColor": "#ffffff"}, "files": {}}).decode()
 
@@ -59,7 +64,7 @@ def _grouped(name: str, elements: list[_Element]) -> list[_Element]:
     return elements
 
 
-def _node_elements(node: Node, arrows: list[_Element]) -> Iterator[_Element]:
+def _node_elements(room: int, node: Node, arrows: list[_Element]) -> Iterator[_Element]:
     """Arrows and labels bind to no line, so any other outline is grouped with an unseen rectangle."""
     name, frame, label = _id(node), _frame(node), label_of(node)
     is_own = node.form is not None and node.form.kind in _OWN_KINDS
@@ -69,7 +74,7 @@ def _node_elements(node: Node, arrows: list[_Element]) -> Iterator[_Element]:
         "customData": {"label": node.symbol.label},
     }
     if node.ink and not node.form and not node.figure:
-        yield from _freehand(f"{name}-outline", node.ink)
+        yield from _freehand(room, f"{name}-outline", node.ink)
     elif not is_own and not node.is_text:
         for index, line in enumerate(node.outline()):
             yield _linear(f"{name}-outline-{index}", "line", line, node.colour)
@@ -77,8 +82,8 @@ def _node_elements(node: Node, arrows: list[_Element]) -> Iterator[_Element]:
         yield _typed(f"{name}-label", label, name) | {"angle": cmath.phase(frame.direction) % math.tau}
     else:
         for text in node.texts:
-            yield from _text_elements(text, suffix="-text" if node.is_text else "")
-    yield from _freehand(f"{name}-ink", node.marks)
+            yield from _text_elements(room, text, suffix="-text" if node.is_text else "")
+    yield from _freehand(room, f"{name}-ink", node.marks)
 
 
 def _frame(node: Node) -> Form:
@@ -87,7 +92,7 @@ def _frame(node: Node) -> Form:
     return frame.levelled()._replace(kind=frame.kind if frame.kind in _OWN_KINDS else "rectangle")
 
 
-def _connector_elements(connector: Connector) -> Iterator[_Element]:
+def _connector_elements(room: int, connector: Connector) -> Iterator[_Element]:
     name, route = _id(connector), connector.route
     label = label_of(connector) if route else None
     if route:
@@ -104,12 +109,12 @@ def _connector_elements(connector: Connector) -> Iterator[_Element]:
             "boundElements": [{"id": f"{name}-label", "type": "text"}] if label else [],
         }
     else:
-        yield from _freehand(name, connector.ink)
+        yield from _freehand(room, name, connector.ink)
     if label:
         yield _typed(f"{name}-label", label, name)
     else:
         for text in connector.texts:
-            yield from _text_elements(text)
+            yield from _text_elements(room, text)
 
 
 def _binding(node: Node | None, before: complex, tip: complex, is_elbowed: bool) -> _Element | None:
@@ -125,11 +130,11 @@ def _binding(node: Node | None, before: complex, tip: complex, is_elbowed: bool)
     return binding | {"fixedPoint": [round(place.real, 4), round(place.imag, 4)]} if is_elbowed else binding
 
 
-def _text_elements(text: Text, suffix: str = "") -> Iterator[_Element]:
+def _text_elements(room: int, text: Text, suffix: str = "") -> Iterator[_Element]:
     if setting := setting_of(text):
         yield _typed(_id(text) + suffix, setting, None)
     else:
-        yield from _freehand(_id(text) + suffix, text.ink)
+        yield from _freehand(room, _id(text) + suffix, text.ink)
 
 
 def _typed(name: str, setting: Setting, container: str | None) -> _Element:
@@ -147,13 +152,14 @@ def _typed(name: str, setting: Setting, container: str | None) -> _Element:
     }
 
 
-def _freehand(name: str, ink: Sequence[Trace]) -> Iterator[_Element]:
+def _freehand(room: int, name: str, ink: Sequence[Trace]) -> Iterator[_Element]:
     for index, (points, colour) in enumerate(ink):
         steps = math.ceil(np.abs(np.diff(points)).sum() / _INK_STEP)
-        points = evenly(points, max(1, min(steps, max(_MOST_INK_GROWTH * len(points), _LEAST_INK_POINTS))))
+        most = min(max(_MOST_INK_GROWTH * len(points), _LEAST_INK_POINTS), len(points) + room)
+        points = evenly(points, max(1, min(steps, most)))
         yield _linear(f"{name}-{index}", "freedraw", points, colour) | {
             "strokeWidth": _INK_PEN,
-            "pressures": [0.5] * len(points),
+            "pressures": _as_json([0.5] * len(points)),
             "simulatePressure": False,
         }
 
@@ -164,8 +170,13 @@ def _linear(name: str, kind: str, line: Points, colour: str | None) -> _Element:
     points = (line - start).view(float).reshape(-1, 2).round(2)
     width, height = np.ptp(points, axis=0).tolist()
     return _element(name, kind, Box(start, start + complex(width, height)), colour) | {
-        "points": points.tolist()
+        "points": _as_json(points.tolist())
     }
+
+
+def _as_json(numbers: list[Any]) -> msgspec.Raw:
+    """As Python's lists, a page's points would take ten times the memory."""
+    return msgspec.Raw(msgspec.json.encode(numbers))
 
 
 def _element(name: str, kind: str, box: Box, colour: str | None) -> _Element:
