@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import zmq.auth
 
+from pen.pen_scripts import as_raw, frames, line
 from sketchd.client import Client, CurveKeys, Listener, Subscriber
 from sketchd.ink.drawing import Stroke
 from sketchd.protocol import RefusedError
@@ -17,6 +18,7 @@ from sketchd.service.demo_recording import SHAPES, trace
 PATIENCE_S = 60  # only a failing test waits this long
 NEVER_MS = 3_600_000
 SKETCHD = [sys.executable, "-m", "sketchd"]
+PEN = "--replay", "-", "--raw", "16", "--fast"
 
 
 def shape(label, shift=(0, 0)):
@@ -60,6 +62,15 @@ def catch_up(subscriber, client):
         marker.close_page()
     messages += until(subscriber, "page.cleared", lambda message: message.page == "marker")
     return [message for message in messages if message.page != "marker"]
+
+
+def connect(kind, endpoint, **options):
+    """A plain ZeroMQ socket."""
+    socket = zmq.Context.instance().socket(kind)
+    for name, value in {"linger": 0, "rcvtimeo": PATIENCE_S * 1000, **options}.items():
+        setattr(socket, name, value)
+    socket.connect(endpoint)
+    return socket
 
 
 def points(strokes, shift=0):
@@ -146,6 +157,11 @@ class Daemon:
         listener = self._stack.enter_context(Listener(prefixes))
         listener.wait_until_live(PATIENCE_S)
         return listener
+
+    def draw(self, *points):
+        """With its pen, if it was started with `PEN`."""
+        self.process.stdin.buffer.write(as_raw(frames(*line(*points)), "<IIHHi"))
+        self.process.stdin.flush()
 
     def stop(self):
         """Returns the rest of its log."""

@@ -11,7 +11,7 @@ import pytest
 import zmq
 
 from pen.pen_scripts import FRAME_MS, as_raw, frames, line
-from service.harness import NEVER_MS, PATIENCE_S, catch_up, shape, sketchd, topics, until
+from service.harness import NEVER_MS, PATIENCE_S, catch_up, connect, shape, sketchd, topics, until
 from sketchd import protocol
 from sketchd.client import PageCopy
 from sketchd.ink.drawing import Drawing, Stroke
@@ -21,13 +21,6 @@ from sketchd.service.demo_recording import SHAPES, write_recording
 from sketching import oval, polyline
 
 [STAR], [RECTANGLE] = shape("star"), shape("rectangle")
-
-
-def connect(kind, endpoint):
-    socket = zmq.Context.instance().socket(kind)
-    socket.linger, socket.rcvtimeo = 0, PATIENCE_S * 1000
-    socket.connect(endpoint)
-    return socket
 
 
 def recognized(path):

@@ -25,6 +25,7 @@ from sketchd.protocol import (
     Snapshot,
     Status,
     Symbol,
+    check_request_size,
 )
 
 _SETTINGS = PageSettings.__struct_fields__
@@ -186,8 +187,17 @@ class Client(Closing):
 
     def examples(self, label: str | None = None, *, vocabulary: str | UnsetType = UNSET) -> list[Example]:
         """All of them, or one label's with their ink."""
-        reply = self.request("examples", label=label, vocabulary=vocabulary)
-        return msgspec.convert(reply["examples"], list[Example])
+
+        def ask(**keys: object) -> list[Example]:
+            reply = self.request("examples", vocabulary=vocabulary, **keys)
+            return msgspec.convert(reply["examples"], list[Example])
+
+        try:
+            return ask(label=label)
+        except RefusedError as error:
+            if error.code != "out_of_memory":
+                raise
+        return [each for listed in ask() if listed.label == label for each in ask(examples=[listed.id])]
 
     def forget(
         self,
@@ -215,8 +225,10 @@ class Client(Closing):
         request = {"op": op, "page": self.page} | {
             k: value for k, value in keys.items() if value is not UNSET
         }
+        body = msgspec.json.encode(request, enc_hook=_as_plain)
+        check_request_size(len(body))  # the daemon hangs up on one that is far too large
         try:
-            self._socket.send(msgspec.json.encode(request, enc_hook=_as_plain))
+            self._socket.send(body)
             reply: dict[str, Any] = msgspec.json.decode(self._receive())
         except zmq.Again:
             raise UnreachableError(f"no daemon answers at {self.endpoint}") from None

@@ -15,6 +15,7 @@ from sketchd.protocol import (
     Message,
     PageCleared,
     PageLoaded,
+    RefusedError,
     Snapshot,
     Status,
 )
@@ -105,7 +106,7 @@ class Subscriber(Closing):
         try:
             status = self._client.request("status")
             snapshots = {page: self._client.snapshot(page) for page in status["pages"]}
-        except UnreachableError:
+        except (UnreachableError, RefusedError):  # it is refused while the daemon is short of memory
             self._probe()  # the answer tells us when to try again
             return
         # Otherwise we are reading the backlog of a daemon that has gone, and its successor's will follow.

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from sketchd.errors import SketchdError
+from sketchd.protocol.limits import MAX_REQUEST_BYTES
 
 ErrorCode = Literal[
     "bad_request",
@@ -21,6 +22,7 @@ ErrorCode = Literal[
     "label_in_use",
     "busy",
     "unread_replies",
+    "out_of_memory",
     "storage_failed",
     "reload_failed",
 ]
@@ -38,3 +40,12 @@ def require_one(**keys: object) -> None:
     """Of two ways to say the same thing."""
     if sum(value is not None for value in keys.values()) != 1:
         raise RefusedError("bad_request", f"give {' or '.join(keys)}, but not both")
+
+
+def limit(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise RefusedError("too_large", f"{count:,} is more than the {most:,} {what}")
+
+
+def check_request_size(size: int) -> None:
+    limit(size, MAX_REQUEST_BYTES, "bytes in a request")

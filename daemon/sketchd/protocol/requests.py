@@ -156,6 +156,7 @@ class TeachFromPen(_VocabularyRequest, frozen=True, tag="teach_pen"):
 
 class ListExamples(_VocabularyRequest, frozen=True, tag="examples"):
     label: Label | None = None
+    examples: SomeIds | None = None
 
 
 class Forget(_VocabularyRequest, frozen=True, tag="forget"):

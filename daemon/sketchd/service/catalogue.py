@@ -1,6 +1,7 @@
 """What a page may choose to be read with: a model, and some vocabularies."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sketchd.errors import ModelError
@@ -9,18 +10,24 @@ from sketchd.model.scoring import Model
 from sketchd.model.taught import Taught
 from sketchd.protocol import MAX_PAGES, PageSettings, RefusedError
 from sketchd.service.installed import InstalledModels
+from sketchd.service.slices import UNSLICED, Slices
 from sketchd.service.vocabularies import Vocabularies
+
+_LOADED_MODEL_FACTOR = 2  # its memory, against its files
 
 
 class Catalogue:
-    def __init__(self, default: Path, taught: Path, installed: InstalledModels) -> None:
+    def __init__(
+        self, default: Path, taught: Path, installed: InstalledModels, slices: Slices = UNSLICED
+    ) -> None:
         """`default` is the folder of the model for pages that name none."""
-        self._taught, self._installed = taught, installed
+        self._taught, self._installed, self._slices = taught, installed, slices
+        self.bytes_used = 0  # by its models. The most examples that can be taught take little
         self.default_name = installed.name_of(default)
         model = self._load(default)
         self._models = {None: model, self.default_name: model}  # others are loaded when a page asks
         self._combined: dict[tuple[str | None, tuple[str, ...]], Model] = {}
-        self.vocabularies = Vocabularies(taught, model.manifest.recipe.units)
+        self.vocabularies = Vocabularies(taught, model.manifest.recipe.units, slices)
 
     def model_for(self, settings: PageSettings) -> Model:
         """The model that they name, with its own examples and those of their vocabularies."""
@@ -50,6 +57,8 @@ class Catalogue:
         return bool(changed)
 
     def _load(self, folder: Path) -> Model:
-        model = load_model(folder)
+        model = self._slices.aside(partial(load_model, folder))
+        files = (folder / part.file for part in model.manifest.parts.values())
+        self.bytes_used += _LOADED_MODEL_FACTOR * sum(file.stat().st_size for file in files)
         is_default_vocabulary = examples_in(folder).path == self._taught  # so they do not count twice
         return replace(model, taught=Taught()) if is_default_vocabulary else model

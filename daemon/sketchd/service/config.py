@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from sketchd.config_hints import explain
@@ -18,6 +18,7 @@ from sketchd.protocol import PageSettings, RefusedError
 from sketchd.service.catalogue import Catalogue
 from sketchd.service.errors import ConfigError
 from sketchd.service.installed import InstalledModels
+from sketchd.service.slices import UNSLICED, Slices
 
 Action = Literal["undo", "redo", "clear", "flush", "hold"]
 
@@ -49,6 +50,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     publish: str = ""
     control: str = ""
     device: str | list[str] = "auto"
+    memory_mb: Annotated[int, Meta(ge=100)] = 240
     page: PageSettings = PageSettings()
     pen: PenSettings = PenSettings()
     buttons: Buttons = Buttons()
@@ -91,10 +93,10 @@ class ConfigSource:
         )
 
 
-def read_setup(source: ConfigSource) -> tuple[Config, Catalogue]:
+def read_setup(source: ConfigSource, slices: Slices = UNSLICED) -> tuple[Config, Catalogue]:
     """The config, and its model and examples, checked against each other."""
     config = source.read()
-    catalogue = Catalogue(Path(config.model), Path(config.taught), InstalledModels(source.places))
+    catalogue = Catalogue(Path(config.model), Path(config.taught), InstalledModels(source.places), slices)
     try:
         model = catalogue.model_for(config.page)
     except RefusedError as error:

@@ -1,6 +1,6 @@
 """Requests to replies. Everything is checked before a page is opened or touched."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
@@ -14,14 +14,21 @@ from sketchd.page.page import LivePage
 from sketchd.page.saved import saved_page
 from sketchd.page.settings import label_complaint
 from sketchd.page.whole import read_isolated
-from sketchd.protocol import Counters, PageStroke, RefusedError, Request, Status, flatten
+from sketchd.protocol import Counters, RefusedError, Request, Status, flatten, limit
 from sketchd.render import export
+from sketchd.service.budget import Budget
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
-from sketchd.service.requests import Reply, ink_of, limit, parse, stroke_of
+from sketchd.service.replies import encode_reply
+from sketchd.service.request_socket import Incoming
+from sketchd.service.requests import Reply, ink_of, parse, stroke_of
+from sketchd.service.slices import Slices
 from sketchd.service.teaching_control import TeachingControl
 
 _MAX_ERROR_CHARACTERS = 300  # an error may quote the request
+_GROWTH_PER_BYTE = 4  # of a request: the point [0,0], takes 6 bytes, and at most 24 on a page
+_EXPORT_TO_SNAPSHOT = 1.5  # the memory that an export takes at its peak, against the page as JSON
+_GROWING_A_PAGE = protocol.AddStroke, protocol.Load, protocol.Transcribe
 _WITH_LARGE_REPLIES = (
     protocol.Export,
     protocol.GetSnapshot,
@@ -39,22 +46,50 @@ class Control:
     teaching: TeachingControl
     status: Callable[[], Status]
     reload: Callable[[], None]
-    is_client_behind: Callable[[], bool]
+    budget: Budget
+    slices: Slices
 
-    def answer(self, body: memoryview, now_ms: float) -> bytes:
+    def answer(self, incoming: Incoming, now_ms: float) -> bytes | bytearray:
         self.counters.requests += 1
         try:
-            reply = {"ok": True} | self._carry_out(parse(body), now_ms)
+            return self._answer(incoming, now_ms)
         except RefusedError as error:
             self.counters.refused += 1
             reply = {"ok": False, "code": error.code, "error": str(error)[:_MAX_ERROR_CHARACTERS]}
-        return msgspec.json.encode(reply)
+            return msgspec.json.encode(reply)
 
-    def _carry_out(self, request: Request, now_ms: float) -> Reply:
-        if isinstance(request, _WITH_LARGE_REPLIES) and self.is_client_behind():
+    def _answer(self, incoming: Incoming, now_ms: float) -> bytearray:
+        if isinstance(incoming.body, RefusedError):
+            raise incoming.body
+        request = parse(incoming.body)
+        if isinstance(request, _WITH_LARGE_REPLIES) and self.budget.is_behind(incoming.client):
             raise RefusedError(
                 "unread_replies", "this client has left too much unread: read it, and ask again"
             )
+        if self._may_grow_page(request):
+            replaces = isinstance(request, protocol.Load) and not request.append
+            self.budget.admit(request.page, _GROWTH_PER_BYTE * incoming.size, replaces=replaces)
+        self.slices.between()
+        with self.budget.claim(is_for_one_page=not isinstance(request, protocol.ListExamples)) as claim:
+            claim(self._working_bytes(request))
+            reply = self._carry_out(request, now_ms)
+            return encode_reply(reply, claim, self.slices.between)
+
+    def _may_grow_page(self, request: Request) -> bool:
+        if isinstance(request, protocol.Configure):
+            return bool(request.labels) or not self.pages.get(request.page)
+        return isinstance(request, _GROWING_A_PAGE)
+
+    def _working_bytes(self, request: Request) -> int:
+        """What it needs for a while, beyond what is kept for every request."""
+        match request, self.pages.get(request.page):
+            case protocol.Move(strokes=moved), LivePage() as page:  # its history has the old ink
+                return min(page.bytes_used, len(moved) * page.bytes_used // max(page.stroke_count, 1))
+            case protocol.Export(), LivePage() as page:
+                return round(_EXPORT_TO_SNAPSHOT * page.snapshot_bytes)
+        return 0
+
+    def _carry_out(self, request: Request, now_ms: float) -> Reply:
         page = self.pages.get(request.page)  # an absent page is an empty one, until it has something to keep
         match request:
             case protocol.AddStroke():
@@ -64,7 +99,8 @@ class Control:
                 return {"stroke": stroke_id}
             case protocol.Classify():
                 model, snap = self.pages.model_of(request.page), self.pages.settings_of(request.page).snap
-                [found] = read_isolated(model, [Drawing(ink_of(request.ink))], snap=snap)
+                drawing = Drawing(ink_of(request.ink))
+                [found] = self.slices.aside(lambda: list(read_isolated(model, [drawing], snap=snap)))
                 return {"symbol": next(iter(found), None)}
             case protocol.Configure():
                 return self._configure(request)
@@ -86,7 +122,9 @@ class Control:
                 page.transcribe(request.symbol, request.text, request.confidence, now_ms)
             case protocol.Export():
                 symbols, ink = (page.symbols(), page.strokes()) if page else ((), ())
-                return export(request.format, symbols, ink, tidy=request.tidy)._asdict()
+                return self.slices.aside(
+                    lambda: export(request.format, symbols, ink, tidy=request.tidy)
+                )._asdict()
             case protocol.Undo():
                 return (page.undo(now_ms) if page else Step())._asdict() | _history_of(page)
             case protocol.Redo():
@@ -108,8 +146,9 @@ class Control:
             case protocol.Close():
                 self.pages.close(request.page)
             case protocol.GetSnapshot():
-                strokes = _as_json_list(page.strokes() if page else ())
-                return self._position() | {"strokes": strokes, "symbols": page.symbols() if page else []}
+                # The page is ours until the reply is written, so none of its messages can follow this `seq`.
+                symbols, ink = (page.symbols(), page.strokes()) if page else ((), ())
+                return self._position() | {"strokes": iter(ink), "symbols": iter(symbols)}
             case protocol.GetSettings():
                 known_labels = self.pages.model_of(request.page).all_labels
                 settings = page.settings if page else None
@@ -155,14 +194,3 @@ class Control:
 
 def _history_of(page: LivePage | None) -> Reply:
     return {"history": page.history.depth if page else protocol.HistoryDepth()}
-
-
-def _as_json_list(strokes: Iterable[PageStroke]) -> msgspec.Raw:
-    """A stroke at a time, into one block: as Python lists, a full page would take 150 MB."""
-    text = bytearray(b"[")
-    for place, stroke in enumerate(strokes):
-        if place:
-            text += b","
-        text += msgspec.json.encode(stroke)
-    text += b"]"
-    return msgspec.Raw(text)

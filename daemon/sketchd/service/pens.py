@@ -63,6 +63,9 @@ class Pens:
             for pen in self._pens.values()
         ]
 
+    def page_names(self) -> list[str]:
+        return [pen.page_name for pen in self._pens.values()]
+
     def problems(self) -> list[Problem]:
         unopened = [
             name for name in self._problems if name not in {*self._pens, REPLAY_ID} and "/" not in name
@@ -195,4 +198,4 @@ class Pens:
         return [self._page(pen), *([self._lessons] if self._lessons.takes(pen.info.id) else [])]
 
     def _page(self, pen: _Pen) -> LivePage:
-        return self._pages.for_pen(pen.page_name, lambda: [other.page_name for other in self._pens.values()])
+        return self._pages.for_pen(pen.page_name, self.page_names)

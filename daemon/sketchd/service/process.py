@@ -1,13 +1,15 @@
 """Settings of the daemon's whole process, most of them to keep it small."""
 
 import ctypes
+import mmap
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 SWITCH_INTERVAL_S = 0.0005  # how long busy Python keeps the pens' thread waiting; the default is 5 ms
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from <malloc.h>
+_LIBC = ctypes.CDLL(None)  # only glibc has the functions that are used here
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from <malloc.h>
 _LARGE_BLOCK_BYTES = 512 << 10  # more than a stroke needs at once, so that strokes cost no page faults
 
 
@@ -15,6 +17,16 @@ def prepare_process() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     _keep_ink_out_of_core_dumps()
     _give_large_blocks_back()
+
+
+def resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+
+def give_back_freed_memory() -> None:
+    """Left alone, glibc keeps the holes in its heap, where neither Python nor a large reply can use them."""
+    if malloc_trim := getattr(_LIBC, "malloc_trim", None):
+        malloc_trim(0)
 
 
 def _keep_ink_out_of_core_dumps() -> None:
@@ -25,6 +37,7 @@ def _keep_ink_out_of_core_dumps() -> None:
 
 def _give_large_blocks_back() -> None:
     """Left alone, glibc raises its thresholds after one snapshot, and later ones leave holes in the heap."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+    if mallopt := getattr(_LIBC, "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK_BYTES)
+        mallopt(_M_ARENA_MAX, 1)  # so that what one thread has freed is of use to the others

@@ -6,6 +6,7 @@ import msgspec
 import zmq
 
 from sketchd.protocol import SUBSCRIBER_BACKLOG, UNNUMBERED_TOPICS, VERSION, Event, flatten
+from sketchd.service.backlog import Backlog
 
 LINGER_MS = 500  # for the last messages to leave at shutdown, and the most that a stalled peer delays it
 _MAX_SUBSCRIPTION_BYTES = 4096  # also bounds the handshake, which needs a few hundred
@@ -17,9 +18,9 @@ class Publisher:
         self.seq = 0  # of the last numbered message
         self.socket = context.socket(zmq.XPUB)
         self.socket.set(zmq.XPUB_VERBOSE, 1)  # or a second subscriber to a topic goes unseen
-        self.socket.sndhwm = SUBSCRIBER_BACKLOG  # past it, that subscriber alone loses messages
         self.socket.maxmsgsize = _MAX_SUBSCRIPTION_BYTES
         self.socket.linger = LINGER_MS
+        self.backlog = Backlog(self.socket, SUBSCRIBER_BACKLOG)
         self._prefixes: set[bytes] = set()
         self._wanted: dict[str, bool] = {}  # by topic
         self._outbox: list[tuple[bytes, bytes]] = []
@@ -38,7 +39,7 @@ class Publisher:
         """Send what has been published. In one burst it wakes ZeroMQ's thread and each subscriber once."""
         for topic, body in self._outbox:
             self.socket.send(topic, zmq.SNDMORE)
-            self.socket.send(body)
+            self.backlog.send(body, stream=topic)
         self._outbox.clear()
 
     def is_wanted(self, topic: str) -> bool:

@@ -8,19 +8,39 @@ import msgspec
 from sketchd import protocol
 from sketchd.errors import InkError
 from sketchd.ink.drawing import MAX_SYMBOL_STROKES, Stroke
-from sketchd.protocol import RefusedError, Request
+from sketchd.protocol import RefusedError, Request, limit
 
 Reply = dict[str, Any]
 
+SMALL_REQUEST_BYTES = 64 << 10  # a thousand points or so
+
+_ABSENT = msgspec.Raw()
+_NOT_PARSED = msgspec.DecodeError, UnicodeDecodeError, RecursionError
 _DECODER = msgspec.json.Decoder(Request)
 _OPS = ", ".join(kind.__struct_config__.tag for kind in get_args(Request))
 
 
-def parse(body: memoryview) -> Request:
-    limit(len(body), protocol.MAX_REQUEST_BYTES, "bytes in a request")
+class Heading(msgspec.Struct, frozen=True):
+    """Enough of a request to tell when it may start. The rest is parsed then, since that takes memory."""
+
+    op: str = ""
+    page: protocol.PageName = protocol.DEFAULT_PAGE
+    strokes: msgspec.Raw = _ABSENT
+    model: msgspec.Raw = _ABSENT
+    vocabularies: msgspec.Raw = _ABSENT
+
+
+def heading_of(body: bytes) -> Heading:
+    try:
+        return msgspec.json.decode(body, type=Heading)
+    except _NOT_PARSED:
+        return Heading()  # `parse` will say what is wrong
+
+
+def parse(body: bytes) -> Request:
     try:
         request: Request = _DECODER.decode(body)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except _NOT_PARSED as error:
         if re.match(r"Invalid value .* - at `\$\.op`$", str(error)):
             raise RefusedError("unknown_op", f"op is one of {_OPS}") from None
         raise RefusedError("bad_request", str(error)) from None
@@ -38,8 +58,3 @@ def stroke_of(points: list[list[float]]) -> Stroke:
 def ink_of(strokes: list[list[list[float]]]) -> list[Stroke]:
     limit(len(strokes), MAX_SYMBOL_STROKES, "strokes in one symbol")
     return [stroke_of(points) for points in strokes]
-
-
-def limit(count: int, most: int, what: str) -> None:
-    if count > most:
-        raise RefusedError("too_large", f"{count:,} is more than the {most:,} {what}")

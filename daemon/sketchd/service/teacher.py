@@ -15,6 +15,7 @@ from sketchd.model.teaching import check_ink, check_label, check_room, to_forget
 from sketchd.page.advice import teaching_warnings
 from sketchd.protocol import PageSettings, RefusedError
 from sketchd.service.pages import Pages
+from sketchd.service.slices import Slices
 from sketchd.service.vocabularies import Vocabulary
 
 
@@ -24,8 +25,8 @@ class Receipt(NamedTuple):
 
 
 class Teacher:
-    def __init__(self, pages: Pages, announce: Callable[[], None]) -> None:
-        self._pages, self._announce = pages, announce
+    def __init__(self, pages: Pages, announce: Callable[[], None], slices: Slices) -> None:
+        self._pages, self._announce, self._aside = pages, announce, slices.aside
 
     def counts(self) -> dict[str, dict[str, int]]:
         """For each vocabulary that has examples, how many each label has."""
@@ -44,21 +45,26 @@ class Teacher:
         check_ink(example)
         catalogue = self._pages.catalogue
         before = catalogue.model_for(PageSettings(model=model, vocabularies=(vocabulary,)))
-        warnings = teaching_warnings(example, before)
+        warnings = self._aside(lambda: teaching_warnings(example, before))
+        folder = catalogue.vocabularies[vocabulary].folder
         with _storage():
-            stored = catalogue.vocabularies[vocabulary].folder.add(example)
+            stored = self._aside(lambda: folder.add(example))
         self._refresh()
         return Receipt(stored.id, warnings)
 
-    def examples(self, label: str | None, vocabulary: str) -> list[protocol.Example]:
-        """One label's come with their ink."""
+    def examples(
+        self, label: str | None, vocabulary: str, ids: Collection[int] = ()
+    ) -> Iterator[protocol.Example]:
+        """Those of one label, or with these ids, come with their ink, which is read as they are taken."""
         labels = self._fresh(vocabulary).labels
-        if label is None:
-            return [protocol.Example(id_of(path), its_label) for path, its_label in labels.items()]
-        return [
-            protocol.Example(each.id, label, [stroke.points() for stroke in each.drawing.strokes])
-            for each in read_examples(path for path, its_label in labels.items() if its_label == label)
-        ]
+        if label is None and not ids:
+            return (protocol.Example(id_of(path), its_label) for path, its_label in labels.items())
+        wanted = set(ids)
+        files = [path for path, its_label in labels.items() if its_label == label or id_of(path) in wanted]
+        return (
+            protocol.Example(each.id, each.label, [stroke.points() for stroke in each.drawing.strokes])
+            for each in read_examples(files)
+        )
 
     def damaged(self, vocabulary: str) -> list[int]:
         """The ids of the files that were passed over."""
@@ -73,7 +79,7 @@ class Teacher:
         files = to_forget(labels, label, ids)
         self._require_configs_labels(set(files))
         with _storage():
-            chosen.folder.remove(files)
+            self._aside(lambda: chosen.folder.remove(files))
         self._refresh()
         return list(map(id_of, files))
 

@@ -6,10 +6,10 @@ from typing import assert_never
 from sketchd import protocol
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.page.page import LivePage
-from sketchd.protocol import DEFAULT_VOCABULARY, Lesson, RefusedError, TeachingRequest, require_one
+from sketchd.protocol import DEFAULT_VOCABULARY, Lesson, RefusedError, TeachingRequest, limit, require_one
 from sketchd.service.lessons import Lessons
 from sketchd.service.pages import Pages
-from sketchd.service.requests import Reply, ink_of, limit
+from sketchd.service.requests import Reply, ink_of
 from sketchd.service.teacher import Teacher
 
 
@@ -33,7 +33,7 @@ class TeachingControl:
                 lesson = Lesson(request.label, request.count, vocabulary=request.vocabulary)
                 self.lessons.begin(lesson, pens.model, pause_ms, now_ms)
             case protocol.ListExamples():
-                examples = self.teacher.examples(request.label, request.vocabulary)
+                examples = self.teacher.examples(request.label, request.vocabulary, request.examples or ())
                 return {"examples": examples, "damaged": self.teacher.damaged(request.vocabulary)}
             case protocol.Forget():
                 require_one(label=request.label, examples=request.examples)

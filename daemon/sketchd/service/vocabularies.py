@@ -8,6 +8,7 @@ from sketchd.model.disk import explained
 from sketchd.model.examples import ExampleFolder, read_examples
 from sketchd.model.taught import Taught
 from sketchd.protocol import DEFAULT_VOCABULARY, NAME_PATTERN
+from sketchd.service.slices import Slices
 
 # Inside the default vocabulary's folder, since the system service may write nowhere else. It is hidden so
 # that `train` on that folder takes the one vocabulary.
@@ -15,10 +16,10 @@ _OTHERS = ".vocabularies"
 
 
 class Vocabulary:
-    def __init__(self, folder: ExampleFolder, kind: UnitKind) -> None:
+    def __init__(self, folder: ExampleFolder, kind: UnitKind, slices: Slices) -> None:
         """It is empty until `refresh`. The examples are measured in units of this `kind` from the start."""
         self.folder = folder
-        self._kind = kind
+        self._kind, self._slices = kind, slices
         self._by_kind = {kind: Taught()}
         self._listed: set[Path] = set()  # with damaged files, so that they are not tried again and again
 
@@ -33,29 +34,32 @@ class Vocabulary:
 
     def taught(self, kind: UnitKind) -> Taught:
         if kind not in self._by_kind:
-            self._by_kind[kind] = Taught().plus(read_examples(self.labels), kind)
+            self._by_kind[kind] = self._with_files(Taught(), list(self.labels), kind)
         return self._by_kind[kind]
 
     def refresh(self) -> bool:
         """Follow the folder, which another daemon may share. Returns whether it had changed."""
-        files = self.folder.files()
+        files = self._slices.aside(self.folder.files)
         new, gone = [file for file in files if file not in self._listed], self._listed.difference(files)
         self._listed = set(files)
-        for kind, taught in self._by_kind.items() if new or gone else ():
-            self._by_kind[kind] = taught.minus(gone).plus(read_examples(new), kind)
+        for kind, taught in list(self._by_kind.items()) if new or gone else ():
+            self._by_kind[kind] = self._with_files(taught.minus(gone), new, kind)
         return bool(new or gone)
+
+    def _with_files(self, taught: Taught, files: list[Path], kind: UnitKind) -> Taught:
+        return self._slices.aside(lambda: taught.plus(read_examples(files), kind)) if files else taught
 
 
 class Vocabularies:
-    def __init__(self, root: Path, kind: UnitKind) -> None:
-        self._root, self._kind = root, kind
+    def __init__(self, root: Path, kind: UnitKind, slices: Slices) -> None:
+        self._root, self._kind, self._slices = root, kind, slices
         self.by_name: dict[str, Vocabulary] = {}
         self.refresh()
 
     def __getitem__(self, name: str) -> Vocabulary:
         """One that nobody has taught is empty."""
         path = self._root if name == DEFAULT_VOCABULARY else self._root / _OTHERS / name
-        return self.by_name.get(name) or Vocabulary(ExampleFolder(path), self._kind)
+        return self.by_name.get(name) or Vocabulary(ExampleFolder(path), self._kind, self._slices)
 
     def refresh(self) -> set[str]:
         """Returns the names of those that had changed."""
