@@ -1,6 +1,7 @@
 """A daemon for a benchmark to measure, and a pen to draw on it."""
 
 import os
+import re
 import socket
 import subprocess
 from collections.abc import Iterator
@@ -47,6 +48,12 @@ class Host:
             while self.systemd.recv(64) != b"READY=1":
                 pass
             yield process
+
+
+def memory_mb(daemon: subprocess.Popen, key: str) -> float:
+    """`key` names a line of /proc/PID/status."""
+    [kib] = re.findall(rf"{key}:\s*(\d+)", Path(f"/proc/{daemon.pid}/status").read_text())
+    return int(kib) * 1024 / 10**6
 
 
 def as_raw_events(stroke: Stroke, second: int) -> bytes:

@@ -4,9 +4,11 @@
     python benchmarks/service.py 200000
 
 Starts are timed in turns with their yardstick, since a machine's speed drifts. In the long run half the
-strokes come from a replayed pen, whose page trims itself, and the rest from apps.
+strokes come from a replayed pen, whose page trims itself, and the rest from apps, which also move, erase,
+undo and redo. Subscribers come, stall and go. Memory is sampled after every 200 strokes.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -20,7 +22,7 @@ import numpy as np
 import psutil
 
 from common import SKETCHD, ink, print_table
-from hosting import Host, as_raw_events
+from hosting import Host, as_raw_events, memory_mb
 from sketchd.client import NUMBERED_TOPICS, Client, Listener, Subscriber
 from sketchd.ink.drawing import Stroke
 from sketchd.protocol import MAX_PEN_PAGE_STROKES, SUBSCRIBER_BACKLOG
@@ -108,26 +110,34 @@ def use_app_pages(client: Client, strokes: Iterator[Stroke], turn: int) -> None:
         for stroke in islice(strokes, quarter):
             client.stroke(stroke.points())
     client.close_page()
+    client.page = "cleared"
+    drawn = [stroke.id for stroke in client.snapshot().strokes]
+    client.move(drawn, (1, 0, 0, 1, 3, 3))
+    client.move(drawn[-1:], (1, 0, 0, 1, 40, 0))  # which may tear a symbol apart
+    client.erase(drawn[-3:-1])
+    for op in "undo", "undo", "redo":
+        client.request(op)
     client.request("undo", page="committed")
     client.request("commit", page="committed")
     if turn % 4 == 0:
-        client.request("clear", page="cleared")
+        client.request("clear", page="cleared", undoable=turn % 8 == 0)
         client.request("clear", page="committed")
 
 
-def memory_rows(total_strokes: int) -> Iterator[tuple[str, str]]:
+def memory_rows(total_strokes: int) -> Iterator[tuple[str, str, str]]:
     strokes = cycle([stroke for page in ink("nicicon-pages/dev") for stroke in page.strokes])
     megabytes = []
+    rounds = total_strokes // ROUND_STROKES
     with ExitStack() as stack:
         host = Host(stack)
         daemon = stack.enter_context(host.daemon("--replay=-", "--raw=16", "--fast"))
-        client = stack.enter_context(Client(host.places.control, timeout=60))
+        client = stack.enter_context(Client(host.places.control, timeout=600))
         stalled: deque[Listener] = deque()
-        for turn in range(total_strokes // ROUND_STROKES):
+        for turn in range(rounds):
             stalled.append(stack.enter_context(Listener([*NUMBERED_TOPICS, "pen."], host.places.publish)))
             if len(stalled) > SUBSCRIBER_BACKLOG // ROUND_STROKES // 4:
                 stalled.popleft().close()
-            with Subscriber(host.places.publish, host.places.control, timeout=60) as subscriber:
+            with Subscriber(host.places.publish, host.places.control, timeout=600) as subscriber:
                 for stroke in islice(strokes, ROUND_STROKES // 2):
                     daemon.stdin.write(as_raw_events(stroke, turn))
                 daemon.stdin.flush()
@@ -136,11 +146,11 @@ def memory_rows(total_strokes: int) -> Iterator[tuple[str, str]]:
                     time.sleep(0.05)
                 while subscriber.receive(0):
                     pass
-            megabytes.append(psutil.Process(daemon.pid).memory_info().rss / 2**20)
-    warm = megabytes[WARM_UP_STROKES // ROUND_STROKES - 1 :]
-    for turn in np.linspace(len(megabytes) - len(warm), len(megabytes) - 1, 6).astype(int):
-        yield f"after {(turn + 1) * ROUND_STROKES:,} strokes", f"{megabytes[turn]:.1f} MB"
-    yield "highest less lowest, after warm-up", f"{np.ptp(warm):.1f} MB"
+            if (drawn := (turn + 1) * ROUND_STROKES) < WARM_UP_STROKES:
+                continue
+            megabytes.append(memory_mb(daemon, "RssAnon"))
+            if drawn == WARM_UP_STROKES or (turn + 1) % math.ceil(rounds / 10) == 0:
+                yield f"after {drawn:,} strokes", f"{megabytes[-1]:.1f} MB", f"{np.ptp(megabytes):.1f} MB"
 
 
 def main() -> None:
@@ -150,7 +160,8 @@ def main() -> None:
             print_table("Start", ("Work", "Time"), start_rows())
             print_table(f"Idle for {IDLE_S} s", ("The daemon", "Wake-ups of all its threads"), idle_rows())
         case [count] if count.isdecimal() and int(count) > WARM_UP_STROKES:
-            print_table("A long run", ("The daemon", "Resident memory"), memory_rows(int(count)))
+            header = "The daemon", "Anonymous memory", "Highest less lowest, since the warm-up"
+            print_table("A long run", header, memory_rows(int(count)))
         case _:
             sys.exit(f"Give no argument, or a number of strokes over the {WARM_UP_STROKES:,} of the warm-up.")
 
