@@ -1,4 +1,4 @@
-"""How many flowcharts are read as the right graph: every node, its label and every directed edge, and no more.
+"""How many flowcharts are read as the right graph: every node, label and directed edge, and no more.
 
     sketchd recognize --json $SKETCHD_DATA/flowcharts/dev.ndjson.gz | python benchmarks/graphs.py dev
 
