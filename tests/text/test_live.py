@@ -1,6 +1,7 @@
 """`sketchd transcribe`, beside a real daemon."""
 
 import subprocess
+import sys
 from unittest.mock import Mock
 
 import pytest
@@ -132,3 +133,10 @@ def test_it_waits_for_the_daemon_outlives_it_and_logs_no_words(start, text_folde
     assert process.returncode == 0
     assert "update" not in log
     assert "Start" not in log
+
+
+def test_the_daemon_loads_nothing_of_the_reader():
+    program = "import sys, sketchd.cli, sketchd.service.__main__, sketchd.service.daemon; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "sketchd.service.daemon" in loaded
+    assert not {"sketchd.text", "PIL", "symspellpy", "huggingface_hub"}.intersection(loaded)
