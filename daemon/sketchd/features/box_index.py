@@ -43,7 +43,7 @@ class BoxIndex:
         """The rows with these positions whose boxes touch `box`, oldest first."""
         left, top, right, bottom = box.tolist()
         least = np.array((-right, -bottom, -left, -top, positions.start))
-        blocks = (self._blocks >= least).all(axis=1).nonzero()[0]
+        blocks = np.flatnonzero((self._blocks >= least).all(axis=1))
         if len(blocks) > _MOST_BLOCKS:
             blocks = blocks[self._blocks[blocks, 4].argsort(stable=True)[-_MOST_BLOCKS:]]
         entries = self._entries[blocks]

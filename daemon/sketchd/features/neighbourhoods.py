@@ -53,7 +53,7 @@ class Neighbourhoods:
         measured, at = self._measured(list(places)), np.array([*map(places.get, in_runs)]).reshape(runs.shape)
         # A pair is kept by its later unit.
         pairs = np.concatenate((measured[at[:, 0]], measured[at[:, 1:], _STEPS]), axis=1)
-        others = np.concatenate((self._earlier[units], runs[:, 1:]), axis=1)
+        others: Indices = np.concatenate((self._earlier[units], runs[:, 1:]), axis=1)
         neighbours = np.concatenate((sheet.traits[others], pairs), axis=2).reshape(len(units), -1)
         outlines = sheet.outlines[units]
         outlines -= outlines[:, :1]
@@ -63,7 +63,7 @@ class Neighbourhoods:
 
     def counts(self, units: Indices) -> tuple[Indices, Indices]:
         """How many neighbours each unit has, and how many of them and itself are closed outlines."""
-        seen = np.concatenate((self._earlier[units], self._runs(units)), axis=1)
+        seen: Indices = np.concatenate((self._earlier[units], self._runs(units)), axis=1)
         is_there = seen != NO_UNIT
         return is_there.sum(axis=1) - 1, (are_outlines(self._sheet.traits[seen]) & is_there).sum(axis=1)
 

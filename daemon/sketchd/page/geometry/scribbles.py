@@ -88,7 +88,8 @@ def resampled(stroke: Stroke, size: float) -> Points:
 def at_shares(path: Points, shares: Floats) -> Points:
     """The points at those shares of its length."""
     along = np.concatenate(([0], np.abs(np.diff(path)).cumsum()))
-    return np.interp(shares * along[-1], along, path)
+    points: Points = np.interp(shares * along[-1], along, path)
+    return points
 
 
 def levels_of(points: Points) -> Floats:

@@ -65,7 +65,7 @@ def accept(
     for row in (would_do.any(axis=1) & (diagonals >= wanted.min_size)).nonzero()[0].tolist():
         gains, shares = log_gain[row].copy(), confidence[row].copy()
         while gains[best := int(shares.argmax())] > 0 and shares[best] >= least[row]:
-            if (special := _SPECIAL_CASES.get(labels[best])) in labels:
+            if (special := _SPECIAL_CASES.get(labels[best])) and special in labels:
                 to = labels.index(special)
                 if shares[to] > _PLAUSIBLE_SHARE * shares[best] and is_supported(row, special):
                     gains[to], shares[to], shares[best] = gains[best], shares[to] + shares[best], 0
