@@ -25,7 +25,7 @@ PAGE = [  # label, centre, width and tilt
 
 def main() -> None:
     with private_places(), running_view() as view, chromium() as browser:
-        tab = browser.new_page(viewport={"width": 1200, "height": 780})
+        tab = browser.new_page(viewport={"width": 1200, "height": 800})
         tab.goto(view.link)
         for label in "house", "bolt", "heart":
             teach(tab, label)

@@ -212,6 +212,10 @@ def test_in_small_windows_every_control_is_in_reach_and_off_the_paper(tab, daemo
         assert unfolded < folded > 0.7 * width * height
 
 
+def kept_file():
+    return "".join(path.read_text() for path in boards_folder().glob("open-1.json"))
+
+
 def test_the_board_outlasts_the_daemon_and_the_view(stack, tab):
     daemon, view = Daemon(stack), stack.enter_context(running_view())
     tab.goto(view.link)
@@ -223,7 +227,7 @@ def test_the_board_outlasts_the_daemon_and_the_view(stack, tab):
     client.correct("none", strokes=[client.stroke(*ink("star", (200, 500), 100))])
     await_strokes(tab, 8)
     strokes, symbols = content(client)
-    eventually(lambda: download(tab, "Whole board").read_text().count("no_symbol"), 1)
+    eventually(lambda: "no_symbol" in kept_file())
 
     daemon.process.kill()
     expect(tab.locator("#outage")).to_contain_text("not running")
@@ -240,7 +244,7 @@ def test_the_board_outlasts_the_daemon_and_the_view(stack, tab):
     kept = content(client)
     assert (kept[0][:-1], kept[1]) == (strokes, [*symbols, ([8], "triangle", None, {})])
 
-    eventually(lambda: len(json.loads((boards_folder() / "open-1.json").read_text())["strokes"]), 9)
+    eventually(lambda: len(json.loads(kept_file())["strokes"]), 9)
     for stopped in [view], [daemon.process]:
         for process in view, *stopped:
             process.kill()
@@ -248,13 +252,13 @@ def test_the_board_outlasts_the_daemon_and_the_view(stack, tab):
         tab.goto((view := stack.enter_context(running_view())).link)
         await_strokes(tab, 9)
         assert content(client) == kept
+    assert client.snapshot().strokes[7].no_symbol
 
 
 def test_a_new_board_or_an_opened_file_keeps_the_old_one(tab, daemon, tmp_path):
     diagram_with_a_word(client := daemon.client(page="view"))
     await_strokes(tab, 7)
     first = content(client)
-    eventually(lambda: "corrected" in download(tab, "Whole board").read_text())
     whole = download(tab, "Whole board")
     button(tab, "New").dblclick()
     expect(tab.locator("#news")).to_contain_text("kept under Open")

@@ -19,6 +19,7 @@ import pytest
 from service.harness import PATIENCE_S, Daemon, until
 from sketchd.client import Listener
 from sketchd.places import is_vacant, own_places
+from sketchd.protocol import MAX_PAGES
 from view.browsing import boards_folder, running_view, view_command
 from view.using import eventually
 
@@ -193,3 +194,16 @@ def test_a_damaged_board_is_set_aside(stack, rest):
     [aside] = boards_folder().glob("damaged-*")
     assert (aside.read_bytes(), kept_points()) == (damaged, [[[1, 2]]])
     assert [str(aside) in each["problem"] for each in news if each["topic"] == "view.damage"] == [True]
+
+
+def test_a_board_waits_for_a_daemon_that_has_no_room(stack):
+    client = Daemon(stack).client()
+    for number in range(MAX_PAGES):
+        client.request("configure", page=f"app-{number}")
+    boards_folder().mkdir(parents=True)
+    kept = {"sketchd_board": 1, "strokes": [{"id": 0, "points": [[1, 2]]}], "symbols": []}
+    (boards_folder() / "open-1.json").write_text(json.dumps(kept))
+    [news] = converse(stack.enter_context(running_view()).link)
+    assert any("comes back when one is closed" in each.get("problem", "") for each in news)
+    client.request("close", page="app-0")
+    eventually(lambda: [stroke.points for stroke in client.snapshot("view").strokes], [[[1, 2]]])

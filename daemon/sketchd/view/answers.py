@@ -61,7 +61,7 @@ class Answers:
             case asks.UseVocabularies():
                 await self._request("configure", BOARD_PAGE, {"vocabularies": ask.names})
             case asks.Download():
-                page = Board.of(self.mirror.page(ask.page))
+                page = await self._latest(ask.page)
                 return (await asyncio.to_thread(document, ask.format, page, tidy=ask.tidy))._asdict()
             case asks.ListBoards():
                 return {"boards": await asyncio.to_thread(self.folder.earlier)}
@@ -70,7 +70,7 @@ class Answers:
             case asks.NewBoard():
                 return await self._replace_board(EMPTY)
             case asks.RereadBoard():
-                return await self._replace_board(Board.of(self.mirror.board), reread=True)
+                return await self._replace_board(await self._latest(BOARD_PAGE), reread=True)
             case asks.OpenBoard():
                 reply = await self._replace_board(await asyncio.to_thread(self.folder.read_earlier, ask.name))
                 self.folder.delete_earlier(ask.name)  # it is on disk as the open board by now
@@ -98,6 +98,14 @@ class Answers:
         async with self.keeper.editing:
             self._require_daemon()
             return await self.requester.request(op, keys | {"page": page})
+
+    async def _latest(self, page: str) -> Board:
+        """With every edit that was asked for before this, unless the daemon is away."""
+        daemons_name = self.mirror.daemons_name(page)
+        async with self.keeper.editing:
+            if self.mirror.is_online:
+                return Board.of(await self.requester.snapshot(daemons_name))
+        return Board.of(self.mirror.page(page))
 
     async def _replace_board(self, board: Board, *, reread: bool = False) -> Reply:
         self._require_daemon()

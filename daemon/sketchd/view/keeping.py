@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 
 _SAVE_AFTER_S = 0.3  # so that the messages of an edit, and of a few quick strokes, share one write
 _RETRY_AFTER_S = 2
+# Any other refusal, such as for lack of memory, says nothing about the board's file.
+_FAULTS_OF_BOARD = "bad_request", "bad_stroke", "too_large", "page_full", "unknown_stroke", "unknown_symbol"
 
 
 class Keeper:
@@ -32,6 +35,7 @@ class Keeper:
         # The daemon's page has been the board since this message of this run.
         self._run: str | None = None
         self._seq = math.inf
+        self._retry_at = -math.inf
         try:
             self._board = self._written = folder.read()
         except ViewError as error:
@@ -48,6 +52,8 @@ class Keeper:
 
     async def restore(self) -> None:
         """Put the board on the daemon's page, under anything else that has been drawn there."""
+        if time.monotonic() < self._retry_at:
+            return
         async with self.editing:
             with suppress(UnreachableError):  # the caller tries again
                 found = Board.of(page := await self._requester.snapshot())
@@ -55,7 +61,8 @@ class Keeper:
                     if (merged := self._board.under(found)) is not found:
                         page = await self._requester.load(merged)
                 except RefusedError as error:
-                    if error.code == "too_many_pages":
+                    if error.code not in _FAULTS_OF_BOARD:
+                        self._retry_at = time.monotonic() + _RETRY_AFTER_S
                         self._mirror.set_state("view.saving", problem=sentence(error))
                         return
                     await self._write()
@@ -110,6 +117,7 @@ class Keeper:
     async def _save_last(self) -> None:
         """The daemon may have edits whose messages are still on their way."""
         self.take_from_mirror()
+        await self._write()  # first, since a daemon that is ending too would keep us waiting
         is_live = self._mirror.is_online and self._seq < math.inf
         with suppress(UnreachableError):
             if is_live and (page := await self._requester.snapshot()).run == self._run:

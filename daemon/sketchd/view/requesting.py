@@ -18,8 +18,8 @@ class Requester(Worker):
     async def request(self, op: str, keys: dict[str, Any]) -> dict[str, Any]:
         return await self._call(lambda: self._client.request(op, **keys))
 
-    async def snapshot(self) -> Snapshot:
-        return await self._call(self._client.snapshot)
+    async def snapshot(self, page: str | None = None) -> Snapshot:
+        return await self._call(lambda: self._client.snapshot(page))
 
     async def load(self, board: Board, *, reread: bool = False) -> Snapshot:
         """Returns the page as it is afterwards."""

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from sketchd.view.errors import ViewError
 
@@ -13,16 +13,18 @@ PRIVATE_FILE = 0o600
 
 
 def write_whole(path: Path, data: bytes, mode: int = PRIVATE_FILE) -> None:
-    unfinished = NamedTemporaryFile(dir=path.parent, prefix=".unfinished-", delete=False)  # noqa: SIM115
+    """The caller sees to it that nobody else is writing this path."""
+    unfinished = path.with_name(f".{path.name}.unfinished")
+    unfinished.unlink(missing_ok=True)  # left by a view that was killed
     try:
-        with unfinished:
-            unfinished.write(data)
-            unfinished.flush()
-            os.fchmod(unfinished.fileno(), mode)
-            os.fsync(unfinished.fileno())
-        Path(unfinished.name).replace(path)
+        with open(unfinished, "xb", opener=partial(os.open, mode=PRIVATE_FILE)) as file:
+            file.write(data)
+            file.flush()
+            os.fchmod(file.fileno(), mode)
+            os.fsync(file.fileno())
+        unfinished.replace(path)
     finally:
-        Path(unfinished.name).unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
     with opened_folder(path.parent) as folder:
         os.fsync(folder)
 

@@ -12,7 +12,7 @@ from sketchd.view.wording import sentence
 
 CheckTrainable = Callable[[Sequence[Drawing], bool], None]  # the flag is `--with-shapes`
 
-_MOST_PICTURED = 10  # of a label, until all are asked for
+_MOST_PICTURED = 14  # of a label, until all are asked for
 
 
 class Picture(Struct, frozen=True):

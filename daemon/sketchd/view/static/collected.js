@@ -3,7 +3,7 @@
 import { action } from "./actions.js";
 import { onTally, recount, tally, unfolded, writer } from "./collection.js";
 import { button, byId, counted, refill } from "./dom.js";
-import { gallery, picture } from "./gallery.js";
+import { gallery, picture } from "./cards.js";
 
 function rowFor({ label, count, by_writer, pictures }) {
   const shown = pictures.map((each) => {
@@ -13,7 +13,8 @@ function rowFor({ label, count, by_writer, pictures }) {
     return made;
   });
   const unfold = action(() => unfolded.add(label) && recount());
-  if (shown.length < count) shown.unshift(button({ className: "plain", onclick: unfold }, `${count - shown.length} more`));
+  const more = count - shown.length;
+  if (more) shown.unshift(button({ className: "plain", onclick: unfold }, `${more} more`));
   const amount = by_writer === count ? `${count}` : `${count}, ${by_writer} by this writer`;
   return gallery(label, amount, "Remove", () => recount("remove", { label }), ...shown);
 }

@@ -36,7 +36,10 @@ byId("collect-form").onsubmit = action(async () => {
   pad.clear();
   byId("collect-pad").querySelector("svg").focus({ focusVisible: false }); // since the button is now disabled
 });
-byId("take-back").onclick = action(() => recount("remove", { example: tally.newest }));
+byId("take-back").onclick = action(async () => {
+  await recount("remove", { example: tally.newest });
+  byId("removal").scrollIntoView({ block: "nearest" });
+});
 for (const input of [labelsInput, writerInput]) {
   input.value = sessionStorage.getItem(input.id) ?? "";
   input.addEventListener("input", () => sessionStorage.setItem(input.id, input.value));

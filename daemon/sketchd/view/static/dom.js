@@ -21,7 +21,7 @@ export function svgElement(tag, attributes = {}) {
 /** A label or a page's name, which may be of any length or direction. */
 export const name = (text) => element("span", { className: "name", title: text }, text);
 
-export const button = (properties, ...children) => element("button", { type: "button", ...properties }, ...children);
+export const button = (keys, ...children) => element("button", { type: "button", ...keys }, ...children);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -3,13 +3,13 @@
 import { action } from "./actions.js";
 import { ask } from "./connection.js";
 import { button, byId, counted, element, name, refill } from "./dom.js";
+import { aside, card } from "./cards.js";
 import { during, tell } from "./notices.js";
 import { onStatus, status } from "./status.js";
 
 let listedFor; // the model that was running when the installed ones were listed
 
-const tags = (labels, className = "") =>
-  element("div", { className: "chips" }, ...labels.map((label) => element("span", { className }, label)));
+const tag = (text, isTaught) => element("span", { className: isTaught ? "taught" : "" }, text);
 
 async function use(model) {
   await during("Changing the model…", ask("use_model", { name: model }));
@@ -23,9 +23,9 @@ export async function listModels() {
   listedFor = running;
   const others = (await ask("models")).models.filter((model) => model.name !== status.model?.name);
   const row = (model) => {
-    const about = element("span", { className: "count" }, model.error ? "damaged" : counted(model.labels.length, "label"));
+    const about = aside(model.error ? "damaged" : counted(model.labels.length, "label"));
     const choose = button({ disabled: Boolean(model.error), onclick: action(() => use(model.name)) }, "Use");
-    return element("li", { title: model.error ?? model.labels.join(", ") }, element("div", { className: "row" }, name(model.name), about, choose));
+    return Object.assign(card([name(model.name), about, choose]), { title: model.error ?? model.labels.join(", ") });
   };
   byId("installed").dataset.empty = "None yet. Collect some examples to train one.";
   refill(byId("installed"), others.map(row));
@@ -36,11 +36,11 @@ function show() {
   byId("model-facts").hidden = !isOnline;
   byId("model-name").textContent = isOnline ? `Running “${model.name ?? model.path}”` : "No model is running";
   if (!isOnline) return;
-  byId("model-labels").replaceChildren(tags(model.labels));
+  byId("model-labels").replaceChildren(...model.labels.map((label) => tag(label, status.taught.has(label))));
   byId("roll-back").hidden = model.name === "bundled" || !model.name;
   const row = ([vocabulary, counts]) => {
-    const labels = [...counts].map(([label, count]) => `${label} × ${count}`);
-    return element("li", {}, element("div", { className: "row" }, name(vocabulary)), tags(labels, "taught"));
+    const tags = [...counts].map(([label, count]) => tag(`${label} × ${count}`, true));
+    return card([name(vocabulary)], element("div", { className: "chips" }, ...tags));
   };
   byId("vocabularies").replaceChildren(...[...vocabularies].map(row));
   listModels();

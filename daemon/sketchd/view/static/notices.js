@@ -48,7 +48,11 @@ for (const dismiss of byId("notices").querySelectorAll("button")) {
   dismiss.onclick = () => show(dismiss.parentElement.id, "");
 }
 on("view.daemon", ({ online }) => show("outage", online ? "" : WAITING));
-on("view.closed", ({ reason }) => show("outage", reason));
+on("view.closed", ({ reason }) => {
+  show("outage", reason);
+  // Nothing that was drawn from now on could be kept.
+  for (const part of document.querySelectorAll("header, #canvas, #inspector, #toolbar, #panel")) part.inert = true;
+});
 on("view.saving", ({ problem }) => show("unsaved", problem));
 on("view.damage", ({ problem }) => show("damage", problem));
 on("view.further", () => tell(FURTHER));

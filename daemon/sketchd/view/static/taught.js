@@ -2,7 +2,7 @@
 
 import { ask, request } from "./connection.js";
 import { byId, element, refill } from "./dom.js";
-import { gallery, picture } from "./gallery.js";
+import { gallery, picture } from "./cards.js";
 import { dropLesson } from "./lessons.js";
 import { DEFAULT_VOCABULARY, chooseVocabulary, countsIn, onStatus, status } from "./status.js";
 
@@ -48,8 +48,9 @@ onStatus(() => {
   if (wanted !== listed) {
     listed = wanted;
     rows.clear();
+    const names = [...new Set([status.vocabulary, DEFAULT_VOCABULARY])];
     // A restart loses the page's settings. If this fails the daemon has gone again, which the page says.
-    if (wanted) ask("use_vocabularies", { names: [...new Set([status.vocabulary, DEFAULT_VOCABULARY])] }).catch(() => {});
+    if (wanted) ask("use_vocabularies", { names }).catch(() => {});
   }
   offerVocabularies();
   listExamples();

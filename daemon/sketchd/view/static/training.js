@@ -22,14 +22,16 @@ function show() {
   byId("train").textContent = isRunning ? "Stop training" : "Train and use it";
   const progress = isRunning ? [element("progress", total ? { max: total, value: done } : {})] : [];
   const details = lines.map((line) => element("p", { className: "quiet" }, line));
-  byId("training").replaceChildren(...(state === "idle" ? [] : [element("p", {}, HEADLINES[state])]), ...progress, ...details);
+  const headline = state === "idle" ? [] : [element("p", {}, HEADLINES[state])];
+  byId("training").replaceChildren(...headline, ...progress, ...details);
   byId("training").className = state;
   byId("untrain").hidden = state !== "done";
 }
 
-byId("train").onclick = action(() =>
-  training.state === "running" ? ask("stop_training") : ask("train", { with_shapes: withShapes() }),
-);
+byId("train").onclick = action(async () => {
+  await (training.state === "running" ? ask("stop_training") : ask("train", { with_shapes: withShapes() }));
+  byId("train-command").scrollIntoView({ block: "nearest" }); // so the progress above it is in sight
+});
 byId("with-shapes").onchange = action(() => recount());
 on("view.training", (news) => {
   training = news;

@@ -55,6 +55,7 @@ onStatus(() => {
 });
 
 for (const [ref, points] of JSON.parse(sessionStorage.getItem("unsent")) ?? []) keep(ref, points);
+sessionStorage.removeItem("unsent");
 addEventListener("pagehide", () => {
   sessionStorage.setItem("unsent", JSON.stringify(waiting().map((ref) => [ref, strokes.get(ref).points])));
 });

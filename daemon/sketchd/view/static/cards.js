@@ -1,7 +1,11 @@
-// One label's drawings as small pictures, each of which can be removed. Taught and collected examples look alike.
+// The cards in the side panel's lists. A gallery is one with a label's drawings, each of which can be removed.
 
 import { action } from "./actions.js";
 import { button, element, name, thumbnail } from "./dom.js";
+
+export const card = (heading, ...body) => element("li", {}, element("div", { className: "row" }, ...heading), ...body);
+
+export const aside = (text) => element("span", { className: "count" }, text);
 
 export function picture(ink, title, remove) {
   return button({ className: "picture", title, ariaLabel: title, onclick: action(remove) }, thumbnail(ink));
@@ -10,6 +14,5 @@ export function picture(ink, title, remove) {
 /** `verb` names the button that removes them all. */
 export function gallery(label, count, verb, removeAll, ...pictures) {
   const all = button({ className: "plain", title: `${verb} all of “${label}”`, onclick: action(removeAll) }, verb);
-  const heading = element("div", { className: "row" }, name(label), element("span", { className: "count" }, count), all);
-  return element("li", {}, heading, element("div", { className: "pictures" }, ...pictures));
+  return card([name(label), aside(count), all], element("div", { className: "pictures" }, ...pictures));
 }
