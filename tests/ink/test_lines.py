@@ -19,6 +19,7 @@ GOOD = (
         ("windows.ndjson", f"{GOOD}\r\n\r\n  \r\n{GOOD}".encode("utf-8-sig")),
         ("PACKED.NDJSON.GZ", gzip.compress(f"{GOOD}\n{GOOD}\n".encode())),
     ],
+    ids=["clean", "windows", "packed"],  # gzip stores the time, and every worker must see the same ids
 )
 def test_files_as_people_save_them_read_alike_and_lose_nothing(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
