@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
+import svgelements
 
 import sketchd
 from sketchd.model.scoring import Model
@@ -174,6 +175,24 @@ def test_geometry_and_links_follow_a_move(page):
     assert only(page, "arrow").links == {"target": oval.id}
 
 
+def test_a_stretched_arrow_keeps_its_outline_and_links():
+    page = drawn(BOX, SHAFT, HEAD, OVAL)
+    before = only(page, "arrow")
+    page.move(range(4), [1, 0, 0, 12, 0, 7])  # so the head is wider than the shaft is long
+    arrow = only(page, "arrow")
+    assert arrow.links == before.links != {}
+    assert arrow.geometry.head == pytest.approx((before.geometry.head[0], 12 * before.geometry.head[1] + 7))
+    drawn_points = [complex(*each.end) for each in svgelements.Path(arrow.geometry.path)]
+    stretched = svgelements.Path(before.geometry.path) * "matrix(1, 0, 0, 12, 0, 7)"
+    assert drawn_points == pytest.approx([complex(*each.end) for each in abs(stretched)])
+    assert without_ids(sketchd.Page.load(as_json(page)).snapshot()) == without_ids(page.snapshot())
+
+
+def test_a_matrix_that_is_flat_but_for_rounding_is_refused(page):
+    with pytest.raises(sketchd.RefusedError, match="flatten"):
+        page.move([0], [0.1, 0.3, 0.3, 0.9, 0, 0])
+
+
 def test_only_a_torn_symbol_is_read_again(page):
     page.correct("process", strokes=[0])
     box, arrow, oval = only(page, "process"), only(page, "arrow"), only(page, "ellipse")
@@ -226,7 +245,19 @@ def test_a_scribble_erases_in_one_step_if_the_page_asks(page, is_asked_for):
     assert page.snapshot() == before
 
 
+def test_scratching_out_a_committed_symbol_removes_it(page):
+    page.configure(scratch_out=True)
+    page.commit()
+    page.add(SCRIBBLE)
+    assert [symbol.label for symbol in page.symbols] == ["rectangle", "arrow"]
+
+
 # Text
+
+
+def test_a_label_that_is_no_unicode_is_refused(page):
+    with pytest.raises(sketchd.RefusedError, match="surrogate"):
+        page.correct("\ud800", strokes=[0])
 
 
 def test_a_readers_transcript_is_no_edit_and_never_replaces_typed_text(page):

@@ -12,7 +12,10 @@ from msgspec.structs import replace
 
 import sketchd
 from sketchd.client import PageCopy
-from sketchd.protocol import MAX_HISTORY_EDITS, RefusedError
+from sketchd.ink.drawing import Stroke
+from sketchd.page.page import LivePage
+from sketchd.page.saved import saved_page
+from sketchd.protocol import MAX_HISTORY_EDITS, PageSettings, RefusedError, Snapshot
 from sketchd_training.synthesis.pages import compose
 from sketchd_training.synthesis.shapes import OUTLINES, draw_shape
 from sketching import without_ids
@@ -51,8 +54,7 @@ class Walk:
         assert sorted(self.copy.symbols.items()) == [(symbol.id, symbol) for symbol in page.symbols]
         assert (page.history.undo, page.history.redo) == (len(self.earlier), len(self.later))
         assert all(to in self.copy.symbols for symbol in page.symbols for to in symbol.links.values())
-        whole = [stroke for symbol in page.symbols if not symbol.parts for stroke in symbol.strokes]
-        assert len(whole) == len(set(whole))
+        assert_no_stroke_is_held_twice(page.symbols)
 
     def state(self):
         """A reader's transcripts are no part of history."""
@@ -170,6 +172,43 @@ class Walk:
         self.page = sketchd.Page.load(as_json, self.model, on_event=self.hear, scratch_out=True)
         self.committed = {symbol.id for symbol in self.page.symbols if symbol.state == "committed"}
         assert without_ids(self.page.snapshot()) == without_ids(saved)
+        assert without_ids(self.loaded_in_parts(saved, reread=False)) == without_ids(saved)
+        reread = self.loaded_in_parts(saved, reread=True)
+        assert decided(reread) == decided(saved)
+        assert_no_stroke_is_held_twice(reread.symbols)
+
+    def loaded_in_parts(self, saved, *, reread):
+        """Divided at random, and with the symbols anywhere after their strokes."""
+        live = LivePage(self.model, PageSettings(), lambda event: None)
+        strokes, symbols, is_first = list(saved.strokes), list(saved.symbols), True
+        while strokes or symbols:
+            count = self.rng.randint(1, 12)
+            part, strokes, ready = strokes[:count], strokes[count:], []
+            while (
+                symbols
+                and self.rng.random() < 0.8
+                and not (strokes and max(symbols[0].strokes) >= strokes[0].id)
+            ):
+                ready.append(symbols.pop(0))
+            if part or ready:
+                live.load(saved_page(part, ready, Stroke.from_points, reread=reread), 0, append=not is_first)
+                is_first = False
+        return Snapshot("", 0, list(live.strokes()), live.symbols())
+
+
+def decided(snapshot):
+    """The symbols that a `reread` keeps, with the ink that they have."""
+    points = {stroke.id: stroke.points for stroke in snapshot.strokes}
+    return sorted(
+        (symbol.label, symbol.text or "", [points[each] for each in symbol.strokes if each in points])
+        for symbol in snapshot.symbols
+        if symbol.state == "committed" or symbol.corrected or symbol.is_typed
+    )
+
+
+def assert_no_stroke_is_held_twice(symbols):
+    whole = [stroke for symbol in symbols if not symbol.parts for stroke in symbol.strokes]
+    assert len(whole) == len(set(whole))
 
 
 def substance(symbol):

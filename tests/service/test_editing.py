@@ -6,7 +6,7 @@ import pytest
 import sketchd
 from service.harness import NEVER_MS, catch_up, shape
 from sketchd.client import PageCopy, parts
-from sketchd.protocol import HistoryDepth, RefusedError
+from sketchd.protocol import HistoryDepth, PageStroke, RefusedError, Snapshot
 from sketching import without_ids
 
 BOX, FAR_BOX = ([[x, 0], [x + 80, 1], [x + 81, 50], [x + 1, 51], [x, 2]] for x in (0, 162))
@@ -81,6 +81,47 @@ def test_a_second_saved_page_can_be_appended(client):
     for _ in range(2):
         client.request("load", strokes=saved["strokes"], symbols=saved["symbols"], append=True)
     assert [symbol.strokes for symbol in client.snapshot().symbols] == [(0,), (1,), (2,)]
+
+
+def test_a_reread_finds_symbols_that_are_older_than_a_committed_one(client):
+    committed = sketchd.Page()
+    committed.add(FAR_BOX)
+    committed.commit()
+    client.stroke(BOX)
+    client.request("load", strokes=committed.strokes, symbols=committed.symbols, append=True)
+    client.load(client.snapshot(), reread=True)
+    assert sorted((each.strokes, each.state) for each in client.snapshot().symbols) == [
+        ((2,), "settled"),
+        ((3,), "committed"),
+    ]
+
+
+def test_an_appended_page_with_no_ink_does_not_take_the_ink_of_the_last_load(client):
+    page = sketchd.Page()
+    page.add(BOX)
+    client.load(page.snapshot())
+    page.commit()
+    page.erase([0])
+    client.request("load", strokes=[], symbols=page.symbols, append=True)
+    assert [symbol.strokes for symbol in client.snapshot().symbols] == [(0,), (1,)]
+
+
+def test_strokes_are_loaded_in_the_order_of_their_ids_whatever_the_parts(client, monkeypatch):
+    page = sketchd.Page()
+    for points in BOX, *ARROW:
+        page.add(points)
+    monkeypatch.setattr(parts, "_PART_BYTES", 1)
+    assert client.load(Snapshot("", 0, page.strokes[::-1], page.symbols)) == [2, 1, 0]
+    assert without_ids(client.snapshot()) == without_ids(page.snapshot())
+
+
+def test_a_load_that_is_refused_part_way_puts_the_page_back(client, monkeypatch):
+    client.stroke(BOX)
+    before = client.snapshot()
+    monkeypatch.setattr(parts, "_PART_BYTES", 1)
+    with pytest.raises(RefusedError, match="point"):
+        client.load(Snapshot("", 0, [PageStroke(0, FAR_BOX), PageStroke(1, [])], []))
+    assert without_ids(client.snapshot()) == without_ids(before)
 
 
 def test_a_refused_load_changes_and_opens_no_page(client):

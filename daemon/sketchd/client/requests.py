@@ -137,12 +137,22 @@ class Client(Closing):
         return str(self.request("export", format=format, tidy=tidy)["document"])
 
     def load(self, saved: Snapshot, *, reread: bool = False) -> list[int]:
-        """Replace the page with a saved one, in as many requests as it takes. Returns the new stroke ids."""
-        stroke_ids: list[int] = []
-        for place, (strokes, symbols) in enumerate(parts_of(saved)):
-            reply = self.request("load", strokes=strokes, symbols=symbols, append=place > 0, reread=reread)
-            stroke_ids += reply["strokes"]
-        return stroke_ids
+        """Replace the page with a saved one, in as many requests as it takes. Returns the new stroke ids.
+
+        If a later request is refused, the page is put back as it was, but under new ids.
+        """
+        first, *rest = parts_of(saved)
+        earlier = self.snapshot() if rest else None
+        stroke_ids = self._load_part(*first, append=False, reread=reread)
+        try:
+            for part in rest:
+                stroke_ids += self._load_part(*part, append=True, reread=reread)
+        except RefusedError:
+            for place, part in enumerate(parts_of(earlier) if earlier else ()):
+                self._load_part(*part, append=place > 0, reread=False)
+            raise
+        new_ids = dict(zip(sorted(stroke.id for stroke in saved.strokes), stroke_ids, strict=True))
+        return [new_ids[stroke.id] for stroke in saved.strokes]
 
     def teach(
         self,
@@ -238,6 +248,10 @@ class Client(Closing):
 
     def close(self) -> None:
         self._socket.close()
+
+    def _load_part(self, strokes: list[msgspec.Raw], symbols: list[msgspec.Raw], **keys: bool) -> list[int]:
+        stroke_ids: list[int] = self.request("load", strokes=strokes, symbols=symbols, **keys)["strokes"]
+        return stroke_ids
 
     def _receive(self) -> bytes:
         try:

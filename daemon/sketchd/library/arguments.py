@@ -15,8 +15,10 @@ T = TypeVar("T")
 
 def checked(value: object, kind: type[T], what: str) -> T:
     try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
+        converted = msgspec.convert(value, kind)
+        msgspec.json.encode(converted)  # a Python string may hold a lone surrogate, which JSON cannot
+        return converted
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
         raise RefusedError("bad_request", f"{what}: {error}") from None
 
 

@@ -104,10 +104,9 @@ class Canvas(ABC):
         self._pen_was_last = True
 
     def _await_pause(self, now_ms: float) -> None:
-        self._pen_was_last = False
+        self._pen_was_last, self._idle_since_ms = False, now_ms
         if not self.is_mid_stroke:
             self._pause_at_ms = now_ms + self.pause_ms
-            self._idle_since_ms = now_ms
 
     def _stop_waiting(self) -> None:
         self._is_held = self._ink_was_lost = False

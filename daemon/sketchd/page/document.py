@@ -3,6 +3,7 @@
 An edit returns the events that tell of it, and one that refuses has changed nothing.
 """
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -19,7 +20,7 @@ from sketchd.page.reading.reader import Reader
 from sketchd.page.settling import steps
 from sketchd.page.slicing import BetweenSlices, carry_on, in_slices
 from sketchd.page.store import SymbolEvent, SymbolStore
-from sketchd.page.symbols import in_place
+from sketchd.page.symbols import moved_with_ink
 from sketchd.protocol import (
     Matrix,
     PageEvent,
@@ -80,6 +81,16 @@ class Document:
             raise RefusedError("unknown_symbol", f"the page has no symbol {symbol_id}")
         return self.symbols[symbol_id]
 
+    def committed_within(self, stroke_ids: Collection[int]) -> list[int]:
+        """The committed symbols that have ink among these strokes, and none elsewhere."""
+        held = (self.symbols[symbol_id] for symbol_id in self.symbols.holding(stroke_ids))
+        return [
+            symbol.id
+            for symbol in held
+            if symbol.state == "committed"
+            and not any(map(self.ink.__contains__, set(symbol.strokes).difference(stroke_ids)))
+        ]
+
     # Edits
 
     def add(self, entry: Entry, stroke_id: int | None = None) -> tuple[int, list[SymbolEvent]]:
@@ -90,7 +101,7 @@ class Document:
 
     def erase(self, stroke_ids: Collection[int], symbol_ids: Collection[int] = ()) -> list[PageEvent]:
         """Symbols go with their ink. A committed one goes only if it is named."""
-        self.ink.strokes(stroke_ids)
+        self.ink.require(stroke_ids)
         named = [self.symbol(symbol_id) for symbol_id in sorted(set(symbol_ids))]
         theirs = {stroke_id for symbol in named for stroke_id in symbol.strokes if stroke_id in self.ink}
         erased = sorted(theirs.union(stroke_ids))
@@ -118,7 +129,7 @@ class Document:
             self.ink.put(stroke_id, entry)
         whole = in_slices((each for each in held if chosen.issuperset(each.strokes)), self.between_slices)
         torn = [symbol for symbol in held if not chosen.issuperset(symbol.strokes)]
-        moved = [in_place(symbol, self.ink, snap=self._snap) for symbol in whole]
+        moved = [moved_with_ink(symbol, matrix, self.ink, snap=self._snap) for symbol in whole]
         events = self.symbols.move(moved, [symbol.id for symbol in torn])
         self.reader.restart(may_resume=False)
         if remains := {stroke_id for symbol in torn for stroke_id in symbol.strokes}:
@@ -137,7 +148,7 @@ class Document:
             return []
         marked = self.ink.mark(ordered, is_no_symbol=label == NO_SYMBOL)
         change = self.reader.correct(ordered, label)
-        if same:  # it still says what it said
+        if same:  # the same ink under the same label keeps its text
             kept = replace(change.found[0], text=same.text, text_confidence=same.text_confidence)
             change = change._replace(found=[kept, *change.found[1:]])
         return [*replacements(marked, self.ink), *self.apply(change), *map(PageUpdated, marked[-1:])]
@@ -151,7 +162,7 @@ class Document:
         if new == old or (old.is_typed and not is_typed) or (new.text is None and not old.is_typed):
             return ()
         self.symbols.replace(new, is_noted=is_typed)
-        if new.is_typed != old.is_typed:  # typed text is withheld from the reading, so that it is never lost
+        if new.is_typed != old.is_typed:  # ink with typed text is left out of the reading, so it stays whole
             self.reader.restart()
         return revisions([new])
 
@@ -211,10 +222,10 @@ class Document:
         return self.symbols.apply(change, snap=self._snap)
 
     def _transformed(self, stroke_ids: Sequence[int], matrix: Matrix) -> list[Entry]:
-        """A pen did not draw them there, so they are no longer the pen's own."""
-        self.ink.strokes(stroke_ids)
+        """The moved strokes. They no longer count as drawn by a pen, so that they set off no gesture."""
+        self.ink.require(stroke_ids)
         a, b, c, d, _, _ = matrix
-        if a * d == b * c:
+        if math.isclose(a * d, b * c):
             raise RefusedError("bad_request", "that matrix would flatten the ink to a line or a point")
         entries = in_slices(map(self.ink.entries.__getitem__, stroke_ids), self.between_slices)
         try:

@@ -73,13 +73,18 @@ class Editor:
         self._document.take_patch()
         self.history.end()
 
+    def end_load(self) -> None:
+        """Whatever is appended from now on is no further part of the last load."""
+        self._loader.end()
+
     def add(self, entry: Entry, *, may_scratch_out: bool) -> int:
         """Returns the stroke's id. It is not on the page if it was a scribble that erased other ink."""
         document, stroke = self._document, entry.stroke
         if may_scratch_out and is_scribble(stroke) and (under := scratched_out(stroke, document.ink.boxed())):
             stroke_id = document.ink.entries.new_id()
             self.publish((PageStroke(stroke_id, stroke.points(), entry.ref), StrokeErased(stroke_id)))
-            self.publish(event for event in document.erase(under) if not isinstance(event, PageUpdated))
+            erasure = document.erase(under, document.committed_within(under))
+            self.publish(event for event in erasure if not isinstance(event, PageUpdated))
         else:
             stroke_id, events = document.add(entry)
             self.publish((document.ink.describe(stroke_id), *events))
@@ -87,7 +92,7 @@ class Editor:
 
     def clear(self) -> None:
         self._document.clear()
-        self._loader = Loader(self._document)
+        self.end_load()
         self._emit(PageCleared())
 
     def trim_for(self, stroke: Stroke) -> None:
@@ -112,7 +117,7 @@ class Editor:
     def load(self, saved: SavedPage, *, append: bool) -> list[int]:
         """Call once it is checked, and unless it is appended, once the page is empty. Returns the new ids."""
         if not append:
-            self._loader = Loader(self._document)
+            self.end_load()
         self.end_history()
         stroke_ids, events = self._loader.load(saved)
         self.end_history()

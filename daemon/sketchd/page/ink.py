@@ -93,9 +93,12 @@ class PageInk(Mapping[int, Stroke]):
                 changed.append(stroke_id)
         return changed
 
-    def strokes(self, stroke_ids: Collection[int]) -> list[Stroke]:
+    def require(self, stroke_ids: Iterable[int]) -> None:
         if unknown := [stroke_id for stroke_id in stroke_ids if stroke_id not in self.entries]:
             raise RefusedError("unknown_stroke", f"the page has no stroke {unknown[0]}")
+
+    def strokes(self, stroke_ids: Collection[int]) -> list[Stroke]:
+        self.require(stroke_ids)
         return [self[stroke_id] for stroke_id in stroke_ids]
 
     def describe(self, stroke_id: int) -> PageStroke:

@@ -1,7 +1,7 @@
 """Put a saved page on a document, under new ids. It is restored as it was, unless its ink is to be read."""
 
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from msgspec.structs import asdict, replace
 
@@ -17,55 +17,67 @@ class Loader:
 
     def __init__(self, document: Document) -> None:
         self._document = document
+        self.end()
+
+    def end(self) -> None:
+        """The saved ids of any later part will name other strokes and symbols than those so far."""
         self._stroke_ids: dict[int, int] = {}  # the new ids, by the saved ones
         self._symbol_ids: dict[int, int] = {}
-        self._awaited: dict[int, list[tuple[int, str]]] = {}  # by a link's saved id: the symbols and roles
+        # The links that wait for a later part: by the saved id that they lead to, their symbols and roles.
+        self._awaited: dict[int, list[tuple[int, str]]] = {}
 
     def check(self, saved: SavedPage, *, append: bool) -> None:
         """Refuse symbols that do not fit their ink, before the page is changed."""
         ink, store = self._document.ink, self._document.symbols
         earlier = self._stroke_ids if append and self._is_continued_by(saved) else {}
-        claims = claims_of(_kept(saved))
-        for saved_id, theirs in claims.items():
+        for saved_id, claims in claims_of(_kept(saved)).items():
             new_id = earlier.get(saved_id, -1)
-            # A symbol of an earlier part may hold it already. One that was only read will give way.
+            # A symbol of an earlier part may hold the stroke. If that was found by reading, it gives way.
             holders = [store[symbol_id] for symbol_id in store.holding([new_id])]
-            rivals = [each for each in holders if not saved.is_read or each.state == "committed"]
+            rivals = [each for each in holders if not saved.needs_reading or _is_decided(each)]
             entry = saved.strokes.get(saved_id) or ink.entries.get(new_id)
-            check_claims(saved_id, entry, theirs + claims_of(rivals).get(new_id, []))
+            check_claims(saved_id, entry, claims + claims_of(rivals).get(new_id, []))
 
     def load(self, saved: SavedPage) -> tuple[list[int], list[PageEvent]]:
         """Returns the strokes' new ids, and events that tell only the outcome. Call `take_patch` first."""
-        document, kept = self._document, _kept(saved)
         if not self._is_continued_by(saved):
-            self._stroke_ids, self._symbol_ids, self._awaited = {}, {}, {}
-        held = {stroke_id for symbol in kept for stroke_id in symbol.strokes}
-        if saved.is_read:
-            document.pass_over([self._stroke_ids[each] for each in held & self._stroke_ids.keys()])
+            self.end()
+        held = {stroke_id for symbol in _kept(saved) for stroke_id in symbol.strokes}
+        held_earlier = [self._stroke_ids[each] for each in held & self._stroke_ids.keys()]
         # Erased strokes that committed symbols name get ids too, in their place in the order of drawing.
         for saved_id in sorted((held | saved.strokes.keys()) - self._stroke_ids.keys()):
-            self._stroke_ids[saved_id] = document.ink.entries.new_id()
-        committed = [symbol for symbol in kept if symbol.state == "committed"]
-        last_final = max((max(symbol.strokes) for symbol in committed), default=-1)
-        unread = {each for each in saved.strokes if not saved.is_read or each in held or each <= last_final}
-        for saved_id in sorted(unread):
-            document.ink.put(self._stroke_ids[saved_id], saved.strokes[saved_id])
-        if kept or unread:
-            self._restore(committed if saved.is_read else kept)
-            if saved.is_read:  # the links of the others are searched for, as what they led to is read again
-                document.apply(Change(found=[self._renumbered(s) for s in kept if s.state != "committed"]))
-            self._mark_final(last_final, held)
-            document.reader.restart(may_resume=False)
-        for saved_id in in_slices(sorted(saved.strokes.keys() - unread), document.between_slices):
-            document.add(saved.strokes[saved_id], self._stroke_ids[saved_id])
-        if saved.is_read:
-            document.advance(document.symbols.in_state("provisional"), "settled")
+            self._stroke_ids[saved_id] = self._document.ink.entries.new_id()
+        if saved.needs_reading:
+            self._document.pass_over(held_earlier)
+            self._read(saved, held)
+        else:
+            self._put_ink(saved, saved.strokes)
+            self._restore(saved.symbols)
+            self._mark_final(held | self._before_last_commit(saved))
         new_ids = [self._stroke_ids[saved_id] for saved_id in saved.strokes]
         return new_ids, self._outcome(new_ids)
 
     def _is_continued_by(self, saved: SavedPage) -> bool:
-        """Rather than being followed by another saved page, whose ids mean other things."""
-        return self._stroke_ids.keys().isdisjoint(saved.strokes)
+        """If the part repeats an id, it begins another saved page instead."""
+        repeats_symbol = any(symbol.id in self._symbol_ids for symbol in saved.symbols)
+        return self._stroke_ids.keys().isdisjoint(saved.strokes) and not repeats_symbol
+
+    def _read(self, saved: SavedPage, held: Set[int]) -> None:
+        """Put back the symbols that are decided, which hold the `held` strokes, and read all other ink."""
+        document = self._document
+        if kept := _kept(saved):
+            self._put_ink(saved, held & saved.strokes.keys())
+            self._restore([symbol for symbol in kept if symbol.state == "committed"])
+            # The others are linked afresh, since their links led to symbols that are now read again.
+            document.apply(Change(found=[self._renumbered(s) for s in kept if s.state != "committed"]))
+            self._mark_final(held)
+        for saved_id in in_slices(sorted(saved.strokes.keys() - held), document.between_slices):
+            document.add(saved.strokes[saved_id], self._stroke_ids[saved_id])
+        document.advance(document.symbols.in_state("provisional"), "settled")
+
+    def _put_ink(self, saved: SavedPage, saved_ids: Iterable[int]) -> None:
+        for saved_id in sorted(saved_ids):
+            self._document.ink.put(self._stroke_ids[saved_id], saved.strokes[saved_id])
 
     def _restore(self, saved: Sequence[PageSymbol]) -> None:
         """A link waits until what it leads to is loaded. If that never comes, the link is dropped."""
@@ -85,7 +97,7 @@ class Loader:
         store.restore(restored)
 
     def _renumbered(self, symbol: PageSymbol) -> PageSymbol:
-        """With no links yet."""
+        """The symbol under the page's own ids, with no links yet."""
         new_ids = self._stroke_ids
         return replace(
             PageSymbol(**asdict(symbol)),
@@ -97,16 +109,21 @@ class Loader:
             parent=None,
         )
 
-    def _mark_final(self, last_final: int, held: Collection[int]) -> None:
-        """Ink in no symbol was on the page at a commit if it is older than some committed ink."""
+    def _before_last_commit(self, saved: SavedPage) -> set[int]:
+        """The saved ids of the strokes that are older than some committed ink, so were there at a commit."""
+        committed = (each for s in saved.symbols if s.state == "committed" for each in s.strokes)
+        last = max((each for each in committed if self._stroke_ids[each] in self._document.ink), default=None)
+        return set() if last is None else {each for each in self._stroke_ids if each < last}
+
+    def _mark_final(self, saved_ids: Iterable[int]) -> None:
+        """Mark these strokes as final, but for those in symbols that are not committed."""
         ink, symbols = self._document.ink, self._document.symbols
-        older = (each for each in self._stroke_ids if each <= last_final) if last_final >= 0 else ()
-        for stroke_id in map(self._stroke_ids.__getitem__, {*older, *held}):
-            if stroke_id in ink:
-                ink.mark([stroke_id], is_final=not symbols.revisable_holding([stroke_id]))
+        for stroke_id in filter(ink.__contains__, map(self._stroke_ids.__getitem__, saved_ids)):
+            ink.mark([stroke_id], is_final=not symbols.revisable_holding([stroke_id]))
+        self._document.reader.restart(may_resume=False)
 
     def _outcome(self, stroke_ids: Iterable[int]) -> list[PageEvent]:
-        """So what was committed is not announced as committed again."""
+        """All symbols come in `page.loaded`, so that a committed one is not announced as a new commit."""
         ink, symbols = self._document.ink, self._document.symbols
         changed = sorted(symbols.table.take_earlier())
         withdrawn = [SymbolWithdrawn(symbol_id) for symbol_id in changed if symbol_id not in symbols]
@@ -115,13 +132,15 @@ class Loader:
 
 
 def _kept(saved: SavedPage) -> Sequence[PageSymbol]:
-    """Even if the ink is read again, what is final stays, and so does what a person said."""
-    if not saved.is_read:
-        return saved.symbols
-    return [each for each in saved.symbols if each.state == "committed" or each.corrected or each.is_typed]
+    return [*filter(_is_decided, saved.symbols)] if saved.needs_reading else saved.symbols
+
+
+def _is_decided(symbol: PageSymbol) -> bool:
+    """Even if the ink is read again, what is committed stays, and so does what a person said."""
+    return symbol.state == "committed" or bool(symbol.corrected) or symbol.is_typed
 
 
 def _may_link(origin: PageSymbol, role: str, destination: PageSymbol) -> bool:
-    """No page has any other link, and edits could not keep one up to date."""
+    """A committed symbol cannot follow one that may be withdrawn, and text is never the parent of text."""
     is_final_enough = origin.state != "committed" or destination.state == "committed"
     return is_final_enough and not (role == "parent" and destination.label == origin.label)

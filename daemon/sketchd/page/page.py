@@ -229,7 +229,7 @@ class LivePage(Canvas):
         self._interrupt_pen()
         if not append:
             self._clear_if_used()
-        if saved.is_read or self.settings.mode == "gesture":
+        if saved.needs_reading or self.settings.mode == "gesture":
             self.settle()
         stroke_ids = self._editor.load(saved, append=append)
         self._since_pause.first_stroke = self._ink.next_id
@@ -261,6 +261,7 @@ class LivePage(Canvas):
             self._document.freeze()
         self.flush()
         self._editor.end_history()
+        self._editor.end_load()
 
     def settle(self) -> None:
         """Settle every symbol and commit none, whatever the mode."""
@@ -336,6 +337,7 @@ class LivePage(Canvas):
 
     def _note_app_edit(self, now_ms: float) -> None:
         self._since_pause.is_altered = True
+        self._editor.end_load()
         self._await_pause(now_ms)
 
     def _interrupt_pen(self) -> None:

@@ -39,7 +39,7 @@ _LEAST_VERTICES = {"rectangle": 4, "diamond": 4, "parallelogram": 4, "cross": 4,
 class SavedPage(NamedTuple):
     strokes: dict[int, Entry]  # by their saved ids, in the order given
     symbols: Sequence[PageSymbol] = ()
-    is_read: bool = True  # rather than restored
+    needs_reading: bool = True  # if not, its symbols are restored as they are
 
 
 def saved_page(

@@ -160,7 +160,7 @@ class SymbolStore(Mapping[int, PageSymbol]):
         )
 
     def _with_ink(self, symbol: Symbol) -> tuple[Symbol, list[Floats]]:
-        """With none, if it is committed and has lost any."""
+        """A committed symbol that has lost a stroke gets no ink, so the linker goes by its geometry."""
         is_whole = all(map(self._strokes.__contains__, symbol.strokes))
         return symbol, ink_of(symbol, self._strokes) if is_whole else []
 
@@ -200,7 +200,7 @@ def _relinked(symbol: PageSymbol, found: Links, moved_ids: Container[int]) -> Pa
 
 
 def _layout(symbol: PageSymbol | None) -> object:
-    """All that the linker knows of it."""
+    """The fields of a symbol that the linker depends on."""
     return symbol and (symbol.bbox, symbol.geometry, symbol.links)
 
 

@@ -12,7 +12,8 @@ from sketchd.features.boxes import box_of, boxes_of
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
 from sketchd.page.geometry.fitting import FITS, fit_geometry
-from sketchd.protocol import Alternative, Symbol
+from sketchd.page.geometry.moving import transformed
+from sketchd.protocol import Alternative, Matrix, Symbol
 
 _ALTERNATIVES = 3
 _DIGITS = 4
@@ -65,10 +66,13 @@ def ink_of(symbol: Symbol, strokes: Mapping[int, Stroke] | Sequence[Stroke]) -> 
     return [strokes[stroke_id].xy for stroke_id in symbol.strokes]
 
 
-def in_place(symbol: S, strokes: Mapping[int, Stroke], *, snap: bool) -> S:
-    """The symbol with the box and the geometry that its ink has now."""
+def moved_with_ink(symbol: S, matrix: Matrix, strokes: Mapping[int, Stroke], *, snap: bool) -> S:
+    """The symbol with a new box and geometry, once its `strokes` have been transformed by `matrix`."""
     box = box_of(Stroke(np.concatenate(ink_of(symbol, strokes), dtype=np.float64)))
-    return with_geometry(replace(symbol, bbox=box, geometry=None), strokes, snap=snap)
+    moved = with_geometry(replace(symbol, bbox=box, geometry=None), strokes, snap=snap)
+    if symbol.geometry and not moved.geometry:  # stretched ink may no longer fit, as with a long arrowhead
+        return replace(moved, geometry=transformed(symbol.geometry, matrix))
+    return moved
 
 
 def with_geometry(symbol: S, strokes: Mapping[int, Stroke] | Sequence[Stroke], *, snap: bool) -> S:

@@ -118,14 +118,14 @@ class Reader:
         if len(stroke_ids) > _FEW_STROKES:
             return self.read_apart(remains, torn)
         self.take_back(stroke_ids)
-        return self._revise(remains, torn)
+        return self._revise(remains, torn, withheld=set(stroke_ids))
 
     def correct(self, stroke_ids: Sequence[int], label: str) -> Change:
         """Make these strokes one symbol, or with NO_SYMBOL none, and read the rest of those they were in."""
         torn = self._symbols.revisable_holding(stroke_ids)
         self._reading.withhold(stroke_ids)
         self._open.difference_update(stroke_ids)
-        change = self._revise(self._strokes_of(torn).difference(stroke_ids), torn, corrected=set(stroke_ids))
+        change = self._revise(self._strokes_of(torn).difference(stroke_ids), torn, withheld=set(stroke_ids))
         if label == NO_SYMBOL:
             return change
         pieces = cut(self._ink.strokes(stroke_ids), stroke_ids, "strokes")
@@ -148,14 +148,14 @@ class Reader:
         torn: Sequence[int],
         *,
         also_wake: Collection[int] = (),
-        corrected: Set[int] = frozenset(),
+        withheld: Set[int] = frozenset(),
     ) -> Change:
         """Withdraw the `torn` symbols, and read the `freed` strokes and any open ones that have changed."""
 
         def is_withheld(stroke_id: int) -> bool:
             if stroke_id in freed:
                 return self._ink.entries[stroke_id].is_no_symbol
-            return stroke_id in corrected or self._is_fixed(stroke_id)
+            return stroke_id in withheld or self._is_fixed(stroke_id)
 
         self._reading.admit(freed)
         wanted = freed.union(also_wake)
@@ -168,14 +168,13 @@ class Reader:
         while True:
             seeds |= self._wake(wanted, is_withheld) & self._open
             wanted = self._connected(seeds, torn)
-            if all(map(self._reading.holds, wanted)):
+            if not self._asleep(wanted):
                 self._open |= wanted
                 return self._differences(wanted, torn)
 
     def _wake(self, stroke_ids: Iterable[int], is_withheld: Callable[[int], bool]) -> set[int]:
         """Bring these strokes into the reading, and revise it. Returns those whose candidate has changed."""
-        reading, revisable = self._reading, self._ink.revisable
-        dormant = sorted(each for each in stroke_ids if each in revisable and not reading.holds(each))
+        reading, dormant = self._reading, self._asleep(stroke_ids)
         changed: set[int] = set()
         for batch in slices(len(dormant), _WOKEN_AT_ONCE):
             if batch.start:
@@ -185,19 +184,24 @@ class Reader:
             reading.withhold(filter(is_withheld, dormant[batch]))
         return changed | reading.revise()
 
+    def _asleep(self, stroke_ids: Iterable[int]) -> list[int]:
+        """Those of these strokes that are dormant, in the order of drawing."""
+        revisable = self._ink.revisable
+        return sorted(each for each in stroke_ids if each in revisable and not self._reading.holds(each))
+
     def _connected(self, stroke_ids: set[int], torn: Sequence[int]) -> set[int]:
         """These strokes, and all that a chain of symbols and chosen candidates joins to them."""
         reached: set[int] = set()
         while stroke_ids := stroke_ids - reached:
             reached |= stroke_ids
             candidates = self._reading.candidates_holding(stroke_ids).values()
-            stroke_ids = self._strokes_of(set(self._symbols.holding(stroke_ids)).difference(torn))
+            stroke_ids = self._strokes_of(self._holders(stroke_ids, torn))
             stroke_ids.update(*(strokes_of(self._reading.pieces_of(each)) for each in candidates))
         return reached
 
     def _differences(self, stroke_ids: set[int], torn: Sequence[int]) -> Change:
         """From the symbols that hold these strokes to the candidates that do."""
-        held = map(self._symbols.__getitem__, sorted(set(self._symbols.holding(stroke_ids)).difference(torn)))
+        held = map(self._symbols.__getitem__, self._holders(stroke_ids, torn))
         unmatched = {(symbol.strokes, symbol.parts, symbol.label): symbol for symbol in held}
         chosen = self._reading.candidates_holding(stroke_ids).values()
         in_order = sorted(((self._reading.pieces_of(each), each) for each in chosen), key=_first_point)
@@ -222,6 +226,10 @@ class Reader:
             or not (symbol.label in self._model.all_labels and self._wanted.allows(symbol.label))
             for symbol in map(self._symbols.__getitem__, self._symbols.holding([stroke_id]))
         )
+
+    def _holders(self, stroke_ids: Iterable[int], torn: Sequence[int]) -> list[int]:
+        """The symbols that hold these strokes and may still be revised."""
+        return sorted(set(self._symbols.revisable_holding(stroke_ids)).difference(torn))
 
     def _strokes_of(self, symbol_ids: Iterable[int]) -> set[int]:
         return set().union(*(self._symbols[symbol_id].strokes for symbol_id in symbol_ids))
