@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from render.sketches import Sketch, flowchart, gallery
 from sketchd.render.describing import describe
+from sketchd.render.formats.xopp import replacements
 from sketchd.render.neighbours import touching
 from sketchd.render.plane import Box
+from sketchd.render.tidying import tidy
 from sketchd.render.tidying.agreement import Leeway, agree
 
 
@@ -109,6 +112,28 @@ def test_a_stray_line_is_not_stretched_to_a_distant_shape():
     page.shape("rectangle", 0), page.line(0, None, 80j, 300j)
     diagram = page.tidied()
     assert on_page(diagram, diagram.connectors[0].route) == pytest.approx([80j, 300j], abs=1)
+
+
+def test_a_line_with_a_loose_end_keeps_a_slope_that_a_connector_would_lose():
+    page = Sketch()
+    page.shape("rectangle", 0), page.line(0, None, 31j, 40 + 230j)
+    diagram = page.tidied()
+    assert on_page(diagram, diagram.connectors[0].route)[-1] == pytest.approx(40 + 230j, abs=1)
+
+
+@pytest.mark.parametrize(("drawn_end", "tidied_end"), [(600 + 6j, 600 + 3j), (600 + 40j, 600 + 40j)])
+def test_in_place_a_line_is_levelled_only_if_it_hardly_moves(drawn_end, tidied_end):
+    page = Sketch()
+    page.shape("rectangle", 500j), page.line(None, None, 0, drawn_end)
+    tidy(diagram := describe(page.symbols, page.strokes), in_place=True)
+    assert on_page(diagram, diagram.connectors[0].route)[-1] == pytest.approx(tidied_end, abs=1.5)
+
+
+def test_in_place_a_doubtful_symbol_keeps_its_ink():
+    page = Sketch()
+    page.shape("rectangle", 0), page.shape("ellipse", 300)
+    symbols = [replace(page.symbols[0], confidence=0.4), page.symbols[1]]
+    assert [each.strokes for each in replacements(describe(symbols, page.strokes))] == [(1,)]
 
 
 def trunk():

@@ -101,6 +101,11 @@ class Connector(Part):
         legs = np.diff(self.route)
         return not self.is_curved and bool((np.minimum(abs(legs.real), abs(legs.imag)) < 0.01).all())
 
+    @property
+    def shapes_joined(self) -> int:
+        """How many of its two ends are at a shape, and not loose or at text."""
+        return sum(bool(end and not end.is_text) for end in self.ends)
+
     def tip(self, side: int) -> complex:
         """Side 0 is its tail, and side 1 is its head."""
         return self.route[-side]

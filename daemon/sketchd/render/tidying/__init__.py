@@ -6,6 +6,7 @@ from sketchd.render.tidying.directions import add_missing_heads, give_links_to_n
 from sketchd.render.tidying.evening import even_out
 from sketchd.render.tidying.handwriting import share_out
 from sketchd.render.tidying.junctions import find_junctions
+from sketchd.render.tidying.retracing import retrace
 from sketchd.render.tidying.routing import release_far_ends, route
 from sketchd.render.tidying.splicing import splice
 from sketchd.render.tidying.wires import connect_wires
@@ -20,10 +21,10 @@ def tidy(diagram: Diagram, *, in_place: bool = False) -> None:
     release_far_ends(diagram, junctions)
     even_out(diagram)
     if in_place:
-        route(diagram, junctions, {}, in_place=True)
+        retrace(diagram, junctions)
     else:
         share_out(diagram)
         connect_wires(diagram)
-        route(diagram, junctions, arrange(diagram), in_place=False)
+        route(diagram, junctions, arrange(diagram))
         add_missing_heads(diagram)
     diagram.is_tidied = True

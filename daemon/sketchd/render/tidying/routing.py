@@ -34,7 +34,7 @@ class _Port(NamedTuple):
 
 def release_far_ends(diagram: Diagram, junctions: Sequence[Junction]) -> None:
     """A link is a guess. A plain line that joins no two things is not stretched far on the strength of it."""
-    hosted = {connector for junction in junctions for connector in (junction.connector, junction.host)}
+    hosted = _in_junctions(junctions)
     for connector in diagram.connectors:
         if connector.route and not (connector.heads or all(connector.ends) or connector in hosted):
             for side, end in enumerate(connector.ends):
@@ -42,37 +42,45 @@ def release_far_ends(diagram: Diagram, junctions: Sequence[Junction]) -> None:
                     connector.ends[side] = None
 
 
-def route(
-    diagram: Diagram, junctions: Sequence[Junction], shifts: Mapping[Node, complex], *, in_place: bool
-) -> None:
+def route(diagram: Diagram, junctions: Sequence[Junction], shifts: Mapping[Node, complex]) -> None:
     """`shifts` tell how far shapes have moved."""
-    routed = [connector for connector in diagram.connectors if connector.route]
-    drawn = {connector: list(connector.route) for connector in routed if connector.texts}
-    on_hosts = {(junction.connector, junction.side) for junction in junctions}
-    shapes = {
-        connector: [
-            # An end at text stays where it is, since text has no outline.
-            None if (connector, side) in on_hosts or (end and end.is_text) else end
-            for side, end in enumerate(connector.ends)
-        ]
-        for connector in routed
-    }
-    for connector in routed:
-        straighten(connector)
+    shapes = shapes_to_reach(diagram, junctions)
+    drawn = {connector: list(connector.route) for connector in shapes if connector.texts}
+    in_junctions = _in_junctions(junctions)
+    for connector in shapes:
+        # An arrow or a junction shows a flow even if an end is loose. A plain line may be part of a picture.
+        is_flow = connector.heads > 0 or connector in in_junctions
+        straighten(connector, is_joined=connector.shapes_joined >= (1 if is_flow else 2))
         connector.drawn_barbs = []
     arrivals = Counter(
         (shape, _arrival(connector, side))
-        for connector in routed
+        for connector in shapes
         for side, shape in enumerate(shapes[connector])
     )
     for connector, ends in shapes.items():
         if any(ends):
             _attach(connector, ends, [shifts.get(shape, 0) if shape else 0 for shape in ends], arrivals)
     for junction in junctions:
-        _join(junction, follows=not in_place)
-    if not in_place:
-        for connector, before in drawn.items():
-            _carry_texts(connector, before)
+        _join(junction)
+    for connector, before in drawn.items():
+        _carry_texts(connector, before)
+
+
+def shapes_to_reach(diagram: Diagram, junctions: Sequence[Junction]) -> dict[Connector, list[Node | None]]:
+    """For both ends of each connector with a route. An end at text or on another connector has none."""
+    on_hosts = {(junction.connector, junction.side) for junction in junctions}
+    return {
+        connector: [
+            None if (connector, side) in on_hosts or (end and end.is_text) else end
+            for side, end in enumerate(connector.ends)
+        ]
+        for connector in diagram.connectors
+        if connector.route
+    }
+
+
+def _in_junctions(junctions: Sequence[Junction]) -> set[Connector]:
+    return {connector for junction in junctions for connector in (junction.connector, junction.host)}
 
 
 def _arrival(connector: Connector, side: int) -> complex:
@@ -89,7 +97,7 @@ def _attach(
 ) -> None:
     if connector.is_square:
         ports: list[_Port | None] = [None, None]
-        is_joined = all(end and not end.is_text for end in connector.ends)
+        is_joined = connector.shapes_joined == 2
         for side, shape in enumerate(ends):
             direction = _arrival(connector, side)
             # Legs that arrive side by side would lie on one another, and a loose end may point at something.
@@ -148,18 +156,27 @@ def _best_place(place: float, ports: Sequence[_Port]) -> float:
     return within if least <= most and abs(within - place) <= _MOST_SLIDE else place
 
 
-def _end_on(connector: Connector, side: int, outline: Sequence[Points]) -> None:
-    """Lengthen or shorten the leg at that end. If it would miss, it goes to the nearest place instead."""
-    route, tip, direction = connector.route, connector.tip(side), _arrival(connector, side)
-    nearest = nearest_on(outline, tip)
-    reach = max(_GLANCING * abs(nearest - tip), _LEAST_REACH)
-    before = route[1 - 3 * side]
+def extend_to(connector: Connector, side: int, outline: Sequence[Points]) -> bool:
+    """Lengthen or shorten the leg at that end, if that brings it onto the outline. Returns whether it did."""
+    tip, direction = connector.tip(side), _arrival(connector, side)
+    reach = max(_GLANCING * abs(nearest_on(outline, tip) - tip), _LEAST_REACH)
+    before = connector.route[1 - 3 * side]
     # A curve's legs are short, so several may be inside the shape.
     back = reach if connector.is_curved else min(reach, abs(tip - before))
     hit = first_hit(outline, tip - back * direction, direction)
-    if hit is not None and abs(hit - tip) <= reach:
-        _move_tip(connector, side, hit)
-    elif connector.is_square and abs((turn := (nearest - tip) / direction).imag) > max(abs(turn.real), 1):
+    if hit is None or abs(hit - tip) > reach:
+        return False
+    _move_tip(connector, side, hit)
+    return True
+
+
+def _end_on(connector: Connector, side: int, outline: Sequence[Points]) -> None:
+    """If the leg at that end would miss the outline, it goes to the nearest place instead."""
+    if extend_to(connector, side, outline):
+        return
+    route, tip, direction = connector.route, connector.tip(side), _arrival(connector, side)
+    nearest = nearest_on(outline, tip)
+    if connector.is_square and abs((turn := (nearest - tip) / direction).imag) > max(abs(turn.real), 1):
         # It runs past the shape's side, so it takes one more right angle.
         route[-side] = tip + turn.real * direction
         route.insert(side * len(route), nearest)
@@ -177,15 +194,14 @@ def _move_tip(connector: Connector, side: int, place: complex) -> None:
         route[-side] = place
 
 
-def _join(junction: Junction, *, follows: bool) -> None:
+def _join(junction: Junction) -> None:
     """End on the host's shaft, and then follow that to the shape, since editors bind only to shapes."""
     connector, side, host, host_side = junction
     way = host.shaft()[:: 1 if host_side else -1]
     _end_on(connector, side, [np.array(way)])
-    if follows:
-        own = connector.shaft()[:: 1 if side else -1]
-        whole = simplified(np.array(own + way[foot_on(way, own[-1]).leg + 1 :]), _STRAIGHT)
-        connector.route, connector.is_curved = whole[:: 1 if side else -1], False
+    own = connector.shaft()[:: 1 if side else -1]
+    whole = simplified(np.array(own + way[foot_on(way, own[-1]).leg + 1 :]), _STRAIGHT)
+    connector.route, connector.is_curved = whole[:: 1 if side else -1], False
 
 
 def _carry_texts(connector: Connector, before: Sequence[complex]) -> None:

@@ -41,11 +41,11 @@ class _Run(NamedTuple):
         return complex((point / self.axis).real, median) * self.axis
 
 
-def straighten(connector: Connector) -> None:
-    """Arcs and curves are left alone, since that is what they were recognised as."""
-    if connector.symbol.label in ("arc", "curve"):
+def straighten(connector: Connector, *, is_joined: bool) -> None:
+    """One that `is_joined` only leads from one thing to another, so its exact course means nothing."""
+    if connector.symbol.label in ("arc", "curve"):  # that is what they were recognised as
         return
-    route, is_joined = connector.route, any(end and not end.is_text for end in connector.ends)
+    route = connector.route
     corners = simplified(np.array(route), min(_WOBBLE * length(route), _DRIFT))
     if connector.is_curved and _is_bowed(route):
         return
