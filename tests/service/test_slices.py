@@ -3,6 +3,8 @@
 import os
 import socket
 import subprocess
+from dataclasses import replace
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
@@ -11,7 +13,10 @@ import zmq
 
 from service.harness import NEVER_MS, PATIENCE_S, PEN, catch_up, connect, shape, stroke, until
 from sketchd.client import PageCopy
+from sketchd.ink.drawing import Drawing
 from sketchd.model.disk import locked
+from sketchd.model.examples import MAX_EXAMPLE_STROKES, Example
+from sketchd.model.taught import Taught
 from sketchd.page.page import LivePage
 from sketchd.protocol import PageSettings
 from sketchd.service import slices as slices_module
@@ -165,3 +170,28 @@ def test_every_large_edit_offers_slices_all_along(model):
         offers.clear()
         edit()
         assert len(offers) >= count, name
+
+
+def test_a_long_example_does_not_make_erasing_slow(model, monkeypatch):
+    """Cost is counted in the strokes that are compared with examples."""
+    row = [stroke(("rectangle", "ellipse", "star")[number % 3], (100 * number, 0)) for number in range(80)]
+    page = LivePage(model, PageSettings(), lambda event: None)
+    ids = [page.add(each, 0) for each in row]
+    example = Example(Path(), Drawing(row[:MAX_EXAMPLE_STROKES][::-1], "long"))
+    page.use(replace(model, taught=Taught().plus([example], "strokes")))
+    compared, likeness = [], Taught.likeness
+    monkeypatch.setattr(
+        Taught, "likeness", lambda self, groups: compared.append(groups.sizes.sum()) or likeness(self, groups)
+    )
+
+    def cost(edit, what):
+        compared.clear()
+        edit(what, 0)
+        return sum(compared)
+
+    drawing = cost(page.add, stroke("star", (0, 500)))
+    assert 0 < cost(page.erase, [40]) <= MAX_EXAMPLE_STROKES * drawing  # for the runs that span the gap
+    scattered = ids[1::6]
+    for each in scattered:  # so that erasing it leaves a stroke to be read again
+        page.correct([each, each + 1], "pair", 0)
+    assert 0 < cost(page.erase, scattered) <= drawing

@@ -4,8 +4,9 @@ A line is like a taught swipe even when it is the side of a box, and two neighbo
 So on a page the context network weighs each group that is like an example, and may lower its likeness.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from math import sqrt
 from typing import NamedTuple
 
@@ -44,10 +45,15 @@ class Matches:
         self.scores = Scores(measurements, partial(_score, model.taught))
 
     def find(
-        self, ends: Iterable[int], judged: Mapping[Members, Floats], wanted: Filter, lattice: Lattice
+        self,
+        ends: Iterable[int],
+        judged: Mapping[Members, Floats],
+        wanted: Filter,
+        lattice: Lattice,
+        withheld: Container[int],
     ) -> Iterator[Candidate]:
         """The matches that end at these units. `judged` has the model's own confidence in some groups."""
-        if not (alike := self.alike(ends, judged, lattice)):
+        if not (alike := self.alike(ends, judged, lattice, withheld)):
             return
         model, (groups, diagonals, likeness, rows) = self._model, alike
         is_alone = np.array([len(units) == len(self._sheet) for units in groups])
@@ -63,10 +69,16 @@ class Matches:
             gain = np.inf if is_alone[row] else lattice.best_gain(units) + evidence * sqrt(len(units))
             yield Candidate(units, gain, label, model.answers, confidence, "example")
 
-    def alike(self, ends: Iterable[int], proposed: Iterable[Members], lattice: Lattice) -> Alike | None:
+    def alike(
+        self,
+        ends: Iterable[int],
+        proposed: Iterable[Members],
+        lattice: Lattice,
+        withheld: Container[int] = (),
+    ) -> Alike | None:
         """Among the runs that end at these units, and the groups that the model has proposed."""
         # The affinities were never trained on these symbols, so every run is tried.
-        longest = (tuple(self._sheet.around(last, self.longest - 1)) for last in ends)
+        longest = (self._longest_run(last, withheld) for last in ends)
         runs = [run[-size:] for run in longest for size in self._sizes if size <= len(run)]
         if not (groups := list(dict.fromkeys((*runs, *proposed)))):
             return None
@@ -80,6 +92,11 @@ class Matches:
         counts = np.log((sizes / self._model.taught.usual_units[labels], sizes))
         own = np.column_stack((best, *counts, np.log1p(ink), self._margins(groups, labels, best)))
         return Alike(groups, diagonals, likeness, context_rows(own, groups, self._context, lattice))
+
+    def _longest_run(self, last: int, withheld: Container[int]) -> Members:
+        """It stops at withheld ink, which can be in no symbol. In a large erase most ink is withheld."""
+        backwards = reversed(self._sheet.around(last, self.longest - 1))
+        return tuple(takewhile(lambda unit: unit not in withheld, backwards))[::-1]
 
     def _margins(self, groups: Sequence[Members], labels: Indices, likeness: Floats) -> Floats:
         """(groups, 4): how much more like its label each is than with a unit less, or more, at either end.

@@ -130,6 +130,7 @@ class Reading:
         units = self._units_of(stroke_ids) & self._withheld
         self._withheld -= units
         self._stale |= units
+        self._seams |= units
 
     def revise(self) -> set[int]:
         """Read again what the edits have affected. Returns the strokes whose candidate is another now."""
@@ -161,7 +162,7 @@ class Reading:
     def _reread(self, ends: Sequence[int]) -> None:
         """Score the candidates that end at these units, then choose again among the ink around them."""
         reached = {candidate.units[0] for candidate in self._lattice.ending_at(ends)}
-        self._scorer.rescore(ends, self._lattice, self._shapes)
+        self._scorer.rescore(ends, self._lattice, self._shapes, self._withheld)
         reached.update(*(candidate.units for candidate in self._lattice.ending_at(ends)))
         # Room for two symbols on either side, since choosing one differently may change its neighbour.
         margin = self._longest + self._model.manifest.max_units

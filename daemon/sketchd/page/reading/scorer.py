@@ -1,6 +1,6 @@
 """Fill a lattice with the candidates that a model and its taught examples find."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 
@@ -51,7 +51,13 @@ class Scorer:
         self._fit.cache_clear()
         self._matches.scores.clear()
 
-    def rescore(self, ends: Sequence[int], lattice: Lattice, chosen: Mapping[int, Candidate]) -> None:
+    def rescore(
+        self,
+        ends: Sequence[int],
+        lattice: Lattice,
+        chosen: Mapping[int, Candidate],
+        withheld: Container[int] = (),
+    ) -> None:
         """Replace the candidates that end at these units, which are in order."""
         for batch in slices(len(ends), _BATCH_UNITS):
             known = self._proposals
@@ -68,7 +74,7 @@ class Scorer:
                     lattice.add(line._replace(settings=self.settings), reaches_far=True)
             if self._model.taught:
                 judged = {each.units: confidences[index] for index, each in enumerate(proposals)}
-                for match in self._matches.find(ends[batch], judged, self._wanted, lattice):
+                for match in self._matches.find(ends[batch], judged, self._wanted, lattice, withheld):
                     lattice.add(match._replace(settings=self.settings))
 
     def _propose(self, last: int, chosen: Mapping[int, Candidate]) -> list[Proposal]:
