@@ -1,7 +1,9 @@
 """The daemon's memory, against a budget that leaves it little room."""
 
 import json
+import os
 import re
+import select
 import subprocess
 import tracemalloc
 from contextlib import ExitStack
@@ -10,8 +12,10 @@ from pathlib import Path
 import pytest
 import zmq
 
+from pen.pen_scripts import as_raw, frames, line
 from service.harness import PEN, catch_up, code_of, connect, shape, stroke, until
 from sketchd import protocol
+from sketchd.model.disk import locked
 from sketchd.page.page import LivePage
 from sketchd.protocol import RefusedError
 from sketchd.service.budget import FULL_PEN_PAGE_BYTES, MB, WORKING_BYTES
@@ -114,9 +118,9 @@ def test_one_full_page_fits_the_least_budget_and_can_be_saved(with_room, places)
 
 def test_examples_that_do_not_fit_one_reply_come_one_by_one(with_room, places):
     places.taught.mkdir(parents=True)
-    line = json.dumps({"word": "long", "drawing": [list(zip(*LONG, strict=True))]})
+    example = json.dumps({"word": "long", "drawing": [list(zip(*LONG, strict=True))]})
     for number in range(12):
-        (places.taught / f"{number:04}.ndjson").write_text(line)
+        (places.taught / f"{number:04}.ndjson").write_text(example)
     client = with_room(0).client()
     assert code_of(client.request, "examples", label="long") == "out_of_memory"
     assert [(each.id, each.ink) for each in client.examples("long")] == [(n, [LONG]) for n in range(12)]
@@ -176,6 +180,21 @@ def test_requests_that_are_sent_ahead_take_little_memory(with_room, places):
                 assert {reply.get("code") for reply in replies} <= codes
                 assert all(reply.get("settle_ms", turn) == turn for turn, reply in enumerate(replies))
     assert megabytes(daemon, "VmHWM") < daemon.budget_mb
+
+
+def test_a_replay_is_not_read_far_ahead_of_a_busy_page(start, places):
+    daemon = start(*PEN, stdin=subprocess.PIPE)
+    client, pipe = daemon.client(page="pen:replay"), daemon.process.stdin.fileno()
+    events = as_raw(frames(*line(*((x, x % 7) for x in range(10_000)))), "<IIHHi")
+    taught = client.stroke(STAR)
+    places.taught.mkdir(parents=True)
+    with connect(zmq.DEALER, places.control) as dealer, locked(places.taught):
+        dealer.send_json({"op": "teach", "page": client.page, "label": "mine", "strokes": [taught]})
+        written = 0
+        while select.select([], [pipe], [], 1)[1]:
+            written += os.write(pipe, events[written % len(events) :][: select.PIPE_BUF])
+            assert written < 20 * len(events)
+        assert not dealer.poll(0)  # so the page was busy all along
 
 
 def test_a_pages_estimate_is_near_what_it_takes(model):

@@ -35,7 +35,7 @@ from sketchd.protocol import (
 
 # Measured as resident memory, on pages of flowcharts, of notes and of circles. A test checks their sum.
 _AWAKE_STROKE_BYTES = 1_400  # a stroke's rows in the sheet and the context, and its candidates
-_CACHED_STROKES, _CACHED_STROKE_BYTES = 200, 8_000  # the newest also have their measurements and scores
+_CACHED_STROKES, _CACHED_STROKE_BYTES = 100, 16_000  # the newest also have their measurements and scores
 _LINKED_SYMBOL_BYTES = 1_800  # a symbol's outline and its place in the linker's indexes
 _IDENTITY = 1, 0, 0, 1, 0, 0
 

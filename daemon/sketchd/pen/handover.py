@@ -42,7 +42,7 @@ class Handover:
             if not self._queue:
                 os.eventfd_write(self._fd, 1)
             self._queue.append((pen_id, event))
-            self._backlog += _weight(event)
+            self._backlog += weight_of(event)
 
     def fail(self, error: Exception) -> None:
         """Have `take` raise a producer's bug after the queued events, rather than leave the daemon deaf."""
@@ -56,7 +56,7 @@ class Handover:
             if self._failure and not self._queue:
                 raise self._failure
             taken = [self._queue.popleft() for _ in range(min(limit, len(self._queue)))]
-            self._backlog -= sum(_weight(event) for _, event in taken)
+            self._backlog -= sum(weight_of(event) for _, event in taken)
             if taken and not (self._queue or self._failure or self._closed):
                 os.eventfd_read(self._fd)
             self._changed.notify_all()
@@ -71,7 +71,8 @@ class Handover:
                 self._changed.notify_all()
 
 
-def _weight(event: SourceEvent) -> int:
+def weight_of(event: SourceEvent) -> int:
+    """Its memory, in points."""
     match event:
         case PenUp(stroke=ink) | Erased(path=ink) | StrokeCancelled(fragment=ink) if ink:
             return _EVENT_WEIGHT + len(ink.xy)

@@ -2,7 +2,10 @@
 
 Pages are kept. When room is short, their history goes first, then the backlogs of peers that have stopped
 reading, and then requests are refused. Pages stop growing early enough to leave room for each pen to fill its
-page, and for any page to be saved. docs/service.md tells the same for users.
+page, and for any page to be saved.
+
+Use is added up from estimates, and not read from the kernel: the allocators keep some freed memory, so the
+kernel's figure would not fall when history is dropped.
 """
 
 import logging
@@ -18,11 +21,13 @@ from sketchd.service.request_socket import RequestSocket
 from sketchd.service.slices import Slices
 
 MB = 10**6
-WORKING_BYTES = 16 * MB  # for parsing and reading the largest request, and for code that has yet to run
+# Measured: the largest request's points as lists, whose memory Python keeps, and code that has yet to run.
+WORKING_BYTES = 32 * MB
 FULL_PAGE_BYTES = 80 * MB  # at the limits of a page, if every stroke is a shape
 FULL_PEN_PAGE_BYTES = 16 * MB
 
 _TRIFLE_BYTES = 4 * MB  # less than this is not worth dropping, and comes out of WORKING_BYTES
+_WORTH_GIVING_BACK_BYTES = MB  # about a small page, so that no single stroke or undo pays for it
 _STALLED_SUBSCRIBER_S = 1.0  # one that has been full for less may only be reading a burst
 _STALLED_CLIENT_S = 10.0  # by when a `Client` has given up on its reply
 _FREEING_S = 0.25  # for ZeroMQ's thread to free a backlog, after a hang-up
@@ -54,7 +59,7 @@ class Budget:
         """Call after any work, since pens and published messages ask for no room beforehand."""
         if (excess := self._excess()) > 0:
             self._make_room(0)
-        if excess < self._most_excess - 2 * _TRIFLE_BYTES:
+        if excess < self._most_excess - _WORTH_GIVING_BACK_BYTES:
             give_back_freed_memory()
             self._most_excess = excess
         self._most_excess = max(self._most_excess, excess)
@@ -65,19 +70,20 @@ class Budget:
         if replaces and growth <= sizes.get(page, 0):
             return
         sizes[page] = sizes.get(page, 0) + growth
-        *others, largest = sorted(
+        *others, largest = sorted(  # apart from what is set aside for each pen
             max(0, size - FULL_PEN_PAGE_BYTES * (name in pens)) for name, size in sizes.items()
         )
         if sum(others) < _TRIFLE_BYTES and largest <= FULL_PAGE_BYTES:
             return  # one full page always fits
-        for_pens = sum(max(0, FULL_PEN_PAGE_BYTES - sizes.get(name, 0)) for name in pens or [""])
+        pens_sizes = [sizes.get(name, 0) for name in pens] or [0]  # a pen may be plugged in at any time
+        for_pens = sum(max(0, FULL_PEN_PAGE_BYTES - size) for size in pens_sizes)
         needed = growth + for_pens + self._pages.largest_snapshot_bytes()
-        self._make_room(needed)
+        self._make_room(needed)  # history must leave this room too, since an undo turns it back into ink
         if self._kept() + needed > self.limit_mb * MB:
             raise self._refusal("its pages fill", "erase some ink or close a page")
 
     def is_behind(self, client: bytes) -> bool:
-        """Whether it has left too much unread to be sent more. With no room, any is too much."""
+        """Whether the client has left too many replies unread to be sent another large one."""
         unread = self._replies.bytes_for(client)
         return unread > MAX_UNREAD_BYTES or (unread > MB and not self._make_room(0))
 
@@ -105,10 +111,11 @@ class Budget:
             self._claims.pop()
 
     def _kept(self) -> int:
-        """What cannot be dropped, and will not go by itself."""
+        """The bytes that cannot be dropped, and will not be freed by waiting."""
         return self._program_bytes + self._pages.catalogue.bytes_used + sum(self._pages.sizes().values())
 
     def _excess(self) -> int:
+        """The bytes in use beyond the budget, which are negative while there is room."""
         in_transit = self._subscribers.bytes_used + self._replies.bytes_used + self._requests.waiting_bytes
         used = self._kept() + self._pages.history_bytes() + in_transit + sum(self._claims)
         return used - self.limit_mb * MB
@@ -129,6 +136,7 @@ class Budget:
         return self._excess() + needed <= 0
 
     def _drop_backlogs(self) -> bool:
+        """Hang up on the first of these kinds of peer that holds much. Returns whether there was one."""
         for backlog, least_stall_s, peers in (
             (self._subscribers, _STALLED_SUBSCRIBER_S, "subscribers"),
             (self._replies, _STALLED_CLIENT_S, "clients"),

@@ -108,6 +108,7 @@ class Control:
                 what = "strokes in one load (send the rest with append)"
                 limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, what)
                 saved = saved_page(request.strokes, request.symbols, stroke_of, reread=request.reread)
+                request.strokes.clear()  # up to 25 MB of lists, and the message will need as many again
                 return {"strokes": self.pages.load(request.page, saved, now_ms, append=request.append)}
             case protocol.Erase():
                 self._erase(request, now_ms)

@@ -21,6 +21,7 @@ import zmq
 from sketchd import __version__
 from sketchd.errors import SketchdError
 from sketchd.pen.events import SourceEvent
+from sketchd.pen.handover import weight_of
 from sketchd.pen.source import REPLAY_ID, PenSource
 from sketchd.protocol import PEN_PAGE_PREFIX, Counters, ModelStatus, PageSettings, PenTravelled, Status
 from sketchd.service.binding import bound_locally, bound_remotely, key_files
@@ -46,7 +47,7 @@ log = logging.getLogger(__name__)
 
 _NEED_RESTART = ("publish", "control", "remote", "device")
 _LONGEST_JOB_S = 600  # no request takes this long, so one that does is stuck, and the watchdog goes unfed
-_MOST_WAITING_PEN_EVENTS = 4_000  # for busy pages; the rest wait in the pens' own queue, which is bounded
+_MOST_WAITING_PEN_POINTS = 64_000  # 1.5 MB; further ink stays in the pens' own queue, which is bounded too
 _TEACHING = Job(Length.LONG)
 
 
@@ -93,6 +94,7 @@ class Daemon:
         )
         self._waiting_requests = Queues(self._slices, partial(job_of, pages=self._pages), self._answer)
         self._waiting_pens = Queues(self._slices, self._job_of_pen, self._handle_pen)
+        self._waiting_pen_points = 0
         self._replay = replay
         self._signal_pipe, self._signals = signals, set[int]()
         self._connections = self._publisher.backlog.connections, self._requests.replies.connections
@@ -190,9 +192,10 @@ class Daemon:
 
     def _take_pen_events(self) -> bool:
         """Returns whether there were any."""
-        events = self._pen_source.take() if len(self._waiting_pens) < _MOST_WAITING_PEN_EVENTS else []
+        events = self._pen_source.take() if self._waiting_pen_points < _MOST_WAITING_PEN_POINTS else []
         for pen_id, event in events:
             self._waiting_pens.add(pen_id, (pen_id, event))
+            self._waiting_pen_points += weight_of(event)
         return bool(events)
 
     def _serve_pens(self) -> bool:
@@ -208,7 +211,9 @@ class Daemon:
         return Job(Length.LONG if may_teach else Length.STROKE, PEN_PAGE_PREFIX + pen_id)
 
     def _handle_pen(self, waiting: tuple[str, SourceEvent]) -> None:
-        if self._pens.handle(*waiting, _now_ms()):
+        pen_id, event = waiting
+        self._waiting_pen_points -= weight_of(event)
+        if self._pens.handle(pen_id, event, _now_ms()):
             self._announce_status()
         self._publisher.flush()
 
