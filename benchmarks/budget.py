@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count, cycle, islice
+from typing import get_args
 
 import msgspec
 import numpy as np
@@ -33,7 +34,9 @@ from sketchd.protocol import (
     MAX_PAGE_STROKES,
     MAX_PAGES,
     MAX_PEN_PAGE_STROKES,
+    MAX_REQUEST_POINTS,
     MAX_REQUEST_STROKES,
+    ExportFormat,
     PageStroke,
     RefusedError,
     Snapshot,
@@ -93,7 +96,9 @@ class Probe:
         self._listener = stack.enter_context(Listener(["page.updated"], host.places.publish))
         self._listener.wait_until_live()
         self._pen = daemon.stdin
-        self._strokes = ink("flowcharts/dev")[0].strokes[:PROBE_STROKES]
+        self._strokes = next(
+            page.strokes for page in ink("flowcharts/dev") if len(page.strokes) >= PROBE_STROKES
+        )
         self._turns = count()
 
     def seconds(self) -> tuple[float, float]:
@@ -122,16 +127,23 @@ def largest_requests(host: Host, saved: Snapshot) -> Iterator[tuple[str, dict]]:
     ids = [stroke.id for stroke in saved.strokes]
     some = saved.strokes[:150]  # about as many as fit in a request
     yield "`snapshot`", {"op": "snapshot"}
-    for format in "svg", "drawio", "excalidraw":
+    for format in get_args(ExportFormat):
         yield f"`export` as {format}", {"op": "export", "format": format}
+    longest, dots = long_stroke(MAX_REQUEST_POINTS), [[[0, 0]] * MAX_REQUEST_POINTS] * 8
+    yield "`stroke` of 20,000 points", {"op": "stroke", "page": "long", "points": longest}
+    yield "`classify` that", {"op": "classify", "ink": [longest]}
+    yield "`load` 160,000 points", {"op": "load", "page": "long", "strokes": [{"points": xy} for xy in dots]}
+    yield "`close` their page", {"op": "close", "page": "long"}
     yield "`configure` with another model", {"op": "configure", "model": "other"}
     write_examples(host, 500)
     yield "`reload`, with 999 new examples", {"op": "reload"}
     yield "`examples`", {"op": "examples", "label": "long"}
-    longest = [stroke.points for stroke in some[:MAX_EXAMPLE_STROKES]]
-    yield "`teach` 32 strokes", {"op": "teach", "label": "many", "ink": longest}
+    example = [stroke.points for stroke in some[:MAX_EXAMPLE_STROKES]]
+    yield "`teach` 32 strokes", {"op": "teach", "label": "many", "ink": example}
     yield "`forget` 999", {"op": "forget", "label": "long"}
     yield "`classify` 150 strokes", {"op": "classify", "ink": [stroke.points for stroke in some]}
+    yield "`erase` one", {"op": "erase", "strokes": [ids[len(ids) // 2]]}
+    yield "`undo` that", {"op": "undo"}
     yield "`erase` 500 scattered", {"op": "erase", "strokes": ids[:: len(ids) // MAX_REQUEST_STROKES]}
     yield "`undo` that", {"op": "undo"}
     yield "`correct` 500", {"op": "correct", "label": "star", "strokes": ids[:MAX_REQUEST_STROKES]}
@@ -163,6 +175,7 @@ def wait_rows() -> Iterator[tuple[str, ...]]:
             assert (reply := socket.recv()).startswith(b'{"ok":true'), reply
             waits.append(probe.seconds())  # it may pay for what the request left to be done
             yield name, *(f"{ratio:,.0f}" for ratio in (taken / usual[0], *np.max(waits, axis=0) / usual))
+        print(f"\nThe daemon's peak resident memory was {memory_mb(daemon, 'VmHWM'):.0f} MB.")
 
 
 def stalled_listen(host: Host, daemon: subprocess.Popen, client: Client) -> None:

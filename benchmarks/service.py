@@ -33,7 +33,7 @@ TAUGHT_EXAMPLES = 200
 IDLE_S = 10
 WATCHDOG_S = 4  # so it is fed every 2 s
 ROUND_STROKES = 200  # half of them the pen's
-WARM_UP_STROKES = 3 * MAX_PEN_PAGE_STROKES  # by when the pen's page has been trimmed several times
+WARM_UP_STROKES = 5 * MAX_PEN_PAGE_STROKES  # by when the pen's page has filled and all the ink has been seen
 
 
 def seconds_to_end(*command: str) -> float:
@@ -125,7 +125,7 @@ def use_app_pages(client: Client, strokes: Iterator[Stroke], turn: int) -> None:
 
 
 def memory_rows(total_strokes: int) -> Iterator[tuple[str, str, str]]:
-    strokes = cycle([stroke for page in ink("nicicon-pages/dev") for stroke in page.strokes])
+    strokes = cycle([stroke for page in ink("notes/dev") for stroke in page.strokes])
     megabytes = []
     rounds = total_strokes // ROUND_STROKES
     with ExitStack() as stack:
