@@ -211,6 +211,14 @@ def test_in_small_windows_every_control_is_in_reach_and_off_the_paper(tab, daemo
         unfolded, folded = (paper["width"] * paper["height"] for paper in papers)
         assert unfolded < folded > 0.7 * width * height
 
+    tab.set_viewport_size({"width": 560, "height": 420})
+    click(tab, "Panel")
+    draw(tab, [[(250, 150), (310, 160)]])
+    await_strokes(tab, 1)
+    tab.keyboard.press("j")
+    scale, left, _ = tab.evaluate(CAMERA)
+    assert 0 < left + 250 * scale < left + 310 * scale < tab.locator("#inspector").bounding_box()["x"]
+
 
 def kept_file():
     return "".join(path.read_text() for path in boards_folder().glob("open-1.json"))

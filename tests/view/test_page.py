@@ -149,7 +149,7 @@ def test_a_pen_shows_while_it_is_down(stack, tab, tmp_path):
     assert len(json.loads(download(tab, "Ink").read_text())["drawing"]) == 1
     view.terminate()
     assert view.wait(PATIENCE_S) == 0
-    assert [json.loads(path.read_text())["strokes"] for path in boards_folder().glob("*.json")] == [[]]
+    assert list(boards_folder().glob("*.json")) == []
 
 
 def test_undo_brings_a_correction_back_with_its_ink(tab, daemon):

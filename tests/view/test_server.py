@@ -48,6 +48,14 @@ def converse(link, *asks, protocol=None, headers=None):
         return refusal.status
 
 
+def dot(x, y):
+    return {"ask": "draw", "stroke": {"ref": f"{x} {y}", "points": [[x, y]]}}
+
+
+def points_on(client):
+    return [stroke.points for stroke in client.snapshot().strokes]
+
+
 def test_only_its_own_page_with_the_token_gets_in_and_sees_no_other_app(stack):
     daemon = Daemon(stack)
     daemon.client(page="diary").stroke([[1, 2]])
@@ -76,15 +84,16 @@ def test_only_its_own_page_with_the_token_gets_in_and_sees_no_other_app(stack):
         {"ask": "open_board", "name": "../collected.ndjson"},
         {"ask": "use_model", "name": "--help"},
         "nonsense",
-        {"ask": "daemon", "op": "stroke", "keys": {"points": [[0, 0]]}},
+        dot(0, 0),
     )
     assert "page.loaded" not in [message["topic"] for message in news]
     assert [reply["ok"] for reply in refusals] == [False] * 8
-    assert accepted == {"ok": True, "stroke": 0}
+    assert accepted == {"ok": True}
+    assert points_on(daemon.client(page="view")) == [[[0, 0]]]
     view.terminate()
     assert view.wait(PATIENCE_S) == 0
     assert link.fragment not in view.stderr.read()
-    assert len(daemon.client(page="diary").snapshot().strokes) == 1  # and a daemon that was there is left
+    assert daemon.client().status().pages == ["diary"]  # a daemon that was there is left, without the board
 
 
 def test_the_browser_gets_a_private_file_and_not_the_token(stack, tmp_path, monkeypatch):
@@ -131,7 +140,7 @@ def test_it_finds_a_daemon_whose_config_moves_the_endpoints(stack):
     client = Daemon(stack).client(control=moved["control"], page="view")
     command = [sys.executable, "-m", "sketchd", "view", "--no-browser"]
     view = stack.enter_context(running_view(command=command))
-    converse(view.link, {"ask": "daemon", "op": "stroke", "keys": {"points": [[0, 0]]}})
+    converse(view.link, dot(0, 0))
     assert len(client.snapshot().strokes) == 1
 
 
@@ -158,7 +167,7 @@ def test_what_cannot_be_done_is_said_plainly_and_leaves_the_board(stack):
     for cause, refusal in zip(causes, refusals, strict=True):
         assert cause in refusal["error"]
     assert listed["boards"] == []
-    assert [stroke.points for stroke in client.snapshot().strokes] == [[[1, 2], [30, 40]]]
+    assert points_on(client) == [[[1, 2], [30, 40]]]
 
 
 def kept_points(name="open-1.json"):
@@ -166,19 +175,21 @@ def kept_points(name="open-1.json"):
     return [stroke["points"] for stroke in json.loads(path.read_text())["strokes"]] if path.exists() else []
 
 
-def test_a_second_view_has_a_board_of_its_own(stack):
+def test_a_second_view_and_another_users_have_boards_of_their_own(stack, tmp_path, monkeypatch):
     daemon = Daemon(stack)
     first, second = (stack.enter_context(running_view()) for _ in range(2))
-    for view, x in (first, 1), (second, 2):
-        edits = {"op": "clear"}, {"op": "stroke", "keys": {"points": [[x, 0]]}}
-        converse(view.link, *({"ask": "daemon"} | edit for edit in edits))
+    with monkeypatch.context() as another_user:
+        another_user.setenv("XDG_DATA_HOME", str(tmp_path))
+        third = stack.enter_context(running_view())
+    for view, x in (first, 1), (second, 2), (third, 3):
+        converse(view.link, {"ask": "daemon", "op": "clear"}, dot(x, 0))
     eventually(lambda: (kept_points(), kept_points("open-2.json")), ([[[1, 0]]], [[[2, 0]]]))
     assert converse(first.link, {"ask": "boards"})[1]["boards"] == []
     second.terminate()
     assert second.wait(PATIENCE_S) == 0
     [left] = converse(first.link, {"ask": "boards"})[1]["boards"]
     assert (kept_points(), kept_points(left["name"])) == ([[[1, 0]]], [[[2, 0]]])
-    assert daemon.client().status().pages == ["view"]
+    assert daemon.client().status().pages == ["view", "view-3"]
     modes = {stat.S_IMODE(path.stat().st_mode) for path in boards_folder().iterdir()}
     assert (stat.S_IMODE(boards_folder().stat().st_mode), modes) == (0o700, {0o600})
 
@@ -188,12 +199,31 @@ def test_a_damaged_board_is_set_aside(stack, rest):
     boards_folder().mkdir(parents=True)
     (boards_folder() / "open-1.json").write_bytes(damaged := b'{"sketchd_board": 1, "strokes": ' + rest)
     view = stack.enter_context(running_view())
-    news, _ = converse(view.link, {"ask": "daemon", "op": "stroke", "keys": {"points": [[1, 2]]}})
+    news, _ = converse(view.link, dot(1, 2))
     view.terminate()  # at once, so the stroke is saved only on the way out
     assert view.wait(PATIENCE_S) == 0
     [aside] = boards_folder().glob("damaged-*")
     assert (aside.read_bytes(), kept_points()) == (damaged, [[[1, 2]]])
     assert [str(aside) in each["problem"] for each in news if each["topic"] == "view.damage"] == [True]
+
+
+def test_ink_that_no_daemon_has_taken_outlasts_the_view_and_is_added_once(stack):
+    daemon, view = Daemon(stack), stack.enter_context(running_view())
+    converse(view.link, dot(1, 0))
+    eventually(kept_points, [[[1, 0]]])
+    daemon.stop()
+    eventually(lambda: {"topic": "view.daemon", "online": False} in converse(view.link)[0])
+    undo, ink = {"ask": "daemon", "op": "undo"}, {"ask": "download", "page": "view", "format": "ndjson"}
+    *_, downloaded = converse(view.link, dot(2, 0), dot(3, 0), undo, ink)
+    assert json.loads(downloaded["document"])["drawing"] == [[[1], [0]], [[2], [0]]]
+    converse(view.link, dot(1, 0))  # as if the daemon had taken it, but ended before it could answer
+    view.terminate()
+    assert view.wait(PATIENCE_S) == 0
+
+    link = stack.enter_context(running_view()).link
+    converse(link, dot(1e99, 0), dot(4, 0))  # one that can never be taken does not hold up the next
+    eventually(kept_points, [[[1, 0]], [[2, 0]], [[4, 0]]])
+    eventually(lambda: "waiting" not in (boards_folder() / "open-1.json").read_text())
 
 
 def test_a_board_waits_for_a_daemon_that_has_no_room(stack):

@@ -58,6 +58,8 @@ class Answers:
         match ask:
             case asks.OfDaemon():
                 return await self._request(ask.op, ask.page, ask.keys)
+            case asks.Draw():
+                await self.keeper.backlog.draw(ask.stroke)
             case asks.UseVocabularies():
                 await self._request("configure", BOARD_PAGE, {"vocabularies": ask.names})
             case asks.Download():
@@ -96,16 +98,19 @@ class Answers:
         if reserved := keys.keys() & {"op", "page", "self"}:
             raise ViewError(f"{reserved.pop()!r} does not belong among a request's keys")
         async with self.keeper.editing:
+            if op == "undo" and page == self.mirror.board_page and self.keeper.backlog.undo():
+                return {}
             self._require_daemon()
             return await self.requester.request(op, keys | {"page": page})
 
     async def _latest(self, page: str) -> Board:
-        """With every edit that was asked for before this, unless the daemon is away."""
+        """With every edit that was asked for before this."""
         daemons_name = self.mirror.daemons_name(page)
         async with self.keeper.editing:
             if self.mirror.is_online:
                 return Board.of(await self.requester.snapshot(daemons_name))
-        return Board.of(self.mirror.page(page))
+        waiting = self.keeper.backlog.strokes if page == BOARD_PAGE else []
+        return Board.of(self.mirror.page(page)).with_ink(waiting)
 
     async def _replace_board(self, board: Board, *, reread: bool = False) -> Reply:
         self._require_daemon()

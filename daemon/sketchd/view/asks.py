@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from sketchd.protocol import ModelName
+from sketchd.view.board import WaitingStroke
 from sketchd.view.downloads import Format
 from sketchd.view.mirror import BOARD_PAGE
 
@@ -20,7 +21,6 @@ class _Ask(Ticketed, tag_field="ask", forbid_unknown_fields=True): ...
 
 class OfDaemon(_Ask, tag="daemon"):
     op: Literal[
-        "stroke",
         "pen_down",
         "flush",
         "erase",
@@ -37,6 +37,10 @@ class OfDaemon(_Ask, tag="daemon"):
     ]
     page: str = BOARD_PAGE
     keys: dict[str, Any] = {}
+
+
+class Draw(_Ask, tag="draw"):
+    stroke: WaitingStroke
 
 
 class UseVocabularies(_Ask, tag="use_vocabularies"):
@@ -107,7 +111,8 @@ class UseModel(_Ask, tag="use_model"):
     name: ModelName | None = None  # None is the one that was in use before
 
 
+Editing = OfDaemon | Draw | UseVocabularies
 Replacing = NewBoard | RereadBoard | OpenBoard | OpenFile
 Collecting = GetTally | Collect | Remove | PutBack
 Modelling = Train | StopTraining | ListModels | UseModel
-Ask = OfDaemon | UseVocabularies | Download | ListBoards | DeleteBoard | Replacing | Collecting | Modelling
+Ask = Editing | Download | ListBoards | DeleteBoard | Replacing | Collecting | Modelling

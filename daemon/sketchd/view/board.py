@@ -1,7 +1,7 @@
 """A board as it is kept: a snapshot's strokes and symbols, in one JSON file."""
 
 import re
-from typing import Literal, Self
+from typing import Self
 
 import msgspec
 from msgspec import Struct
@@ -14,10 +14,17 @@ from sketchd.view.errors import ViewError
 _START = re.compile(rb'\s*\{\s*"sketchd_board"')
 
 
-class Board(Struct, frozen=True, kw_only=True):
-    sketchd_board: Literal[1] = 1  # the format's version. It comes first, to tell the file from ink lines
+class WaitingStroke(Struct, frozen=True):
+    ref: str
+    points: list[list[float]]
+
+
+class Board(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="sketchd_board", tag=1):
+    """The tag is the format's version. It is written first, which tells the file from ink lines."""
+
     strokes: list[PageStroke]
     symbols: list[PageSymbol]
+    waiting: list[WaitingStroke] = []  # drawn, but not yet taken by the daemon
 
     @classmethod
     def of(cls, page: Snapshot | PageCopy) -> Self:
@@ -41,7 +48,12 @@ class Board(Struct, frozen=True, kw_only=True):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.strokes or self.symbols)
+        return not (self.strokes or self.symbols or self.waiting)
+
+    def with_ink(self, waiting: list[WaitingStroke]) -> Self:
+        """With these as strokes that are in no symbol."""
+        strokes = [PageStroke(place, each.points) for place, each in enumerate(waiting)]
+        return self.under(type(self)(strokes=strokes, symbols=[]))
 
     def under(self, newer: Self) -> Self:
         """The ink of both, each stroke once. It is `newer` itself if that lacks nothing."""

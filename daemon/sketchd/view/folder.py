@@ -77,7 +77,7 @@ class BoardFolder:
             for name, path in self._earlier_paths().items():
                 with suppress(ViewError):  # a damaged one is left as it is
                     if not (board := Board.decode(path.read_bytes())).is_empty:
-                        ink = thumbnail([stroke.points for stroke in board.strokes])
+                        ink = thumbnail([each.points for each in board.strokes + board.waiting])
                         listed.append(EarlierBoard(name, 1000 * path.stat().st_mtime, len(ink), ink))
         return sorted(listed, key=lambda board: -board.time_ms)
 

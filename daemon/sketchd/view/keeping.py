@@ -7,9 +7,12 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from msgspec.structs import replace
+
 from sketchd.client import RefusedError, UnreachableError
 from sketchd.errors import SketchdError
 from sketchd.protocol import Snapshot
+from sketchd.view.backlog import Backlog
 from sketchd.view.board import EMPTY, Board
 from sketchd.view.errors import ViewError
 from sketchd.view.folder import BoardFolder
@@ -28,6 +31,7 @@ _FAULTS_OF_BOARD = "bad_request", "bad_stroke", "too_large", "page_full", "unkno
 class Keeper:
     def __init__(self, folder: BoardFolder, mirror: Mirror, requester: Requester) -> None:
         self.editing = asyncio.Lock()  # no edit may come between putting a board away and replacing it
+        self.backlog = Backlog(mirror, requester, self.editing)
         self._writing = asyncio.Lock()
         self._folder = folder
         self._mirror = mirror
@@ -40,6 +44,7 @@ class Keeper:
             self._board = self._written = folder.read()
         except ViewError as error:
             self._set_aside(error)
+        self.backlog.take_over(self._board.waiting)
 
     @property
     def is_restored(self) -> bool:
@@ -56,8 +61,8 @@ class Keeper:
             return
         async with self.editing:
             with suppress(UnreachableError):  # the caller tries again
-                found = Board.of(page := await self._requester.snapshot())
                 try:
+                    found = Board.of(page := await self._requester.snapshot())
                     if (merged := self._board.under(found)) is not found:
                         page = await self._requester.load(merged)
                 except RefusedError as error:
@@ -86,16 +91,18 @@ class Keeper:
                 if name:
                     self._folder.delete_earlier(name)
                 raise ViewError(f"that cannot be opened: {error}") from None
+            self.backlog.take_over(board.waiting)
         await self._write()
         return name is not None
 
     @asynccontextmanager
     async def saving(self) -> AsyncIterator[None]:
-        task = asyncio.create_task(self._save_changes())
+        tasks = asyncio.create_task(self._save_changes()), asyncio.create_task(self.backlog.retry_forever())
         try:
             yield
         finally:
-            task.cancel()
+            for task in tasks:
+                task.cancel()
             await self._save_last()
 
     async def _save_changes(self) -> None:
@@ -118,18 +125,16 @@ class Keeper:
         """The daemon may have edits whose messages are still on their way."""
         self.take_from_mirror()
         await self._write()  # first, since a daemon that is ending too would keep us waiting
-        is_live = self._mirror.is_online and self._seq < math.inf
-        with suppress(UnreachableError):
-            if is_live and (page := await self._requester.snapshot()).run == self._run:
-                self._board = Board.of(page)
-        await self._write()
-        if is_live and self._folder.number > 1:  # its board is an earlier one from now on
-            with suppress(UnreachableError):
-                await self._requester.request("close", {})
+        if self._mirror.is_online and self._seq < math.inf:
+            with suppress(UnreachableError, RefusedError):
+                if (page := await self._requester.snapshot()).run == self._run:
+                    self._board = Board.of(page)
+                    await self._write()
+                    await self._requester.request("close", {})  # or the next user's view would show it
 
     async def _write(self) -> None:
         async with self._writing:
-            if (board := self._board) is not self._written:
+            if (board := replace(self._board, waiting=self.backlog.strokes)) != self._written:
                 await asyncio.to_thread(self._folder.write, board)
                 self._written = board
 

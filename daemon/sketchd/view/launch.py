@@ -20,6 +20,7 @@ from sketchd.view.mirror import Mirror
 from sketchd.view.models import Models
 from sketchd.view.opening import ReadDrawings
 from sketchd.view.own_daemon import Endpoints, own_daemon
+from sketchd.view.page_claim import claimed_page
 from sketchd.view.requesting import Requester
 from sketchd.view.server import Server, listen
 from sketchd.view.tally import CheckTrainable
@@ -54,7 +55,7 @@ async def _serve(options: Options) -> None:
         folder = stack.enter_context(BoardFolder.claimed(data / "boards"))
         if is_vacant(endpoints.control):
             await stack.enter_async_context(own_daemon(endpoints))
-        mirror = Mirror(folder.number)
+        mirror = Mirror(stack.enter_context(claimed_page(endpoints.control)))
         if folder.number > 1:
             log.info("another view has the board, so this one has a board of its own")
             mirror.set_state("view.further")

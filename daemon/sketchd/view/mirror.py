@@ -20,8 +20,8 @@ MAX_FEED_BACKLOG = 1000  # batches; a tab that is further behind starts afresh
 
 
 class Mirror:
-    def __init__(self, view_number: int = 1) -> None:
-        self.board_page = BOARD_PAGE if view_number == 1 else f"{BOARD_PAGE}-{view_number}"
+    def __init__(self, board_page: str = BOARD_PAGE) -> None:
+        self.board_page = board_page
         self.board_changed = asyncio.Event()
         self.run, self.seq = "", 0  # of the last numbered message
         self._pages: dict[str, PageCopy] = {}  # by the names that tabs know

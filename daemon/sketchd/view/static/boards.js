@@ -6,7 +6,7 @@ import { button, byId, counted, element, refill, thumbnail } from "./dom.js";
 import { during, openDialog, tell } from "./notices.js";
 import { BOARD_PAGE } from "./page.js";
 import { turnTo } from "./pages.js";
-import * as unsent from "./unsent.js";
+import { chooseTool } from "./toolbar.js";
 import * as viewport from "./viewport.js";
 
 const dialog = byId("open-dialog");
@@ -17,7 +17,6 @@ export function showNewBoard({ put_away, left_out = [] }) {
   dialog.close();
   turnTo(BOARD_PAGE);
   viewport.release();
-  unsent.send();
   const omitted = left_out.length ? `Only pen strokes are opened, so this leaves out ${left_out.join(", ")}. ` : "";
   tell(omitted + (put_away ? "The board that was here is kept under Open." : ""));
 }
@@ -45,7 +44,10 @@ async function list() {
   refill(byId("earlier"), boards.map(cardFor));
 }
 
-byId("new").onclick = action(async () => showNewBoard(await ask("new_board")));
+byId("new").onclick = action(async () => {
+  showNewBoard(await ask("new_board"));
+  chooseTool("draw");
+});
 byId("reread").onclick = action(async () => showNewBoard(await during("Reading the board…", ask("reread_board"))));
 byId("open").onclick = action(() => {
   byId("page-range").hidden = true;

@@ -3,8 +3,7 @@
 import * as board from "./board.js";
 import { request } from "./connection.js";
 import { complain } from "./notices.js";
-import { boardPage, repaint } from "./pages.js";
-import * as unsent from "./unsent.js";
+import { repaint } from "./pages.js";
 
 const MAX_ERASED_AT_ONCE = 500; // the daemon's limit
 
@@ -16,12 +15,9 @@ async function edit(op, keys) {
     throw error;
   }
   complain("");
-  unsent.send(); // a full page may have room now
 }
 
-const waiting = () => (board.page === boardPage ? unsent.waiting() : []);
-
-export const undo = () => (waiting().length ? unsent.drop(waiting().at(-1)) : edit("undo"));
+export const undo = () => edit("undo");
 export const redo = () => edit("redo");
 export const move = (strokes, [x, y]) => edit("move", { strokes, matrix: [1, 0, 0, 1, x, y] });
 export const correct = (strokes, label) => edit("correct", { strokes, label });

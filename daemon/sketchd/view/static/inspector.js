@@ -4,7 +4,7 @@ import { action, labelIn } from "./actions.js";
 import * as board from "./board.js";
 import { button, byId, chip, counted, focusPaper, percent, refill } from "./dom.js";
 import * as edits from "./edits.js";
-import { contains, grown } from "./geometry.js";
+import { contains, grown, overlap, shifted } from "./geometry.js";
 import { teach } from "./lessons.js";
 import { TEXT } from "./page.js";
 import { onChange } from "./pages.js";
@@ -87,6 +87,15 @@ function place() {
   Object.assign(card.style, { left: `${x}px`, top: `${y}px` });
 }
 
+/** In a small window, pan if that takes the selection out from under the card. */
+function uncover() {
+  if (card.hidden || isPicking()) return;
+  const box = viewport.camera.box(board.page.boxOf(selected()));
+  const covered = shifted([0, 0, card.offsetWidth, card.offsetHeight], [card.offsetLeft, card.offsetTop]);
+  const left = viewport.extent()[0] - EDGE - card.offsetWidth - GAP - (box[2] - box[0]);
+  if (overlap(box, covered) && left >= 0) viewport.pan([left - box[0], 0]);
+}
+
 card.onsubmit = action(async ({ submitter }) => {
   const label = labelIn(input);
   if (submitter?.value !== "teach") return correct(label);
@@ -103,6 +112,7 @@ onSelect(() => {
   }
   input.value = "";
   show();
+  uncover();
 });
 onChange(show);
 viewport.onMove(place);

@@ -25,8 +25,8 @@ function step(direction, { bySymbol, adds }) {
   firsts.sort((a, b) => direction * (a - b));
   const isOnward = (id) => selection.selected().length && direction * (id - cursor) > 0;
   cursor = firsts.find(isOnward) ?? firsts[0];
-  (adds ? selection.toggle : selection.select)(groupOf(cursor));
   viewport.reveal(page.boxOf(groupOf(cursor)));
+  (adds ? selection.toggle : selection.select)(groupOf(cursor));
   byId("canvas").focus();
 }
 
