@@ -41,9 +41,7 @@ def test_the_index_finds_the_boxes_that_brute_force_finds():
     for unit in range(300):
         touch = ((low <= high[unit]) & (high >= low[unit])).all(axis=1)
         expected = [other for other in np.flatnonzero(touch) if other % 7 and 10 <= other < 280]
-        assert (
-            index.newest(np.array([*-low[unit], *high[unit]]), range(10, 280), 20).tolist() == expected[-20:]
-        )
+        assert index.newest([*-low[unit], *high[unit]], range(10, 280), 20) == expected[-20:]
 
 
 def test_a_stroke_finds_old_ink_beside_it_however_much_was_drawn_since():

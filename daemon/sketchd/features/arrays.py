@@ -25,10 +25,14 @@ def grow(tables: Iterable[NDArray[Any]], rows: int) -> None:
         table.resize((rows, *table.shape[1:]), refcheck=False)
 
 
+def limited(values: Floats, most: float) -> Floats:
+    """To that much either side of zero, in place. For a few values it is quicker than `np.clip`."""
+    return np.minimum(np.maximum(values, -most, out=values), most, out=values)
+
+
 def squashed(lengths: Floats, fine: Floats | float) -> Floats:
     """Linear below `fine` and logarithmic above it, up to a limit: beside a dot, everything is vast."""
-    values: Floats = np.arcsinh(lengths / fine)
-    return np.minimum(np.maximum(values, -7, out=values), 7, out=values)
+    return limited(np.arcsinh(lengths / fine), 7.0)
 
 
 def to_segments(points: Points, starts: Points, ends: Points) -> Floats:

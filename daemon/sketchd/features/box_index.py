@@ -2,51 +2,59 @@
 
 People draw near where they last drew, so a block of neighbouring rows has a tight box. A search opens only
 the newest few blocks that it touches, so its cost is bounded even if all the ink lies on one spot.
+Boxes are laid out as in an array: -xmin, -ymin, xmax, ymax.
 """
+
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices
+from sketchd.features.arrays import grow
 
 BLOCK = 64  # rows
 _MOST_BLOCKS = 6
-_IN_BLOCK = np.arange(BLOCK)
+_POSITION = 4  # an entry is a box, then its position in the order of drawing
+_NOTHING = [-math.inf] * 5
 
 
 class BoxIndex:
     def __init__(self) -> None:
-        # Each entry is a box, then its position in the order of drawing. A block's is their maximum.
-        self._entries = np.empty((0, BLOCK, 5))
-        self._blocks = np.empty((0, 5))
+        self._entries = np.empty((0, 5, BLOCK))
+        self._blocks: list[list[float]] = []  # the maximum of each block's entries
 
-    def put(self, row: int, box: Floats, position: int) -> None:
+    def put(self, row: int, box: Sequence[float], position: int) -> None:
         block, place = divmod(row, BLOCK)
-        if block >= len(self._blocks):
-            more = block + 1 - len(self._blocks) // 2
-            self._entries = np.concatenate((self._entries, np.full((more, BLOCK, 5), -np.inf)))
-            self._blocks = self._entries.max(axis=1)
-        entry = self._entries[block, place]
-        entry[:4], entry[4] = box, position
-        np.maximum(self._blocks[block], entry, out=self._blocks[block])
+        if block >= (count := len(self._blocks)):
+            grow([self._entries], block + 1)
+            self._entries[count:] = -math.inf
+            self._blocks += [_NOTHING] * (block + 1 - count)
+        self._entries[block, :, place] = entry = (*box, position)
+        self._blocks[block] = list(map(max, self._blocks[block], entry))
 
     def remove(self, row: int) -> None:
         block, place = divmod(row, BLOCK)
-        self._entries[block, place] = -np.inf
-        self._blocks[block] = self._entries[block].max(axis=0)
+        self._entries[block, :, place] = -math.inf
+        self._blocks[block] = self._entries[block].max(axis=1).tolist()
 
     def make_room(self, position: int, count: int) -> None:
         """Raise this position and all later ones by `count`."""
-        for positions in self._entries[:, :, 4], self._blocks[:, 4]:
-            positions[positions >= position] += count
+        positions = self._entries[:, _POSITION]
+        positions[positions >= position] += count
+        self._blocks = self._entries.max(axis=2).tolist()
 
-    def newest(self, box: Floats, positions: range, most: int) -> Indices:
+    def newest(self, box: Sequence[float], positions: range, most: int) -> list[int]:
         """The rows with these positions whose boxes touch `box`, oldest first."""
-        left, top, right, bottom = box.tolist()
-        least = np.array((-right, -bottom, -left, -top, positions.start))
-        blocks = np.flatnonzero((self._blocks >= least).all(axis=1))
-        if len(blocks) > _MOST_BLOCKS:
-            blocks = blocks[self._blocks[blocks, 4].argsort(stable=True)[-_MOST_BLOCKS:]]
-        entries = self._entries[blocks]
-        found = (entries >= least).all(axis=2) & (entries[:, :, 4] < positions.stop)
-        rows: Indices = (blocks[:, None] * BLOCK + _IN_BLOCK)[found]
-        return rows[entries[:, :, 4][found].argsort(stable=True)[-most:]]
+        least = left, top, right, bottom, first = -box[2], -box[3], -box[0], -box[1], positions.start
+        touched = [
+            (own[_POSITION], block)
+            for block, own in enumerate(self._blocks)
+            if own[2] >= right and own[0] >= left and own[1] >= top and own[3] >= bottom and own[4] >= first
+        ]
+        if not (blocks := [block for _, block in sorted(touched)[-_MOST_BLOCKS:]]):
+            return []
+        entries = self._entries.take(blocks, axis=0)
+        places = (entries >= np.array(least)[:, None]).all(axis=1).ravel().nonzero()[0]
+        found = sorted(zip(entries[:, _POSITION].take(places).tolist(), places.tolist(), strict=True))
+        in_time = [place for position, place in found if position < positions.stop]
+        return [blocks[place // BLOCK] * BLOCK + place % BLOCK for place in in_time[-most:]]

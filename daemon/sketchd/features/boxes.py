@@ -17,6 +17,8 @@ Box = tuple[float, float, float, float]  # xmin, ymin, xmax, ymax
 
 
 def boxes_of(inks: Sequence[Sequence[Stroke]]) -> list[Box]:
+    if len(inks) == 1:
+        return [box_of(*inks[0])]
     xy = np.concatenate([stroke.xy for ink in inks for stroke in ink])
     starts = list(accumulate((sum([len(stroke.xy) for stroke in ink]) for ink in inks[:-1]), initial=0))
     lows, highs = np.minimum.reduceat(xy, starts).tolist(), np.maximum.reduceat(xy, starts).tolist()
@@ -24,7 +26,8 @@ def boxes_of(inks: Sequence[Sequence[Stroke]]) -> list[Box]:
 
 
 def box_of(*strokes: Stroke) -> Box:
-    return boxes_of([strokes])[0]
+    xs, ys = np.concatenate([stroke.xy for stroke in strokes]).T
+    return xs.item(xs.argmin()), ys.item(ys.argmin()), xs.item(xs.argmax()), ys.item(ys.argmax())
 
 
 def gap_between(a: Box, b: Box) -> float:
@@ -40,8 +43,8 @@ def diagonal_of(box: Box) -> float:
     return math.hypot(box[2] - box[0], box[3] - box[1])
 
 
-def as_row(box: Box) -> Floats:
-    return np.array((-box[0], -box[1], box[2], box[3]))
+def as_row(box: Box) -> tuple[float, float, float, float]:
+    return -box[0], -box[1], box[2], box[3]
 
 
 def diagonals(rows: Floats) -> Floats:

@@ -5,6 +5,7 @@ partners do: they are the units drawn just before and just after it, and the nea
 """
 
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,15 @@ OWN_VALUES = TRAITS + 2 * OUTLINE_POINTS
 NEIGHBOUR_VALUES = TRAITS + PLACE_VALUES
 
 _REACH = 1.5  # of the page's scale: far enough to meet the line of writing above
-_STEPS = np.arange(AFTER)
+# A pair is kept by its later unit. For each neighbour: which unit of the run that is, and the pair's place.
+_KEEPERS = np.array([0] * EARLIER + [*range(1, AFTER + 1)])
+_PLACES = np.array([*range(EARLIER), *range(AFTER)])
+
+
+class Surroundings(NamedTuple):
+    rows: Floats  # a unit's own values, each earlier neighbour's and each later one's, or zeros for none
+    neighbours: Indices  # how many it has
+    outlines: Indices  # how many of them and itself are closed outlines
 
 
 class Neighbourhoods:
@@ -45,27 +54,16 @@ class Neighbourhoods:
         self._earlier[list(units)] = NO_UNIT
         return set(np.isin(self._earlier, list(units)).nonzero()[0].tolist())
 
-    def rows(self, units: Indices) -> Floats:
-        """The unit's own values, then each earlier neighbour's, then each later one's, or zeros for none."""
+    def see(self, units: Indices) -> Surroundings:
         sheet, runs = self._sheet, self._runs(units)
-        in_runs = runs.ravel().tolist()
-        places = {unit: place for place, unit in enumerate(dict.fromkeys(in_runs))}
-        measured, at = self._measured(list(places)), np.array([*map(places.get, in_runs)]).reshape(runs.shape)
-        # A pair is kept by its later unit.
-        pairs = np.concatenate((measured[at[:, 0]], measured[at[:, 1:], _STEPS]), axis=1)
-        others: Indices = np.concatenate((self._earlier[units], runs[:, 1:]), axis=1)
-        neighbours = np.concatenate((sheet.traits[others], pairs), axis=2).reshape(len(units), -1)
-        outlines = sheet.outlines[units]
-        outlines -= outlines[:, :1]
-        outlines /= diagonals(sheet.boxes[units])[:, None]
-        own = sheet.traits[units], outlines.view(np.float64)
-        return np.concatenate((*own, neighbours), axis=1, dtype=np.float32)
-
-    def counts(self, units: Indices) -> tuple[Indices, Indices]:
-        """How many neighbours each unit has, and how many of them and itself are closed outlines."""
-        seen: Indices = np.concatenate((self._earlier[units], self._runs(units)), axis=1)
-        is_there = seen != NO_UNIT
-        return is_there.sum(axis=1) - 1, (are_outlines(self._sheet.traits[seen]) & is_there).sum(axis=1)
+        seen: Indices = np.concatenate((self._earlier.take(units, axis=0), runs[:, 1:], runs[:, :1]), axis=1)
+        traits = sheet.traits.take(seen, axis=0).astype(np.float32)  # the unit's own come last
+        neighbours = np.concatenate((traits[:, :-1], self._pairs_of(runs)), axis=2)
+        outlines = sheet.outlines.take(units, axis=0)
+        outlines = (outlines - outlines[:, :1]) / diagonals(sheet.boxes.take(units, axis=0))[:, None]
+        values = traits[:, -1], outlines.view(np.float64), neighbours.reshape(len(units), -1)
+        rows = np.concatenate(values, axis=1, dtype=np.float32)
+        return Surroundings(rows, (seen != NO_UNIT).sum(axis=1) - 1, are_outlines(traits).sum(axis=1))
 
     def _runs(self, units: Indices) -> Indices:
         """Each unit and its later neighbours, with NO_UNIT for each that is lacking."""
@@ -74,11 +72,14 @@ class Neighbourhoods:
             steps.append(self._sheet.following.take(steps[-1]))
         return np.array(steps).T
 
-    def _measured(self, units: list[int]) -> Floats:
-        """(units, EARLIER, PLACE_VALUES). Pauses are left out, since synthetic ones teach nothing true."""
-        known = self._pairs
-        if new := [unit for unit in units if unit not in known]:
-            pairs = self._sheet.measure_pairs(new, self._earlier[new])[:, :, :PLACE_VALUES]
-            known.update(zip(new, pairs, strict=True))
-        self._pairs = {unit: known[unit] for unit in units}
-        return np.array(list(self._pairs.values()))
+    def _pairs_of(self, runs: Indices) -> Floats:
+        """(runs, EARLIER + AFTER, PLACE_VALUES). Pauses are left out: synthetic ones teach nothing true."""
+        known, in_runs = self._pairs, runs.ravel().tolist()
+        starts = {unit: EARLIER * place for place, unit in enumerate(dict.fromkeys(in_runs))}
+        if new := [unit for unit in starts if unit not in known]:
+            pairs = self._sheet.measure_pairs(new, self._earlier.take(new, axis=0))
+            known.update(zip(new, pairs[:, :, :PLACE_VALUES].astype(np.float32), strict=True))
+        self._pairs = {unit: known[unit] for unit in starts}
+        at = np.array([*map(starts.get, in_runs)]).reshape(runs.shape).take(_KEEPERS, axis=1) + _PLACES
+        measured: Floats = np.concatenate(list(self._pairs.values())).take(at, axis=0)
+        return measured

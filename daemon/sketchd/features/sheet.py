@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchd.features.arrays import TINY, Floats, Indices, grow
+from sketchd.features.arrays import TINY, Floats, grow
 from sketchd.features.box_index import BLOCK, BoxIndex
 from sketchd.features.boxes import diagonals
 from sketchd.features.pairs import OUTLINE_POINTS, PAIR_VALUES, pairs
@@ -43,7 +43,8 @@ class Sheet:
         self.times_ms = np.full((BLOCK, 2), np.nan)  # pen down and pen up
         self.scales = np.zeros(BLOCK)  # the size of the larger recent ink, when the unit was drawn
         self.traits = np.zeros((BLOCK, TRAITS), np.float16)
-        self.pairs = np.zeros((BLOCK, PARTNERS, PAIR_VALUES), np.float16)
+        self._pairs = np.zeros((BLOCK, PARTNERS, PAIR_VALUES), np.float16)
+        self._unpaired: list[int] = []  # units whose rows of `_pairs` are yet to be measured
 
     @classmethod
     def joined(cls, sheets: Sequence["Sheet"]) -> Self:
@@ -51,6 +52,7 @@ class Sheet:
         whole = cls()
         whole._grow(sum(map(len, sheets)))
         for sheet in sheets:
+            sheet._pair_up()
             rows = slice(whole._unused, whole._unused + len(sheet))
             for table, part in zip(whole._tables(), sheet._tables(), strict=True):
                 table[rows] = part[1 : 1 + len(sheet)]
@@ -66,6 +68,12 @@ class Sheet:
     def capacity(self) -> int:
         """The number of rows in each table."""
         return len(self.positions)
+
+    @property
+    def pairs(self) -> Floats:
+        """(units, PARTNERS, PAIR_VALUES): how each unit lies to each of its partners."""
+        self._pair_up()
+        return self._pairs
 
     @property
     def preceding(self) -> NDArray[np.int32]:
@@ -86,11 +94,12 @@ class Sheet:
 
     def around(self, unit: int, before: int, after: int = 0) -> list[int]:
         """The unit with up to so many on either side, in order."""
-        run, preceding, following = [unit], self.preceding.item, self.following.item
-        while len(run) <= before and (earlier := preceding(run[-1])):
+        run, earlier, later, partner = [unit], unit, unit, self.partners.item
+        while before > 0 and (earlier := partner(earlier, 0)):
             run.append(earlier)
+            before -= 1
         run.reverse()
-        while after and (later := following(run[-1])):
+        while after and (later := self.following.item(later)):
             run.append(later)
             after -= 1
         return run
@@ -106,27 +115,42 @@ class Sheet:
         """
         units = self.around(unit, recent)[-2::-1]
         if len(units) == recent:
-            box = self.boxes[unit] + reach * self.scales[unit]
-            found = self._index.newest(
-                box, range(self._first_position, self.position(units[-1])), _MOST_COMPARED
-            )
-            if len(found):
-                gaps = np.abs(self.outlines[found, :, None] - self.outlines[unit, ::2]).min(axis=(1, 2))
-                units += found[gaps.argsort(stable=True)[:nearby]].tolist()
+            margin = reach * self.scales.item(unit)
+            box = [edge + margin for edge in self.boxes[unit].tolist()]
+            older = range(self._first_position, self.position(units[-1]))
+            if len(found := self._index.newest(box, older, _MOST_COMPARED)) > 1:
+                offsets = self.outlines.take(found, axis=0)[:, None] - self.outlines[unit, ::2, None]
+                gaps = dict(zip(found, np.abs(offsets).min(axis=(1, 2)).tolist(), strict=True))
+                found.sort(key=gaps.__getitem__)
+            units += found[:nearby]
         return units + [NO_UNIT] * (recent + nearby - len(units))
 
     def measure_pairs(self, units: Sequence[int], earlier: NDArray[np.int32]) -> Floats:
-        """(units, earlier, PAIR_VALUES): how each unit lies to each in its row of `earlier`."""
-        values = np.zeros((*earlier.shape, PAIR_VALUES), np.float16)
-        row, place = earlier.nonzero()
-        if len(row):
-            both: Indices = np.array((np.array(units)[row], earlier[row, place]))
-            values[row, place] = pairs(self.outlines[both], self.boxes[both], self.times_ms[both])
-        return values
+        """(units, earlier, PAIR_VALUES): how each unit lies to each in its row of `earlier`.
+
+        The newest units' partners are measured in the same pass, since most of them are in those rows too.
+        """
+        unpaired, self._unpaired = self._unpaired, []
+        others = earlier.tolist() + self.partners.take(unpaired, axis=0).tolist()
+        rows: dict[tuple[int, int], int] = {}  # of `values`, whose first row is the zeros for no pair
+        wanted = [
+            rows.setdefault((unit, other), len(rows) + 1) if other else 0
+            for unit, its_others in zip((*units, *unpaired), others, strict=True)
+            for other in its_others
+        ]
+        values = np.zeros((1 + len(rows), PAIR_VALUES), np.float16)
+        if rows:
+            both = np.array(list(zip(*rows, strict=True)))
+            outlines, boxes = self.outlines.take(both, axis=0), self.boxes.take(both, axis=0)
+            values[1:] = pairs(outlines, boxes, self.times_ms.take(both, axis=0))
+        values = values.take(wanted, axis=0)
+        self._pairs[unpaired] = values[earlier.size :].reshape(-1, PARTNERS, PAIR_VALUES)
+        return values[: earlier.size].reshape(*earlier.shape, PAIR_VALUES)
 
     def add(self, measured: Units, times_ms: Floats, following: int = NO_UNIT) -> list[int]:
         """Put a run of units before `following`, or else last. Then `find_partners` for those after it."""
         units, sizes = [], []
+        self._pair_up()
         self._grow(len(times_ms))
         if following:
             self._index.make_room(position := self.position(following), len(times_ms))
@@ -137,16 +161,16 @@ class Sheet:
             sizes.append(self._recent_sizes(unit))
             self.scales[unit] = sizes[-1][1]
             self.partners[unit] = self.earlier(unit, RECENT, NEARBY, _REACH)
-            self._index.put(unit, box, self.position(unit))
+            self._index.put(unit, box.tolist(), self.position(unit))
         self.traits[units] = traits(measured, *np.array(sizes).T)
-        self.pairs[units] = self.measure_pairs(units, self.partners[units])
+        self._unpaired += units
         return units
 
     def find_partners(self, units: list[int]) -> None:
         """For units before which ink has come or gone."""
         for unit in units:
             self.partners[unit] = self.earlier(unit, RECENT, NEARBY, _REACH)
-        self.pairs[units] = self.measure_pairs(units, self.partners[units])
+        self._unpaired += units
 
     def new_page(self) -> None:
         """Begin another page in the same tables. Its units will not see the earlier ones."""
@@ -169,7 +193,11 @@ class Sheet:
 
     def _tables(self) -> tuple[NDArray[Any], ...]:
         numbers = self.positions, self.following, self.partners
-        return *numbers, self.outlines, self.boxes, self.times_ms, self.scales, self.traits, self.pairs
+        return *numbers, self.outlines, self.boxes, self.times_ms, self.scales, self.traits, self._pairs
+
+    def _pair_up(self) -> None:
+        if self._unpaired:
+            self.measure_pairs([], self.partners[:0])
 
     def _grow(self, count: int) -> None:
         if (needed := self._unused + count - len(self._freed)) > self.capacity:
@@ -188,6 +216,6 @@ class Sheet:
 
     def _recent_sizes(self, unit: int) -> tuple[float, float, float]:
         """The usual size of the recent ink, that of its larger units, and how much there is, up to 1."""
-        sizes = sorted(diagonals(self.boxes[self.around(unit, SIZED_BY - 1)]).tolist())
+        sizes = sorted(diagonals(self.boxes.take(self.around(unit, SIZED_BY - 1), axis=0)).tolist())
         large = max(sizes[len(sizes) * 7 // 8], 0.05 * sizes[-1], TINY)
         return sizes[len(sizes) // 2], large, len(sizes) / SIZED_BY

@@ -1,5 +1,7 @@
 """What one unit looks like by itself, and how large it is against the ink before it."""
 
+import math
+
 import numpy as np
 
 from sketchd.features.arrays import TINY, Floats, Mask, squashed
@@ -16,7 +18,7 @@ def are_outlines(values: Floats) -> Mask:
 
     In diagonals, a circle is 2.2 long and a square 2.8. Twice the area is 0.8 and 1, and 0.5 for a triangle.
     """
-    is_simple = (values[..., _LOG_LENGTH] < np.log1p(3.2)) & (values[..., _CHORD] < 0.35)
+    is_simple = (values[..., _LOG_LENGTH] < math.log1p(3.2)) & (values[..., _CHORD] < 0.35)
     are: Mask = is_simple & (values[..., _TWICE_AREA] > 0.4)
     return are
 

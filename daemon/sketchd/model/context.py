@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices
+from sketchd.features.arrays import Floats, Indices, limited
 from sketchd.features.context import Context
 from sketchd.features.neighbourhoods import Neighbourhoods
 from sketchd.features.sheet import NO_UNIT, PARTNERS, Sheet
@@ -25,15 +25,15 @@ class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def estimate(self, neighbourhoods: Neighbourhoods, units: Indices, parts: Parts) -> Floats:
         """Rows for `Context.writing`."""
-        log_odds = predict(parts, self.name, neighbourhoods.rows(units))
-        counts, outlines = neighbourhoods.counts(units)
-        sparseness = np.maximum(1 - counts / _FEW_NEIGHBOURS, 0) * ((counts > 0) & (outlines > 0))
-        log_odds += sparseness[:, None] * _WITH_LITTLE_INK
-        log_odds = log_odds.round()
-        limited: Floats = np.minimum(np.maximum(log_odds, -MOST_WRITING_LOG_ODDS), MOST_WRITING_LOG_ODDS)
-        # A few circles alone could be noughts, but people who draw nothing else mean circles.
-        limited[outlines == counts + 1] = -MOST_WRITING_LOG_ODDS, MOST_WRITING_LOG_ODDS
-        return limited
+        rows, counts, outlines = neighbourhoods.see(units)
+        log_odds = predict(parts, self.name, rows)
+        for row, (count, closed) in enumerate(zip(counts.tolist(), outlines.tolist(), strict=True)):
+            if closed == count + 1:
+                # A few circles alone could be noughts, but people who draw nothing else mean circles.
+                log_odds[row] = -MOST_WRITING_LOG_ODDS, MOST_WRITING_LOG_ODDS
+            elif closed and count < _FEW_NEIGHBOURS:
+                log_odds[row] += (1 - count / _FEW_NEIGHBOURS) * _WITH_LITTLE_INK
+        return limited(np.rint(log_odds), MOST_WRITING_LOG_ODDS)
 
 
 class Affinities(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,9 +47,8 @@ class Affinities(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Rows for `Context.affinities`."""
         rows = pair_rows(sheet, units, self.blocks).reshape(len(units) * PARTNERS, -1)
         together = predict(parts, self.name, rows)[:, 1:]  # the first outcome is "apart"
-        chances: Floats = together.reshape(len(units), PARTNERS, -1) * (
-            sheet.partners[units, :, None] != NO_UNIT
-        )
+        is_there = sheet.partners.take(units, axis=0) != NO_UNIT
+        chances: Floats = together.reshape(len(units), PARTNERS, -1) * is_there[:, :, None]
         return chances
 
 

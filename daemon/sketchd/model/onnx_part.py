@@ -30,6 +30,7 @@ def open_session(graph: bytes | Path, *, optimise: bool) -> onnxruntime.Inferenc
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.inter_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False  # an arena would keep the largest batch's memory for good
+    options.enable_mem_pattern = False  # it would keep a plan for each size of batch
     if not optimise:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 4  # errors reach us as exceptions

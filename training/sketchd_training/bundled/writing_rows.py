@@ -23,7 +23,7 @@ def page_rows(page: Drawing) -> Floats:
     units = sheet.add(Units.measure(page.strokes), np.full((len(page.strokes), 2), np.nan))
     neighbourhoods = Neighbourhoods(sheet)
     neighbourhoods.find(units)
-    return neighbourhoods.rows(np.array(units))
+    return neighbourhoods.see(np.array(units)).rows
 
 
 def writing_rows(open_folder: Path, strokes: int, seed: int) -> tuple[NDArray[np.float16], Indices]:

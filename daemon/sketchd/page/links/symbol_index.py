@@ -38,5 +38,5 @@ class SymbolIndex:
     def touching(self, *boxes: Box) -> list[int]:
         if not self._entries:
             return []
-        found = (self._index.newest(as_row(box), _ANY_ID, _MOST_FOUND).tolist() for box in boxes)
+        found = (self._index.newest(as_row(box), _ANY_ID, _MOST_FOUND) for box in boxes)
         return sorted({self._symbol_ids[entry] for entries in found for entry in entries})

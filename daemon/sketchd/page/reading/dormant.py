@@ -33,7 +33,7 @@ class Dormant:
         return context
 
     def _near(self, stroke_id: int) -> list[int]:
-        own = as_row(*self._ink.boxes([stroke_id]))
+        own = np.array(as_row(*self._ink.boxes([stroke_id])))
         boxes, sizes = self._boxes
         gaps = -(boxes + own[[2, 3, 0, 1], None]).min(axis=0)
         places = (gaps <= _REACH * np.maximum(sizes, diagonals(own))).nonzero()[0]
