@@ -49,5 +49,6 @@ def as_row(box: Box) -> tuple[float, float, float, float]:
 
 def diagonals(rows: Floats) -> Floats:
     """Of an array of boxes. They are never zero, so other lengths may be divided by them."""
-    lengths: Floats = np.hypot(rows[..., 0] + rows[..., 2], rows[..., 1] + rows[..., 3]) + TINY
+    corners = rows.view(np.complex128)
+    lengths: Floats = np.abs(corners[..., 0] + corners[..., 1]) + TINY
     return lengths

@@ -32,6 +32,7 @@ class Context:
         self.affinities = np.zeros((sheet.capacity, PARTNERS, 2), np.float32)
         # The chance that it is part of nothing, of each label with a shape, and of each shapeless one.
         self.roles = np.zeros((sheet.capacity, 1 + labels + shapeless), np.float32)
+        self._has_shape = np.array([0] + [1] * labels + [0] * shapeless, np.float32)
 
     def follow_sheet(self) -> None:
         """Call after adding to the sheet, so that the new units have rows."""
@@ -52,11 +53,11 @@ class Context:
         return chances
 
     def in_each_label(self, units: Indices) -> Floats:
-        return self.roles[units, 1 : 1 + self.labels]
+        return self.roles.take(units, axis=0)[..., 1 : 1 + self.labels]
 
     def in_any_symbol(self, units: Indices) -> Floats:
-        chances: Floats = self.in_each_label(units).sum(axis=-1)
+        chances: Floats = self.roles.take(units, axis=0).dot(self._has_shape)
         return chances
 
     def in_each_shapeless(self, units: Indices) -> Floats:
-        return self.roles[units, 1 + self.labels :]
+        return self.roles.take(units, axis=0)[..., 1 + self.labels :]

@@ -30,14 +30,16 @@ class PlacedGroups:
         most = max(map(len, groups))
         self.members = np.array([units + units[-1:] * (most - len(units)) for units in groups])
         self.sizes, self.early = np.array([len(units) for units in groups]), np.array(early)
-        self.boxes = sheet.boxes[self.members].max(axis=1)
+        self.boxes = sheet.boxes.take(self.members.T, axis=0).max(axis=0)
         self.diagonal = diagonals(self.boxes)
         self.is_member = np.arange(most) < self.sizes[:, None]
         self.shares = self.is_member / self.sizes[:, None]
         # The ends of its last run, which is all of it unless it has late strokes.
         self.start, self.last = self.members[np.arange(len(groups)), self.early], self.members[:, -1]
         before, after = sheet.preceding[self.start], sheet.following[self.last]
-        self.neighbours = np.array((before, sheet.preceding[before], after, sheet.following[after])).T
+        self.neighbours = np.array(
+            (before, sheet.preceding[before], after, sheet.following[after]), np.intp
+        ).T
 
     def role_evidence(self) -> Floats:
         """(groups, labels): the mean log probability that a member is part of each label."""
@@ -52,13 +54,14 @@ class PlacedGroups:
         It is near 1 for a letter in a word, and near 0 for a shape that is large against the writing.
         """
         sheet, members = self.context.sheet, self.members
-        others = np.concatenate((sheet.partners[members[:, 0]], self.neighbours[:, 2:]), axis=1)
-        own, theirs = self.boxes[:, None], sheet.boxes[others]
+        others = np.concatenate((sheet.partners.take(members[:, 0], axis=0), self.neighbours[:, 2:]), axis=1)
+        own, theirs = self.boxes[:, None], sheet.boxes.take(others, axis=0)
         shared, sizes = np.minimum(own, theirs), _LETTER_SIZES * diagonals(theirs)
-        gaps = np.maximum(-(shared[:, :, :2] + shared[:, :, 2:]).min(axis=2), 0)
-        weights = np.minimum(sizes / self.diagonal[:, None], 1) ** 2 * np.exp(-gaps / sizes)
+        overlaps = shared[:, :, :2] + shared[:, :, 2:]  # across and down; a gap is negative
+        nearness = np.exp(np.minimum(np.minimum(overlaps[:, :, 0], overlaps[:, :, 1]), 0) / sizes)
+        weights = np.minimum(sizes / self.diagonal[:, None], 1) ** 2 * nearness
         weights *= (others != NO_UNIT) & (theirs > own).any(axis=2)  # not its members, nor what it encloses
-        chances = 1 / (1 + np.exp(-self.context.writing[others, IS_WRITING]))
+        chances = 1 / (1 + np.exp(-self.context.writing[:, IS_WRITING][others]))
         share: Floats = np.vecdot(weights, chances) / (weights.sum(axis=1) + _FEW_NEIGHBOURS)
         return share
 
@@ -86,17 +89,17 @@ def _cohesion(groups: PlacedGroups, _: Indices) -> Floats:
     """How firmly the members hold together, and how firmly to other ink."""
     members, context = groups.members, groups.context
     units = np.concatenate((members, groups.neighbours[:, 2:]), axis=1)  # with the two units after it
-    affinities = context.affinities[units, :, SAME_SYMBOL]
-    is_inside = (context.sheet.partners[units] == members.T[:, :, None, None]).any(axis=0)
-    inward = (affinities * is_inside).max(axis=2)
+    affinities = context.affinities.take(units, axis=0)[..., SAME_SYMBOL]
+    is_inside = (context.sheet.partners.take(units, axis=0) == members.T[:, :, None, None]).any(axis=0)
+    inside = affinities * is_inside
+    inward = inside.max(axis=2)
     of_members, of_next = inward[:, :-2], inward[:, -2:]
     of_members[members == members[:, :1]] = 1  # the first has no earlier member
-    affinities, is_inside = affinities[:, :-2], is_inside[:, :-2]
     chances = (
         of_members.min(axis=1),
         np.vecdot(of_members, groups.shares),
-        np.where(is_inside, affinities, 1).min(axis=(1, 2)),
-        np.where(is_inside, 0, affinities).max(axis=(1, 2)),
+        np.maximum(inside, ~is_inside)[:, :-2].min(axis=(1, 2)),
+        (affinities - inside)[:, :-2].max(axis=(1, 2)),
         affinities[:, 0, 0],
         *of_next.T,
     )
@@ -124,10 +127,10 @@ def _pauses(groups: PlacedGroups, _: Indices) -> Floats:
 def _places(groups: PlacedGroups, _: Indices) -> Floats:
     """Each neighbour's place, gap and size, or zeros where there is none."""
     sheet, neighbours = groups.context.sheet, groups.neighbours
-    own, theirs = groups.boxes[:, None], sheet.boxes[neighbours]
+    own, theirs = groups.boxes[:, None], sheet.boxes.take(neighbours, axis=0)
     shared = np.minimum(own, theirs)
-    tips = sheet.outlines[neighbours, :: OUTLINE_POINTS - 1][..., None]
-    ink = sheet.outlines[groups.members, ::2].reshape(len(own), 1, 1, -1)
+    tips = sheet.outlines.take(neighbours, axis=0)[:, :, :: OUTLINE_POINTS - 1, None]
+    ink = sheet.outlines.take(groups.members, axis=0)[:, :, ::2].reshape(len(own), 1, 1, -1)
     lengths = (
         theirs - own,
         shared[:, :, :2] + shared[:, :, 2:],
@@ -142,8 +145,8 @@ def _places(groups: PlacedGroups, _: Indices) -> Floats:
 
 def _writing(groups: PlacedGroups, _: Indices) -> Floats:
     """The least, most and mean of the writing network's log odds for the members."""
-    own = groups.context.writing[groups.members]
-    return np.concatenate((own.min(axis=1), own.max(axis=1), (groups.shares[:, None] @ own)[:, 0]), axis=1)
+    own = groups.context.writing.take(groups.members.T, axis=0)
+    return np.concatenate((own.min(axis=0), own.max(axis=0), (own.T * groups.shares).sum(axis=2).T), axis=1)
 
 
 def log_odds_of(chances: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Points, squashed, to_segments
+from sketchd.features.arrays import Floats, Points, limited, squashed, to_segments
 from sketchd.features.boxes import diagonals
 
 OUTLINE_POINTS = 17
@@ -18,7 +18,7 @@ def pairs(outlines: Points, boxes: Floats, times_ms: Floats) -> Floats:
     count, sizes = outlines.shape[1], diagonals(boxes)
     size = sizes.max(axis=0)[:, None]
     # Far from each other, or beside a dot, float32 would overflow.
-    near = np.minimum(np.maximum(((outlines - outlines[0, :, :1]) * (1 / size)).view(np.float64), -1e3), 1e3)
+    near = limited((outlines - outlines[0, :, :1]).view(np.float64) / size, 1e3)
     points = near.astype(np.float32).view(np.complex64)
     reach = _distances(points, points[::-1])
     tips = points[:, :, :: OUTLINE_POINTS - 1]
@@ -39,9 +39,12 @@ def pairs(outlines: Points, boxes: Floats, times_ms: Floats) -> Floats:
         ),
         axis=1,
     )
-    waited = pause(times_ms[1, :, 1], times_ms[0, :, 0])
-    is_pair = np.ones(count)  # tells a pair from the zeros that stand for none
-    return np.concatenate((squashed(lengths, _FINE), np.array((waited, waited > 0, is_pair)).T), axis=1)
+    values = np.empty((count, PAIR_VALUES))
+    values[:, :PLACE_VALUES] = squashed(lengths, _FINE)
+    values[:, -3] = waited = pause(times_ms[1, :, 1], times_ms[0, :, 0])
+    values[:, -2] = waited > 0
+    values[:, -1] = 1  # tells a pair from the zeros that stand for none
+    return values
 
 
 def pause(up_ms: Floats, down_ms: Floats) -> Floats:

@@ -27,7 +27,18 @@ def resample(strokes: Sequence[Stroke]) -> tuple[Points, Floats]:
 def _at_fractions(
     points: Points, places: Floats | Indices, counts: Indices, fractions: Floats
 ) -> tuple[Points, Floats]:
-    """Interpolate all strokes in one call, by laying them along one axis, each of length 1, with gaps."""
+    """The points and the places at these fractions of each stroke's length."""
+    if len(counts) == 1:  # as a pen gives them
+        along = np.zeros(len(points))
+        np.add.accumulate(np.abs(points[1:] - points[:-1]), out=along[1:])
+        wanted = fractions[None] * along[-1]
+    else:
+        along, wanted = _along_one_axis(points, counts, fractions)
+    return np.interp(wanted, along, points), np.interp(wanted, along, places)
+
+
+def _along_one_axis(points: Points, counts: Indices, fractions: Floats) -> tuple[Floats, Floats]:
+    """Lay the strokes end to end, each of length 1 and with gaps, so that one call interpolates them all."""
     ends = counts.cumsum()
     starts = ends - counts
     steps = np.empty(len(points))
@@ -36,5 +47,4 @@ def _at_fractions(
     steps /= (np.add.reduceat(steps, starts) + TINY).repeat(counts)
     steps[starts] = 1
     along = steps.cumsum()
-    wanted = np.minimum(along[starts, None] + fractions, along[ends - 1, None])
-    return np.interp(wanted, along, points), np.interp(wanted, along, places)
+    return along, np.minimum(along[starts, None] + fractions, along[ends - 1, None])

@@ -48,7 +48,7 @@ def traits(units: Units, usual: Floats, large: Floats, seen: Floats) -> Floats:
         np.vecdot(lengths, axis * axis).real / length,  # how far it keeps to the horizontal and vertical
         np.abs(turns).max(axis=1),
         np.arcsinh(turns.sum(axis=1)),
-        np.log1p(np.count_nonzero(units.primitives[:, :, -1], axis=1)),
+        np.log1p(np.minimum(units.primitives[:, :, -1], 1.0).sum(axis=1)),  # how many primitives it has
         seen,
     )
     waypoints = np.ascontiguousarray(path[:, 4::4]).view(np.float64)

@@ -22,11 +22,13 @@ _PAIR_PLACES = np.array((*range(PARTNERS), *range(LOOKAHEAD)))
 
 def _described(sheet: Sheet, units: NDArray[np.integer]) -> Floats:
     """Each unit's traits, and how it lies to the unit before it."""
-    return np.concatenate((sheet.traits[units], sheet.pairs[units, 0]), axis=-1)
+    return np.concatenate(
+        (sheet.traits.take(units, axis=0), sheet.pairs.take(units, axis=0)[..., 0, :]), axis=-1
+    )
 
 
 def _units_between(sheet: Sheet, units: Indices) -> Floats:
-    counts = sheet.positions[units, None] - sheet.positions[sheet.partners[units]]
+    counts = sheet.positions[units][:, None] - sheet.positions.take(sheet.partners.take(units, axis=0))
     values: Floats = (np.log(counts) * _IS_NEARBY)[:, :, None]
     return values
 
@@ -34,11 +36,13 @@ def _units_between(sheet: Sheet, units: Indices) -> Floats:
 def _neighbours(context: Context, units: Indices) -> Floats:
     """For each partner and each of the next units: how the two lie, the other's traits and their affinity."""
     sheet = context.sheet
-    second = sheet.following[first := sheet.following[units]]
+    second = sheet.following.take(first := sheet.following.take(units))
     newer = np.array((*[units] * PARTNERS, first, second)).T
-    others = np.concatenate((sheet.partners[units], newer[:, PARTNERS:]), axis=1)
+    others = np.concatenate((sheet.partners.take(units, axis=0), newer[:, PARTNERS:]), axis=1)
     pairs, affinities = sheet.pairs[newer, _PAIR_PLACES], context.affinities[newer, _PAIR_PLACES]
-    values = np.concatenate((pairs, sheet.traits[others, :BRIEF_TRAITS], affinities), axis=2)
+    values = np.concatenate(
+        (pairs, sheet.traits.take(others, axis=0)[..., :BRIEF_TRAITS], affinities), axis=2
+    )
     return values.reshape(len(units), -1)
 
 
@@ -46,16 +50,16 @@ def _neighbours(context: Context, units: Indices) -> Floats:
 PAIR_BLOCKS: dict[str, Callable[[Sheet, Indices], Floats]] = {
     "unit": lambda sheet, units: _described(sheet, units)[:, None].repeat(PARTNERS, axis=1),
     "place": lambda _, units: _PLACES[None].repeat(len(units), axis=0),
-    "partner": lambda sheet, units: _described(sheet, sheet.partners[units]),
-    "pair": lambda sheet, units: sheet.pairs[units],
+    "partner": lambda sheet, units: _described(sheet, sheet.partners.take(units, axis=0)),
+    "pair": lambda sheet, units: sheet.pairs.take(units, axis=0),
     "units-between": _units_between,
 }
 
 # Each gives (units, values).
 UNIT_BLOCKS: dict[str, Callable[[Context, Indices], Floats]] = {
-    "traits": lambda context, units: context.sheet.traits[units],
+    "traits": lambda context, units: context.sheet.traits.take(units, axis=0),
     "neighbours": _neighbours,
-    "writing": lambda context, units: context.writing[units],
+    "writing": lambda context, units: context.writing.take(units, axis=0),
 }
 
 

@@ -66,7 +66,7 @@ class Stroke:
 
     def points(self) -> list[list[float]]:
         """The inverse of `from_points`."""
-        values = self.xy if self.t_ms is None else np.column_stack((self.xy, self.t_ms))
+        values = self.xy if self.t_ms is None else np.concatenate((self.xy, self.t_ms[:, None]), axis=1)
         points: list[list[float]] = values.tolist()
         return points
 

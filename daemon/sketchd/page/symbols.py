@@ -26,18 +26,17 @@ def make_symbols(
 ) -> Iterator[Symbol]:
     """Pieces are in drawing order. `confidence` is (groups, labels), and negative where ruled out."""
     ranked = (-confidence).argsort(axis=1, stable=True)[:, : 1 + _ALTERNATIVES]
-    shares = confidence[np.arange(len(ranked))[:, None], ranked].astype(np.float64).round(_DIGITS)
     boxes = boxes_of([[piece.ink() for piece in pieces] for pieces in groups])
     for pieces, box, order, values, symbol_id in zip(
-        groups, boxes, ranked.tolist(), shares.tolist(), ids, strict=False
+        groups, boxes, ranked.tolist(), confidence.tolist(), ids, strict=False
     ):
         others = [
-            Alternative(labels[index], value)
-            for index, value in zip(order[1:], values[1:], strict=True)
-            if value >= 0 and labels[index] != NO_SYMBOL
+            Alternative(labels[index], round(values[index], _DIGITS))
+            for index in order[1:]
+            if values[index] >= 0 and labels[index] != NO_SYMBOL
         ]
-        strokes = strokes_of(pieces)
-        yield Symbol(symbol_id, labels[order[0]], values[0], strokes, box, tuple(others), parts_of(pieces))
+        strokes, sureness = strokes_of(pieces), round(values[order[0]], _DIGITS)
+        yield Symbol(symbol_id, labels[order[0]], sureness, strokes, box, tuple(others), parts_of(pieces))
 
 
 def strokes_of(pieces: Sequence[Piece]) -> tuple[int, ...]:

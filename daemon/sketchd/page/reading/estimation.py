@@ -1,7 +1,8 @@
 """Keep a model's estimates of a sheet's units up to date."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
+from operator import ne
 
 import numpy as np
 
@@ -50,7 +51,8 @@ class ContextEstimator:
         different = []
         for units in self._batches(self._with_earlier(changed, AFTER)):
             log_odds = network.estimate(self._neighbourhoods, units, self._parts)
-            different += units[(log_odds != self.context.writing[units]).any(axis=1)].tolist()
+            were = self.context.writing.take(units, axis=0).tolist()
+            different += compress(units.tolist(), map(ne, log_odds.tolist(), were))
             self.context.writing[units] = log_odds
         return different
 
