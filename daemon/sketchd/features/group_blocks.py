@@ -54,7 +54,9 @@ class PlacedGroups:
         It is near 1 for a letter in a word, and near 0 for a shape that is large against the writing.
         """
         sheet, members = self.context.sheet, self.members
-        others = np.concatenate((sheet.partners.take(members[:, 0], axis=0), self.neighbours[:, 2:]), axis=1)
+        others: Indices = np.concatenate(
+            (sheet.partners.take(members[:, 0], axis=0), self.neighbours[:, 2:]), axis=1
+        )
         own, theirs = self.boxes[:, None], sheet.boxes.take(others, axis=0)
         shared, sizes = np.minimum(own, theirs), _LETTER_SIZES * diagonals(theirs)
         overlaps = shared[:, :, :2] + shared[:, :, 2:]  # across and down; a gap is negative

@@ -29,7 +29,7 @@ def _at_fractions(
 ) -> tuple[Points, Floats]:
     """The points and the places at these fractions of each stroke's length."""
     if len(counts) == 1:  # as a pen gives them
-        along = np.zeros(len(points))
+        along: Floats = np.zeros(len(points))
         np.add.accumulate(np.abs(points[1:] - points[:-1]), out=along[1:])
         wanted = fractions[None] * along[-1]
     else:

@@ -48,7 +48,7 @@ class ContextEstimator:
             changed = self._sheet.in_order({*changed, *self._neighbourhoods.remove(removed)})
         for units in self._batches(changed):
             self._neighbourhoods.find(units.tolist())
-        different = []
+        different: list[int] = []
         for units in self._batches(self._with_earlier(changed, AFTER)):
             log_odds = network.estimate(self._neighbourhoods, units, self._parts)
             were = self.context.writing.take(units, axis=0).tolist()
