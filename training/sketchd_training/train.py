@@ -14,7 +14,8 @@ from sketchd.model.manifest import new_manifest
 from sketchd.model.step import side_by_side
 from sketchd.model.validity import Grouping, OneClass
 from sketchd_export.checkpoint import Checkpoint
-from sketchd_training.context.networks import fit_context, propose
+from sketchd_export.estimators.network import Network
+from sketchd_training.context.networks import AFFINITIES, ROLES, fit_context, propose
 from sketchd_training.examples.gathering import SYNTHETIC, gather
 from sketchd_training.fitting.corpus import Corpus, build_corpus, longest_symbol
 from sketchd_training.fitting.fitter import Fitter
@@ -46,11 +47,13 @@ def train(
     manifest = new_manifest(preset.name, examples.labels, examples.shapeless * groups, most, recipe)
     checkpoint = Checkpoint(manifest, hmms={}, estimators={}, sample_rows={})
     by_writer, folds = examples.by_writer, len(examples.folds)
+    # Networks learn from the made-up pages more than from the few examples on them, so halves are enough.
+    network_folds = 2 if examples.are_few else folds
     del examples  # the ink is all measured, and can take much memory
     _return_freed_memory()
 
-    done, fits = count(), (len(preset.learners) + 2 * groups) * (folds + 1) + groups
-    with Fitter(checkpoint, rng, lambda name: progress(name, next(done), fits)) as fitter:
+    done, fits = count(), _count_fits(preset, folds, network_folds)
+    with Fitter(checkpoint, rng, lambda name: progress(name, next(done), fits), network_folds) as fitter:
         if isinstance(rule, Grouping):
             corpus, probabilities = _fit_with_grouping(truth, preset, rule, fitter, rng)
         else:
@@ -63,6 +66,14 @@ def train(
         [manifest.labels[index] for index in each[corpus.is_original][tested]] for each in (truths, guesses)
     )
     return checkpoint, HeldOut(by_writer, folds, [corpus.writers[place] for place in tested], *named)
+
+
+def _count_fits(preset: Preset, folds: int, network_folds: int) -> int:
+    """Each step is fitted without each fold and on everything, and the grouping network only once."""
+    estimators = [getattr(learner, "estimator", None) for learner in preset.learners.values()]
+    groups = isinstance(preset.recipe.validity, Grouping)
+    estimators += [AFFINITIES, ROLES] * groups
+    return sum(1 + (network_folds if isinstance(each, Network) else folds) for each in estimators) + groups
 
 
 def _return_freed_memory() -> None:

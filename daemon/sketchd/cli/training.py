@@ -56,11 +56,15 @@ def train(
 ) -> None:
     """Fit a model to labelled ink, export it, and test it on examples that it did not fit."""
     with needing("train"):
-        from sketchd.model.folder import check_destination
-        from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
-        from sketchd_training.outlines.drawings import training_drawings
-        from sketchd_training.presets import choose_preset
-        from sketchd_training.train import train
+        from sketchd_training.workers import workers_importing
+
+        # Importing scikit-learn takes each process seconds, so all do it at the same time.
+        with workers_importing("sketchd_training.fitting.stacking"):
+            from sketchd.model.folder import check_destination
+            from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
+            from sketchd_training.outlines.drawings import training_drawings
+            from sketchd_training.presets import choose_preset
+            from sketchd_training.train import train
 
     options = {
         "states": states,

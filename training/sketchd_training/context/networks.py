@@ -98,12 +98,18 @@ class _Fitting:
         self, name: str, estimator: Network, rows: TrainingSet, row_folds: Indices
     ) -> Iterator[tuple[Indices, Parts]]:
         """Fit a network. Gives batches of units, each with a fit that never saw them."""
-        folds = np.unique(self._truth.folds).tolist()
+        row_folds, unit_folds, all_folds = (
+            self._fitter.folds_for(estimator, each) for each in (row_folds, self._folds, self._truth.folds)
+        )
         fits = self._fitter.fit_by_fold(
-            name, estimator, rows.inputs, folds, lambda fold: rows.only(row_folds != fold)
+            name,
+            estimator,
+            rows.inputs,
+            np.unique(all_folds).tolist(),
+            lambda fold: rows.only(row_folds != fold),
         )
         for fold, fitted in fits:
-            for batch in _batches(self._units[self._folds == fold]):
+            for batch in _batches(self._units[unit_folds == fold]):
                 yield batch, {name: fitted.decision_function}
 
 

@@ -20,6 +20,8 @@ from sketchd_training.examples.shapeless import has_no_shape
 
 SYNTHETIC = "\0synthetic"  # the writer of ink that training itself makes; no file can name it
 
+_FEW = 500  # drawings
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -28,6 +30,12 @@ class Examples:
     folds: list[list[Drawing]]  # isolated drawings and labelled pages
     by_writer: bool  # whether no writer is in two folds
     synthetic: Sequence[Sequence[Drawing]] = ()  # more for each fold, which needs no varying
+
+    @property
+    def are_few(self) -> bool:
+        """Whether they are a few isolated drawings, so that training makes up nearly all it practises on."""
+        drawings = [drawing for fold in self.folds for drawing in fold]
+        return len(drawings) <= _FEW and not (self.synthetic or any(each.symbols for each in drawings))
 
 
 def gather(

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 from numpy.random import Generator
 from sklearn.base import clone
 
+from sketchd.features.arrays import Indices
 from sketchd_export.estimators.base import Scorer
+from sketchd_export.estimators.network import Network
 from sketchd_training.fitting.training_set import Selection, TrainingSet
 from sketchd_training.workers import Result, in_background
 
@@ -22,11 +24,17 @@ NO_FOLD = -1  # leaving it out gives the fit that is kept
 
 
 class Fitter(ExitStack):
-    """Fills in a checkpoint. `on_fit` hears the name of each fit before it is awaited."""
+    """Fills in a checkpoint. `on_fit` hears the name of each fit before it is awaited.
 
-    def __init__(self, checkpoint: "Checkpoint", rng: Generator, on_fit: Callable[[str], None]) -> None:
+    Networks are the slowest to fit, so for them the folds may be merged into fewer: `network_folds`.
+    """
+
+    def __init__(
+        self, checkpoint: "Checkpoint", rng: Generator, on_fit: Callable[[str], None], network_folds: int
+    ) -> None:
         super().__init__()
         self.checkpoint, self.on_fit, self._rng = checkpoint, on_fit, rng
+        self._network_folds = network_folds
         self._unfinished: dict[str, Iterator[Scorer]] = {}
 
     def start(self, work: Callable[..., Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
@@ -34,6 +42,10 @@ class Fitter(ExitStack):
 
     def new_seed(self) -> int:
         return int(self._rng.integers(2**31))
+
+    def folds_for(self, estimator: Scorer, folds: Indices) -> Indices:
+        """Each row's fold, as this estimator divides them."""
+        return folds % self._network_folds if isinstance(estimator, Network) else folds
 
     def fit_by_fold(
         self,

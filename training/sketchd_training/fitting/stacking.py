@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchd.features.arrays import Floats, Indices
+from sketchd.features.arrays import Floats, Indices, Mask
 from sketchd.model.hmm import Hmms
 from sketchd.model.recipe import Recipe, Step
 from sketchd.model.step import Parts, Tables
@@ -31,11 +31,11 @@ def stack(recipe: Recipe, learners: Mapping[str, Learner], corpus: Corpus, fitte
 class _Stack:
     def __init__(self, corpus: Corpus, fitter: Fitter) -> None:
         self._corpus, self._fitter = corpus, fitter
-        self._folds: list[int] = np.unique(corpus.folds).tolist()
         self._tables: Tables = {}
+        # For each fold, the scores by the HMMs that left it out.
         self._hmm_tables: dict[int, Tables] = {
-            fold: {} for fold in (NO_FOLD, *self._folds)
-        }  # by its own HMMs
+            fold: {} for fold in (NO_FOLD, *np.unique(corpus.folds).tolist())
+        }
 
     def run(self, recipe: Recipe, learners: Mapping[str, Learner]) -> Tables:
         # HMMs read only ink, so workers can fit them while the first views are computed here.
@@ -75,10 +75,12 @@ class _Stack:
             if fold == NO_FOLD:
                 self._fitter.checkpoint.hmms[name] = hmms
             else:
-                self._put(name, fold, scores[self._corpus.folds == fold])
+                held_out = self._corpus.folds == fold
+                self._put(name, held_out, scores[held_out])
 
     def _fit(self, step: Step, learner: ScorerLearner) -> None:
         corpus = self._corpus
+        folds = self._fitter.folds_for(learner.estimator, corpus.folds)
 
         def inputs_in(tables: Tables) -> Selection:
             return Selection.all_of(*(tables[name] for name in step.reads))
@@ -87,19 +89,17 @@ class _Stack:
             # Each fit of the HMMs finds another optimum, with scores of its own. So a classifier must learn
             # on the scores of the very HMMs that it will be used with.
             own = self._hmm_tables[fold] if isinstance(learner, SymbolLearner) else {}
-            return learner.training_set(
-                corpus, np.flatnonzero(corpus.folds != fold), inputs_in(self._tables | own)
-            )
+            return learner.training_set(corpus, np.flatnonzero(folds != fold), inputs_in(self._tables | own))
 
-        inputs = inputs_in(self._tables)
-        fits = self._fitter.fit_by_fold(step.name, learner.estimator, inputs, self._folds, set_without)
+        inputs, each_fold = inputs_in(self._tables), np.unique(folds).tolist()
+        fits = self._fitter.fit_by_fold(step.name, learner.estimator, inputs, each_fold, set_without)
         for fold, fitted in fits:
-            self._put(step.name, fold, fitted.decision_function(inputs.only(corpus.folds == fold)))
+            self._put(step.name, folds == fold, fitted.decision_function(inputs.only(folds == fold)))
 
-    def _put(self, name: str, fold: int, scores: Floats) -> None:
+    def _put(self, name: str, rows: Mask, scores: Floats) -> None:
         if name not in self._tables:
             self._tables[name] = np.empty((len(self._corpus), scores.shape[1]), np.float32)
-        self._tables[name][self._corpus.folds == fold] = scores
+        self._tables[name][rows] = scores
 
 
 def _fit_hmms(fold: int, step: Step, learner: HmmLearner, corpus: Corpus) -> _FittedHmms:

@@ -26,6 +26,7 @@ from sketchd_training.synthesis.variation import turn_page, vary, vary_page
 
 _MIN_PER_CLASS = 200  # examples and their variations
 _MIN_SYMBOLS = 4000
+_FEW_EXAMPLES_SHARE = 0.5  # of that: still more variations on the same few drawings teach nothing new
 _ENOUGH_SYMBOLS = 50_000  # with their variations; beyond that, few are varied
 _LEAST_VARIED_SHARE = 0.1
 _MAX_SHAPELESS_STROKES = 5000  # of each label, among the loose symbols
@@ -57,7 +58,8 @@ def practice_pages(examples: Examples, rng: Generator, *, varied: bool) -> list[
     synthetic = list(_synthetic_pages(examples, rng))
     symbols = [symbol for fold in examples.folds for drawing in fold for symbol in drawing.isolated()]
     counts = Counter(symbol.word for symbol in symbols)
-    wanted = max(_MIN_PER_CLASS, _MIN_SYMBOLS / len(counts))
+    in_all = _MIN_SYMBOLS * (_FEW_EXAMPLES_SHARE if examples.are_few else 1)
+    wanted = max(_MIN_PER_CLASS, in_all / len(counts))
     least = min(max(_ENOUGH_SYMBOLS / len(symbols) - 1, _LEAST_VARIED_SHARE), 1)
     variations = {label: max(wanted / count - 1, least) * varied for label, count in counts.items()}
     for label in counts.keys() & examples.shapeless:
