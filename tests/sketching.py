@@ -92,6 +92,22 @@ class Heard:
         return Change(withdrawn, found)
 
 
+def assert_same_reading(live, finished):
+    """Only ids may differ, and confidences by the little that a live page does not announce."""
+
+    def comparable(symbols):
+        ink = {symbol.id: symbol.strokes for symbol in symbols}
+        return [
+            (each.label, each.strokes, each.bbox, each.geometry, {k: ink[to] for k, to in each.links.items()})
+            for each in symbols
+        ]
+
+    live, finished = (sorted(symbols, key=lambda symbol: symbol.strokes) for symbols in (live, finished))
+    assert comparable(live) == comparable(finished)
+    confidences = ([symbol.confidence for symbol in symbols] for symbols in (live, finished))
+    np.testing.assert_allclose(*confidences, rtol=0, atol=0.051)
+
+
 def write_ink(path, drawings):
     lines = (format_line(item if isinstance(item, Drawing) else Drawing(item)) + "\n" for item in drawings)
     path.write_text("".join(lines))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sketchd
-from sketching import polyline
+from sketching import assert_same_reading, polyline
 
 
 def box(corner, width=6, height=3):
@@ -16,9 +16,12 @@ def head(tip, heading, size=0.5):
 
 
 def read(*strokes):
-    return [
-        (each.label, each.strokes) for each in sorted(sketchd.recognize(strokes), key=lambda s: s.strokes)
-    ]
+    """The same, whether the page is read stroke by stroke or once it is finished."""
+    page = sketchd.Page()
+    for stroke in strokes:
+        page.add(stroke)
+    assert_same_reading(page.symbols, finished := sketchd.recognize(strokes))
+    return [(each.label, each.strokes) for each in finished]
 
 
 def test_a_leg_that_was_drawn_long_before_joins_its_arrow():

@@ -9,7 +9,7 @@ from service.harness import shape
 from sketchd.ink.drawing import Stroke
 from sketchd.protocol import RefusedError
 from sketchd.service.demo_recording import SHAPES
-from sketching import hand_drawn, house, recognized, write_ink
+from sketching import assert_same_reading, hand_drawn, house, recognized, write_ink
 
 
 def as_json(symbols):
@@ -28,8 +28,9 @@ def test_a_page_has_the_same_symbols_everywhere(daemon, tmp_path):
         page.add(stroke.xy)
     [expected] = recognized(path)
     assert any("source" in symbol for symbol in expected)
-    for symbols in sketchd.recognize(drawing), page.symbols, client.snapshot().symbols:
-        assert as_json(symbols) == expected
+    assert as_json(sketchd.recognize(drawing)) == expected
+    assert as_json(client.snapshot().symbols) == as_json(page.symbols)
+    assert_same_reading(page.symbols, sketchd.recognize(drawing))
 
 
 def test_one_symbol_is_the_same_everywhere_and_touches_no_page(daemon, tmp_path):

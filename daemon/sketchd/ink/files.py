@@ -11,6 +11,7 @@ from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing
 from sketchd.ink.faults import NotInkError
 from sketchd.ink.folders import read_folder
+from sketchd.ink.lines import Line, parsed
 from sketchd.ink.streams import NOT_UTF8, open_ink
 
 # Formats go by the name of their module, which is imported only when needed.
@@ -47,8 +48,13 @@ log = logging.getLogger(__name__)
 
 def read_ink(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
     """Stream the drawings of an ink file, or of a folder of them. Without `labels`, only ink is looked at."""
+    return parsed(scan_ink(path, labels=labels))
+
+
+def scan_ink(path: Path, *, labels: bool = True) -> Iterator[Drawing | Line]:
+    """The same, but most ink lines are left to be `parsed`."""
     if path.is_dir():
-        yield from read_folder(path, partial(read_ink, labels=labels), is_named_as_ink)
+        yield from read_folder(path, partial(scan_ink, labels=labels), is_named_as_ink)
         return
     with open_ink(path, by_content=True) as file:
         module = _format_of(path, file.peek())

@@ -6,20 +6,22 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from sketchd.errors import InkError
-from sketchd.ink.drawing import Drawing
 from sketchd.ink.faults import NotInkError, in_file
 
 # Hidden files; notes, whose description of a table could pass for one; and Xournal's backup of each file.
 _NEVER_INK = re.compile(r"^(\.|readme)|\.(md|xopp~|xoj~)$", re.IGNORECASE)
 
+Found = TypeVar("Found")  # a drawing, or a line that holds one
+
 log = logging.getLogger(__name__)
 
 
 def read_folder(
-    folder: Path, read_file: Callable[[Path], Iterator[Drawing]], is_named_as_ink: Callable[[Path], bool]
-) -> Iterator[Drawing]:
+    folder: Path, read_file: Callable[[Path], Iterator[Found]], is_named_as_ink: Callable[[Path], bool]
+) -> Iterator[Found]:
     """The drawings of every file below `folder`, in order of name. A damaged ink file is still an error."""
     is_empty = True
     for path in _files_below(folder, set()):

@@ -1,15 +1,16 @@
 """Ink lines: one JSON drawing a line, as in Quick, Draw!'s raw and simplified files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing, TrueSymbol, check_stroke_count, strokes_from_channels
-from sketchd.ink.faults import BadLineError, NotInkError
+from sketchd.ink.faults import BadLineError, NotInkError, in_file
 from sketchd.ink.streams import MAX_LINE_BYTES, NOT_UTF8, open_ink
 
 _SHORT_LINE = 1_000_000  # characters, which take little memory whatever they hold
@@ -29,30 +30,52 @@ class _LabelledInk(_Ink, omit_defaults=True):
     symbols: list[TrueSymbol] | None = None
 
 
+class Line(NamedTuple):
+    """A drawing that is not parsed yet. It is far quicker to send to another process than its arrays."""
+
+    content: bytes
+    path: Path
+    number: int
+    labels: bool
+
+
 def read_lines(path: Path, *, labels: bool = True) -> Iterator[Drawing]:
     """Stream the drawings of a file. Without `labels`, only the ink is looked at."""
     with open_ink(path) as file:
-        yield from read(file, path, labels)
+        yield from read_parsed(file, path, labels)
 
 
-def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
-    parse = _parse_labelled if labels else _parse_ink
-    may_be_other_json = path.suffix.lower() not in (".ndjson", ".jsonl", ".gz")
-    for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), start=1):
-        if len(line) > MAX_LINE_BYTES:
+def read_parsed(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing]:
+    """The same, from an open file. As with any reader, the caller adds its name to a fault."""
+    return filter(
+        None, (_parse(item) if isinstance(item, Line) else item for item in read(file, path, labels))
+    )
+
+
+def read(file: BufferedReader, path: Path, labels: bool) -> Iterator[Drawing | Line]:
+    """The lines up to the first stroke are parsed here, since they show whether the file holds ink."""
+    may_be_other_json, has_ink = path.suffix.lower() not in (".ndjson", ".jsonl", ".gz"), False
+    for number, content in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), start=1):
+        if len(content) > MAX_LINE_BYTES:
             raise BadLineError(number, f"the line is longer than {MAX_LINE_BYTES:,} bytes")
-        try:
-            if text := line.decode().removeprefix("\ufeff").strip():
-                _check_size(text)
-                yield parse(text, f"{path}:{number}")
-                may_be_other_json = False
-        except UnicodeDecodeError:
-            raise BadLineError(number, NOT_UTF8) from None
-        except (InkError, msgspec.DecodeError, RecursionError) as error:
-            cause = _cause(text, error)
-            if may_be_other_json and b'"drawing"' not in line:
-                raise NotInkError(f'line {number} is not a JSON object with a "drawing": {cause}') from None
-            raise BadLineError(number, cause) from None
+        line = Line(content, path, number, labels)
+        if has_ink:
+            yield line
+        elif drawing := _parse(line, may_be_other_json):
+            yield drawing
+            may_be_other_json, has_ink = False, bool(drawing.strokes)
+
+
+def parsed(items: Iterable[Drawing | Line]) -> Iterator[Drawing]:
+    """The drawings as they are, and that of each line which is not blank."""
+    for item in items:
+        if isinstance(item, Drawing):
+            yield item
+            continue
+        with in_file(item.path):
+            drawing = _parse(item)
+        if drawing:
+            yield drawing
 
 
 def format_line(drawing: Drawing) -> str:
@@ -68,6 +91,21 @@ def check_json_strokes(drawing: bytes) -> None:
     A stroke is at most four lists.
     """
     check_stroke_count(drawing.count(b"[") // 4)
+
+
+def _parse(line: Line, may_be_other_json: bool = False) -> Drawing | None:
+    try:
+        if not (text := line.content.decode().removeprefix("\ufeff").strip()):
+            return None
+        _check_size(text)
+        return (_parse_labelled if line.labels else _parse_ink)(text, f"{line.path}:{line.number}")
+    except UnicodeDecodeError:
+        raise BadLineError(line.number, NOT_UTF8) from None
+    except (InkError, msgspec.DecodeError, RecursionError) as error:
+        cause = _cause(text, error)
+        if may_be_other_json and b'"drawing"' not in line.content:
+            raise NotInkError(f'line {line.number} is not a JSON object with a "drawing": {cause}') from None
+        raise BadLineError(line.number, cause) from None
 
 
 def _check_size(line: str) -> None:

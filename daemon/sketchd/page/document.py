@@ -4,12 +4,13 @@ An edit returns the events that tell of it, and one that refuses has changed not
 """
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
 from sketchd.errors import InkError
+from sketchd.features.arrays import slices
 from sketchd.ink.drawing import NO_SYMBOL, TEXT
 from sketchd.model.scoring import Model
 from sketchd.page.announcing import replacements, revisions
@@ -37,6 +38,7 @@ from sketchd.protocol import (
 _AWAKE_STROKE_BYTES = 1_400  # a stroke's rows in the sheet and the context, and its candidates
 _CACHED_STROKES, _CACHED_STROKE_BYTES = 100, 16_000  # the newest also have their measurements and scores
 _LINKED_SYMBOL_BYTES = 1_800  # a symbol's outline and its place in the linker's indexes
+_ADDED_AT_ONCE = 250  # strokes. The reader can limit its memory only between two batches
 _IDENTITY = 1, 0, 0, 1, 0, 0
 
 
@@ -98,6 +100,17 @@ class Document:
         stroke_id = self.ink.entries.new_id() if stroke_id is None else stroke_id
         self.ink.put(stroke_id, entry)
         return stroke_id, self.apply(self.reader.add(stroke_id))
+
+    def add_finished(self, entries: Mapping[int, Entry]) -> None:
+        """Add strokes under these ids, when no one follows their events. It is far quicker than `add`.
+
+        They are scored in batches, and only the symbols that are left after many get geometry and links.
+        """
+        stroke_ids = sorted(entries)
+        for batch in slices(len(stroke_ids), _ADDED_AT_ONCE):
+            for stroke_id in in_slices(stroke_ids[batch], self.between_slices):
+                self.ink.put(stroke_id, entries[stroke_id])
+            self.apply(self.reader.add(*stroke_ids[batch]))
 
     def erase(self, stroke_ids: Collection[int], symbol_ids: Collection[int] = ()) -> list[PageEvent]:
         """Symbols go with their ink. A committed one goes only if it is named."""

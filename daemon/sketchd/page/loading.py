@@ -8,7 +8,6 @@ from msgspec.structs import asdict, replace
 from sketchd.page.document import Document
 from sketchd.page.reading.change import Change
 from sketchd.page.saved import SavedPage, check_claims, claims_of
-from sketchd.page.slicing import in_slices
 from sketchd.protocol import PageEvent, PageLoaded, PageSymbol, SymbolWithdrawn
 
 
@@ -71,8 +70,8 @@ class Loader:
             # The others are linked afresh, since their links led to symbols that are now read again.
             document.apply(Change(found=[self._renumbered(s) for s in kept if s.state != "committed"]))
             self._mark_final(held)
-        for saved_id in in_slices(sorted(saved.strokes.keys() - held), document.between_slices):
-            document.add(saved.strokes[saved_id], self._stroke_ids[saved_id])
+        unread = saved.strokes.keys() - held
+        document.add_finished({self._stroke_ids[each]: saved.strokes[each] for each in unread})
         document.advance(document.symbols.in_state("provisional"), "settled")
 
     def _put_ink(self, saved: SavedPage, saved_ids: Iterable[int]) -> None:

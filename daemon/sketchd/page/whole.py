@@ -1,9 +1,9 @@
-"""Read finished drawings: as pages, by the daemon's own stroke-by-stroke reader, or as one symbol each."""
+"""Read finished drawings: as pages, by the daemon's own reader, or as one symbol each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from sketchd.errors import InkError
+from sketchd.ink.batches import in_batches
 from sketchd.ink.drawing import Drawing
 from sketchd.model.scoring import Model
 from sketchd.page.document import Document
@@ -15,20 +15,17 @@ from sketchd.protocol import MIN_PEN_SYMBOL_MM, PageSettings, Symbol
 
 _BATCH_STROKES = 1024
 
-_Map = Callable[..., Iterable[list[list[Symbol]]]]
-
 
 def read_page(model: Model, drawing: Drawing, *, snap: bool = True) -> list[Symbol]:
     document = Document(model, PageSettings(snap=snap), MIN_PEN_SYMBOL_MM if drawing.is_in_mm else 0.0)
-    for stroke in drawing.strokes:
-        document.add(Entry(stroke))
+    document.add_finished({document.ink.entries.new_id(): Entry(stroke) for stroke in drawing.strokes})
     return document.symbols.as_results()
 
 
 def read_isolated(
-    model: Model, drawings: Iterable[Drawing], *, reject: bool = True, snap: bool = True, mapper: _Map = map
+    model: Model, drawings: Iterable[Drawing], *, reject: bool = True, snap: bool = True
 ) -> Iterator[list[Symbol]]:
-    """For each drawing, its symbol, or none if it is empty or rejected. `mapper` runs the batches."""
+    """For each drawing, its symbol, or none if it is empty or rejected."""
 
     def read(batch: Sequence[Drawing]) -> list[list[Symbol]]:
         inked = [drawing for drawing in batch if drawing.strokes]
@@ -40,20 +37,9 @@ def read_isolated(
             for drawing in batch
         ]
 
-    return chain.from_iterable(mapper(read, _batches(drawings)))
+    return chain.from_iterable(map(read, in_batches(drawings, _checked_size, _BATCH_STROKES)))
 
 
-def _batches(drawings: Iterable[Drawing]) -> Iterator[list[Drawing]]:
-    batch: list[Drawing] = []
-    strokes = 0
-    try:
-        for drawing in drawings:
-            drawing.check_can_be_one_symbol()
-            batch.append(drawing)
-            if (strokes := strokes + len(drawing.strokes)) >= _BATCH_STROKES:
-                yield batch
-                batch, strokes = [], 0
-    except InkError:
-        yield batch  # the drawings before a bad one still get their answers
-        raise
-    yield batch
+def _checked_size(drawing: Drawing) -> int:
+    drawing.check_can_be_one_symbol()
+    return len(drawing.strokes)

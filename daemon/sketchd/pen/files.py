@@ -8,8 +8,9 @@ from pathlib import Path
 
 from sketchd.errors import InkError
 from sketchd.ink.drawing import Drawing, Stroke, check_stroke_count
-from sketchd.ink.files import is_named_as_ink, read_ink
+from sketchd.ink.files import is_named_as_ink, scan_ink
 from sketchd.ink.folders import read_folder
+from sketchd.ink.lines import Line, parsed
 from sketchd.pen.assembler import StrokeAssembler
 from sketchd.pen.events import PenProblem, PenUp, ProblemCode, StrokeCancelled
 from sketchd.pen.recordings.opening import is_recording, open_recording
@@ -25,11 +26,18 @@ def read_drawings(
 
     A recording is one drawing of all that the tip drew, whether or not it was later erased.
     """
+    return parsed(scan_drawings(path, labels=labels, options=options, raw_bytes=raw_bytes))
+
+
+def scan_drawings(
+    path: Path, *, labels: bool = True, options: PenOptions | None = None, raw_bytes: int | None = None
+) -> Iterator[Drawing | Line]:
+    """The same, but most ink lines are left to be `parsed`."""
     if path.is_dir():
-        read_file = partial(read_drawings, labels=labels, options=options, raw_bytes=raw_bytes)
+        read_file = partial(scan_drawings, labels=labels, options=options, raw_bytes=raw_bytes)
         yield from read_folder(path, read_file, is_named_as_ink)
     elif raw_bytes is None and not is_recording(path):
-        yield from read_ink(path, labels=labels)
+        yield from scan_ink(path, labels=labels)
     else:
         yield _read_recording(path, options or PenOptions(), raw_bytes)
 

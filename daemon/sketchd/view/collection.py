@@ -80,7 +80,7 @@ class Collection:
         return [line.removesuffix(b"\n") + b"\n" for line in io.BytesIO(data)]
 
     def _parse(self, read: list[bytes]) -> list[Entry]:
-        drawings = lines.read(io.BufferedReader(io.BytesIO(b"".join(read))), self.path, labels=True)
+        drawings = lines.read_parsed(io.BufferedReader(io.BytesIO(b"".join(read))), self.path, labels=True)
         places = ((int(drawing.origin.rpartition(":")[2]) - 1, drawing) for drawing in drawings)
         return [Entry(place, read[place], drawing) for place, drawing in places]
 

@@ -86,7 +86,7 @@ class Reader:
         self._added = 0
         if not may_resume:
             self._first_drawn = self._ink.next_id
-        self._to_open = [each for each in self._dormant.stroke_ids[-AFTER:] if each >= self._first_drawn]
+        self._to_open = self._last_drawn(AFTER)
 
     def take_back(self, stroke_ids: Collection[int]) -> None:
         """These strokes have gone, and the symbols are already as they were without them."""
@@ -101,15 +101,16 @@ class Reader:
         self._reading.forget(stroke_ids)
         self._open.difference_update(stroke_ids, self._strokes_of(self._symbols.holding(stroke_ids)))
 
-    def add(self, stroke_id: int) -> Change:
+    def add(self, *stroke_ids: int) -> Change:
         # Where ink is piled up, a few strokes wake it all, so restarting at once would only waste time.
         if self.awake >= _MOST_AWAKE and self._added >= _MOST_AWAKE // 2:
             self.restart()
-        self._added += 1
+            self._to_open = self._last_drawn(AFTER + len(stroke_ids) - 1)  # the new ones are in the ink
+        self._added += len(stroke_ids)
         resumed = [each for each in self._to_open if each in self._ink and not self._is_fixed(each)]
         self._to_open = []
         self._open.update(resumed)
-        return self._revise({stroke_id}, [], also_wake=resumed)
+        return self._revise(set(stroke_ids), [], also_wake=resumed)
 
     def erase(self, stroke_ids: Collection[int]) -> Change:
         """Read the page as if these strokes were not on it. A committed symbol outlives its strokes."""
@@ -183,6 +184,9 @@ class Reader:
             reading.add({stroke_id: self._ink[stroke_id] for stroke_id in dormant[batch]})
             reading.withhold(filter(is_withheld, dormant[batch]))
         return changed | reading.revise()
+
+    def _last_drawn(self, count: int) -> list[int]:
+        return [each for each in self._dormant.stroke_ids[-count:] if each >= self._first_drawn]
 
     def _asleep(self, stroke_ids: Iterable[int]) -> list[int]:
         """Those of these strokes that are dormant, in the order of drawing."""
