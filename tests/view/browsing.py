@@ -1,5 +1,6 @@
 """A real `sketchd view`, Chromium and synthetic ink: for tests, the README's picture and a benchmark."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
+from playwright.async_api import CDPSession
 from playwright.sync_api import sync_playwright
 
 from sketchd.places import own_places
@@ -83,21 +85,23 @@ def draw(tab, strokes, on="#canvas", pointer="mouse", button="left"):
     box = tab.locator(on).bounding_box()
     devtools = tab.context.new_cdp_session(tab)
 
-    def send(phase, x, y):
+    def event(phase, x, y):
         place = {"x": box["x"] + x, "y": box["y"] + y}
         if pointer == "touch":
             kind = ("touchStart", "touchMove", "touchEnd")[phase]
-            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place][: phase < 2]})
-        else:
-            kind = ("mousePressed", "mouseMoved", "mouseReleased")[phase]
-            details = {"button": button, "clickCount": 1, "pointerType": pointer}
-            devtools.send("Input.dispatchMouseEvent", {"type": kind, **place, **details})
+            return "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place][: phase < 2]}
+        kind = ("mousePressed", "mouseMoved", "mouseReleased")[phase]
+        details = {"button": button, "clickCount": 1, "pointerType": pointer}
+        return "Input.dispatchMouseEvent", {"type": kind, **place, **details}
+
+    async def send_together(events):
+        await asyncio.gather(*(CDPSession(devtools._impl_obj).send(*each) for each in events))
 
     for first, *rest in strokes:
-        send(0, *first)
-        for point in rest:
-            send(1, *point)
-        send(2, *(rest or [first])[-1])
+        moves = [event(1, *point) for point in rest]
+        # The blocking `send` waits a frame for each event, whereas a pen sends several in one.
+        devtools._sync(send_together([event(0, *first), *moves]))
+        devtools.send(*event(2, *(rest or [first])[-1]))
     devtools.detach()
 
 

@@ -36,9 +36,23 @@ def tab(browser):
     assert faults == []
 
 
+@pytest.fixture(scope="module")
+def shared():
+    """A daemon and its view's link, for a module's tests, since starting them costs more than most tests."""
+    with private_places(), ExitStack() as stack:
+        yield Daemon(stack), stack.enter_context(running_view()).link
+
+
 @pytest.fixture
-def daemon(stack, tab, tmp_path):
-    """With the view open on it."""
-    daemon = Daemon(stack)
-    tab.goto(stack.enter_context(running_view("--collect", tmp_path / "collected.ndjson")).link)
+def daemon(shared, tab):
+    """With the view open on an empty board, and nothing taught."""
+    daemon, link = shared
+    client = daemon.client(page="view")
+    client.close_page()
+    for vocabulary, labels in client.status().vocabularies.items():
+        for label in labels:
+            client.request("forget", label=label, vocabulary=vocabulary)
+    tab.goto(link)
+    expect(tab.locator("#model-name")).to_contain_text("Running")
+    expect(tab.locator("#found button")).to_have_count(0)
     return daemon

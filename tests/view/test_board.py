@@ -27,6 +27,8 @@ from view.using import (
     loop_around,
 )
 
+pytestmark = pytest.mark.xdist_group(__name__)  # so that the daemon and Chromium start once
+
 BOX, ARROW, OVAL = (
     ink("rectangle", (160, 200), 170),
     ink("arrow", (330, 200), 140),

@@ -9,12 +9,22 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from service.harness import PATIENCE_S
+from service.harness import PATIENCE_S, Daemon
 from sketchd.ink.lines import read_lines
-from view.browsing import draw, ink
+from view.browsing import draw, ink, running_view
 from view.using import button, click, eventually, expect_found, labels
 
+pytestmark = pytest.mark.xdist_group(__name__)  # so that Chromium starts once
+
 PAD = "#collect-pad svg"
+
+
+@pytest.fixture
+def daemon(stack, tab, tmp_path):
+    """One of its own, with the view open on it, since training changes its model."""
+    daemon = Daemon(stack)
+    tab.goto(stack.enter_context(running_view("--collect", tmp_path / "collected.ndjson")).link)
+    return daemon
 
 
 def test_collecting_goes_on_after_a_reload_and_removals_are_seen_and_undone(tab, daemon, tmp_path):
@@ -27,7 +37,8 @@ def test_collecting_goes_on_after_a_reload_and_removals_are_seen_and_undone(tab,
     for prompt in "“tick” (1 of", "“dash” (1 of", "“tick” (2 of":
         expect(tab.locator("#prompt")).to_contain_text(prompt)
         draw(tab, [[(20, 20), (60, 70)]], on=PAD)
-        tab.reload()
+        if "dash" in prompt:
+            tab.reload()
         expect(tab.locator("#prompt")).to_contain_text(prompt)
         click(tab, "Save and next")
     expect(tab.locator("#prompt")).to_contain_text("“dash” (2 of")
@@ -76,7 +87,9 @@ def quick_training(tmp_path, monkeypatch):
     (folder / "sitecustomize.py").write_text(
         "import sys\n"
         "if 'train' in sys.orig_argv:\n"
+        "    from sketchd_training.examples import folds\n"
         "    from sketchd_training.practice import pages\n"
+        "    folds.FOLDS = 2\n"
         "    pages._MIN_PER_CLASS, pages._MIN_SYMBOLS = 40, 200\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)

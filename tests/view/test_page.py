@@ -26,6 +26,8 @@ from view.using import (
     loop_around,
 )
 
+pytestmark = pytest.mark.xdist_group(__name__)  # so that the daemon and Chromium start once
+
 MARKUP = '<img src=x onerror="alert(1)">&amp;'
 KEEP_SOCKET = """WebSocket = class extends WebSocket {
     constructor(...given) { super(...given); window.socket = this; }
