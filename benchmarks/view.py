@@ -3,7 +3,7 @@
     python benchmarks/view.py
 
 It needs Chromium. The ink is synthetic. Each timed stroke is drawn over others, and then undone.
-All the ink is in sight while the page is panned.
+All the ink is in sight while the page is panned, and while all of it is selected and moved.
 The two pages are in two tabs of two views, and are timed in turns, since a machine's speed drifts.
 """
 
@@ -43,11 +43,13 @@ STOPWATCH = """() => {
     }, { capture: true, once: true }));
 }"""
 
-# Seconds for each frame while the wheel turns, there and back.
-PANNING = """async () => {
+# Seconds for each frame while the wheel turns, or an arrow key moves the selection, there and back.
+FRAMES = """async (isMoving) => {
     const [frames, start] = [10, performance.now()];
     for (let frame = 0; frame < frames; frame++) {
-        canvas.dispatchEvent(new WheelEvent("wheel", { deltaX: frame % 2 ? -3 : 3, cancelable: true }));
+        const [deltaX, key] = frame % 2 ? [-3, "ArrowLeft"] : [3, "ArrowRight"];
+        const Kind = isMoving ? KeyboardEvent : WheelEvent;
+        canvas.dispatchEvent(new Kind(isMoving ? "keydown" : "wheel", { deltaX, key, bubbles: true }));
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     }
     return (performance.now() - start) / 1000 / frames;
@@ -79,9 +81,15 @@ class Bench:
         times = self._tab.evaluate("window.timed")
         self._client.request("undo", page=BOARD_PAGE)
         self._tab.wait_for_timeout(100)
-        panned = self._tab.evaluate(PANNING)
+        panned = self._tab.evaluate(FRAMES, False)
         self._tab.wait_for_timeout(300)  # for the sharp painting that follows
-        return [plain, *times, panned]
+        self._tab.keyboard.press("Control+a")
+        self._tab.wait_for_timeout(300)
+        moved = self._tab.evaluate(FRAMES, True)
+        self._tab.keyboard.up("ArrowLeft")
+        self._tab.keyboard.press("Escape")
+        self._tab.wait_for_timeout(300)
+        return [plain, *times, panned, moved]
 
 
 def main() -> None:
@@ -89,17 +97,12 @@ def main() -> None:
         benches = [Bench(stack, browser, strokes) for strokes in PAGE_STROKES]
         medians = np.median([[bench.turn() for bench in benches] for _ in range(TURNS)], axis=0)
     rows = [
-        (
-            f"{strokes:,} strokes",
-            f"{1000 * plain:.1f} ms",
-            f"{known / plain:.1f} times",
-            f"{shown / plain:.1f} times",
-            f"{panned / plain:.1f} times",
-        )
-        for strokes, (plain, known, shown, panned) in zip(PAGE_STROKES, medians, strict=True)
+        (f"{strokes:,} strokes", f"{1000 * plain:.1f} ms", *(f"{each / plain:.1f} times" for each in others))
+        for strokes, (plain, *others) in zip(PAGE_STROKES, medians, strict=True)
     ]
     rows.append(("full against small", *(f"{ratio:.2f} times" for ratio in medians[1] / medians[0])))
-    headings = "Page", "Plain client", "Symbol in the browser", "Symbol on screen", "A frame of panning"
+    frames = "A frame of panning", "A frame of moving it all"
+    headings = "Page", "Plain client", "Symbol in the browser", "Symbol on screen", *frames
     print_table("View", headings, rows)
 
 

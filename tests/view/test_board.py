@@ -136,8 +136,15 @@ def test_a_lasso_names_moves_and_deletes(tab, daemon):
     diagram_with_a_word(client := daemon.client(page="view"))
     await_strokes(tab, 7)
     click(tab, "Select")
+    left = min(x for x, _ in ARROW[1]) - 5
+    draw(tab, loop_around(left, 100, 620, 300))  # the arrow's head is in it too
+    expect(title := tab.locator("#inspector-title")).to_contain_text("ellipse")
+    tab.keyboard.press("Escape")
+    draw(tab, loop_around(left, 100, 410, 300))
+    expect(title).to_have_text("1 stroke")
+    tab.keyboard.press("Escape")
     draw(tab, loop_around(50, 120, 255, 280))
-    expect(title := tab.locator("#inspector-title")).to_have_text("4 strokes")
+    expect(title).to_have_text("4 strokes")
     tab.get_by_label("Its label").fill("process")
     tab.keyboard.press("Enter")
     eventually(lambda: labels(client), ["process", "ellipse", "arrow", "text"])
@@ -145,7 +152,13 @@ def test_a_lasso_names_moves_and_deletes(tab, daemon):
 
     before = content(client)
     draw(tab, loop_around(50, 120, 255, 280))
-    draw(tab, [[(200, 230), (200, 300), (210, 430)]])
+    top = tab.locator("#canvas").bounding_box()["y"]
+    tab.mouse.move(200, top + 230)
+    tab.mouse.down()
+    tab.mouse.move(210, top + 430, steps=2)
+    await_paint(tab, 140, 390, 40, 20)  # the word follows the pointer
+    await_paint(tab, 130, 190, 40, 20, is_painted=False)
+    tab.mouse.up()
     eventually(lambda: content(client)[0][4][0], [140, 390])
     assert labels(client) == ["process", "ellipse", "arrow", "text"]
     assert content(client)[0][1:4] == before[0][1:4]

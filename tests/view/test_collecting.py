@@ -53,7 +53,7 @@ def test_collecting_goes_on_after_a_reload_and_removals_are_seen_and_undone(tab,
     expect(tab.locator("#tally .count")).to_have_text(["1, 0 by this writer"] * 2)
     expect(button(tab, "Take back")).to_be_disabled()
     tab.locator("#tally .picture").first.dblclick()  # the next label's picture takes its place
-    expect(tab.locator("#tally .name")).to_have_text(["dash"])
+    expect(tab.locator("#tally .name")).to_have_text(["tick"])
     for pictures in 2, 3:
         click(tab, "Put back")
         expect(tab.locator("#tally .picture")).to_have_count(pictures)

@@ -13,6 +13,7 @@ from sketchd.view.collection import Collection
 from sketchd.view.errors import ViewError
 from sketchd.view.mirror import BOARD_PAGE, MAX_FEED_BACKLOG, Mirror
 from sketchd.view.tally import tally
+from sketchd_training.examples.labels import check_spellings
 
 
 def example(label, writer=None):
@@ -27,6 +28,8 @@ def test_a_collection_keeps_its_file_sound(tmp_path, monkeypatch):
     for label in "A", "None":
         with pytest.raises(ViewError, match="only in case"):
             collection.add(example(label))
+    with pytest.raises(ViewError, match="up to 256 characters"):
+        collection.add(example("b" * 257))
     collection.add(example("b", "007"))
     counted = tally(collection, lambda *_: None, writer="007", with_shapes=True)
     assert [(each.label, each.count, each.by_writer) for each in counted.labels] == [("a", 1, 0), ("b", 1, 1)]
@@ -40,6 +43,15 @@ def test_a_collection_keeps_its_file_sound(tmp_path, monkeypatch):
         collection.add(example("b"))
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_tally_is_sorted_and_names_no_line_of_the_file(tmp_path):
+    collection = Collection(tmp_path / "ink.ndjson")
+    for label in "Star", "Moon":
+        collection.add(example(label))
+    counted = tally(collection, lambda ink, _: check_spellings(ink, ["star"]), writer=None, with_shapes=True)
+    assert [each.label for each in counted.labels] == ["Moon", "Star"]
+    assert counted.obstacle.startswith("The labels 'star' and 'Star' differ")
 
 
 def test_removals_are_undone_byte_for_byte(tmp_path):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from sketchd.ink import lines
 from sketchd.ink.drawing import NO_SYMBOL, TEXT, Drawing
 from sketchd.ink.faults import in_file
+from sketchd.protocol import MAX_LABEL_CHARACTERS
 from sketchd.view.errors import ViewError
 from sketchd.view.storage import PRIVATE_FILE, failing_as, opened_folder, write_whole
 
@@ -44,6 +45,8 @@ class Collection:
     def add(self, example: Drawing) -> None:
         if not (example.word and example.strokes):
             raise ViewError("an example needs a label and some ink")
+        if len(example.word) > MAX_LABEL_CHARACTERS:
+            raise ViewError(f"a label can have up to {MAX_LABEL_CHARACTERS} characters")
         example.check_can_be_one_symbol()
         with self._changing() as kept:
             # Refuse now what `sketchd train` would refuse after all the drawing.

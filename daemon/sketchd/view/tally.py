@@ -1,6 +1,8 @@
 """What the Collect panel shows of a collection."""
 
+import re
 from collections.abc import Callable, Container, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -60,12 +62,12 @@ def tally(
             sum(entry.drawing.writer == writer for entry in own),
             [_picture(entry) for entry in (own if label in unfolded else own[-_MOST_PICTURED:])],
         )
-        for label, own in by_label.items()
+        for label, own in sorted(by_label.items())  # so that a removal moves no card under the pointer
     ]
     theirs = (each.id for each in reversed(entries) if each.drawing.word and each.drawing.writer == writer)
     last = collection.removals[-1] if collection.removals else None
     removal = Removal(last[0].drawing.word, len(last)) if last else None
-    return Tally(labels, next(theirs, None), removal, _obstacle(entries, check, with_shapes))
+    return Tally(labels, next(theirs, None), removal, _obstacle(collection.path, entries, check, with_shapes))
 
 
 def _picture(entry: Entry) -> Picture:
@@ -73,11 +75,13 @@ def _picture(entry: Entry) -> Picture:
     return Picture(entry.id, entry.drawing.writer, ink)
 
 
-def _obstacle(entries: list[Entry], check: CheckTrainable, with_shapes: bool) -> str | None:
+def _obstacle(path: Path, entries: list[Entry], check: CheckTrainable, with_shapes: bool) -> str | None:
     if not entries:
         return "Nothing has been collected yet."
     try:
         check([entry.drawing for entry in entries], with_shapes)
     except SketchdError as error:
-        return sentence(error)
+        return sentence(
+            re.sub(rf"^{re.escape(str(path))}:\d+: ", "", str(error))
+        )  # the page shows no line numbers
     return None

@@ -13,7 +13,8 @@ import * as viewport from "./viewport.js";
 const CAMERA_REST_MS = 80; // after which tags are placed anew
 const LASSOED_SHARE = 0.8; // of a stroke's points, since a quick lasso cuts corners
 
-const OF_PAGE = ["surface", "tag", "halo", "ink", "outline", "link", "frame", "unsent"]; // tags are under all ink
+// From the bottom up, so tags are under all ink.
+const OF_PAGE = ["surface", "tag", "halo", "ink", "outline", "link", "frame", "lifted", "unsent"];
 const scene = new Scene(byId("canvas"), [...OF_PAGE, "wet"]);
 const unsent = new Map();
 const untagged = new Set(); // the ids of symbols whose tags are to be placed
@@ -34,6 +35,7 @@ export function show(shown = page) {
 /** Takes what `Page.apply` returned. */
 export function update(changed) {
   if (!changed) return show();
+  if (changed.strokes.length) scene.clear("lifted");
   markChanges(changed);
   const added = page.present(changed.strokes);
   if (viewport.camera.isAutomatic && added.length && !viewport.isInSight(page.boxOf(added))) followInkSoon();
@@ -56,7 +58,7 @@ export function wetLine(key, start, look) {
 
 export function highlight(strokeIds) {
   scene.clear("halo");
-  for (const id of strokeIds) scene.set("halo", id, marks.halo(marks.ink(page.strokes.get(id).points, {})));
+  for (const id of strokeIds) scene.set("halo", id, scene.get("ink", id) && marks.halo(scene.get("ink", id)));
   const look = { tone: "shape", dashes: marks.SHORT_DASHES };
   scene.set("frame", 0, strokeIds.length && marks.frame(page.boxOf(strokeIds), look));
 }
@@ -71,12 +73,15 @@ export function previewErasing(strokeIds) {
 /** Returns a function that takes how far they have moved in all. */
 export function previewMoving(strokeIds) {
   const symbolIds = page.symbolsWithin(strokeIds).map(({ id }) => id);
-  const keys = { ink: strokeIds, halo: strokeIds, outline: symbolIds, link: symbolIds, frame: [0] };
-  const lifted = Object.entries(keys).flatMap(([layer, ids]) => ids.map((id) => [layer, id, scene.get(layer, id)]));
+  // "lifted" holds the last move, if the daemon has not answered it yet.
+  const layers = { halo: strokeIds, ink: strokeIds, outline: symbolIds, link: symbolIds, frame: [0], lifted: [0] };
+  const keys = Object.entries(layers).flatMap(([layer, ids]) => ids.map((id) => [layer, id]));
+  const picture = scene.picture(keys.map((key) => scene.get(...key)).filter(Boolean));
   return (by) => {
     for (const id of scene.keys("tag")) untagged.add(id); // they come back when the edit does
     scene.clear("tag");
-    for (const [layer, id, mark] of lifted) scene.set(layer, id, mark && marks.moved(mark, by));
+    for (const key of keys) scene.set(...key);
+    scene.set("lifted", 0, marks.moved(picture, by));
   };
 }
 

@@ -13,6 +13,7 @@ export const boxAround = (points) => points.reduce((box, [x, y]) => union(box, [
 export const grown = (box, by) => [box[0] - by, box[1] - by, box[2] + by, box[3] + by];
 export const overlap = (a, b) => a[0] <= b[2] && b[0] <= a[2] && a[1] <= b[3] && b[1] <= a[3];
 export const contains = (a, b) => a[0] <= b[0] && a[1] <= b[1] && a[2] >= b[2] && a[3] >= b[3];
+export const clipped = (box, to) => box.map((edge, side) => Math.min(Math.max(edge, to[side % 2]), to[2 + (side % 2)]));
 export const centre = (box) => [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
 export const size = (box) => Math.max(box[2] - box[0], box[3] - box[1]);
 export const asRect = (box) => [box[0], box[1], box[2] - box[0], box[3] - box[1]];

@@ -50,6 +50,7 @@ for (const dismiss of byId("notices").querySelectorAll("button")) {
 on("view.daemon", ({ online }) => show("outage", online ? "" : WAITING));
 on("view.closed", ({ reason }) => {
   show("outage", reason);
+  complain("");
   // Nothing that was drawn from now on could be kept.
   for (const part of document.querySelectorAll("header, #canvas, #inspector, #toolbar, #panel")) part.inert = true;
 });

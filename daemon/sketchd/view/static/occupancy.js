@@ -1,6 +1,6 @@
 // Which parts of the canvas are taken, on a coarse grid. All is in pixels.
 
-import { contains } from "./geometry.js";
+import { clipped, contains } from "./geometry.js";
 
 const CELL = 3;
 const cellAt = (x, y, columns) => Math.floor(y / CELL) * columns + Math.floor(x / CELL);
@@ -36,8 +36,7 @@ export class Occupancy {
   }
 
   take(box) {
-    const onScreen = box.map((edge, side) => Math.min(Math.max(edge, 0), this.#screen[2 + (side % 2)]));
-    this.#every(onScreen, (cell) => (this.#cells[cell] = 1));
+    this.#every(clipped(box, this.#screen), (cell) => (this.#cells[cell] = 1));
   }
 
   isFree(box) {

@@ -79,6 +79,19 @@ export class Page {
     return [...touched].filter((symbol) => this.present(symbol.strokes).every((id) => ids.has(id)));
   }
 
+  /** Without the heads of arrows whose shafts are not among them, unless nothing else would be left. */
+  withoutLooseHeads(strokeIds) {
+    const ids = new Set(strokeIds);
+    const isLoose = (symbol) => symbol?.geometry?.tail && !ids.has(this.largestStroke(symbol));
+    const rest = strokeIds.filter((id) => !isLoose(this.symbolOf(id)));
+    return rest.length ? rest : strokeIds;
+  }
+
+  /** Its id. Of a connector, that is the shaft. */
+  largestStroke({ strokes }) {
+    return this.present(strokes).sort((a, b) => size(this.boxOf([b])) - size(this.boxOf([a])))[0];
+  }
+
   /** The ids of the newest strokes, for as long as they lie together and are in no symbol. */
   unreadInk() {
     const ids = [];

@@ -1,7 +1,7 @@
 // Layers of marks on a canvas. Only the box around what changed is painted again, so drawing on a full page is as
 // quick as on an empty one. A mark is {box, paint(context, pixel)} in the page's units, of which `pixel` is one.
 
-import { NO_BOX, asRect, contains, grown, overlap, union } from "./geometry.js";
+import { NO_BOX, asRect, clipped, contains, grown, overlap, union } from "./geometry.js";
 import { atRest } from "./timing.js";
 
 const REACH = 10; // pixels that a mark may paint outside its box, such as half the width of its line
@@ -73,9 +73,33 @@ export class Scene {
     return found;
   }
 
+  /** One mark that looks like these, and is quick to paint however many they are. It omits what is far out of sight. */
+  picture(marks) {
+    const camera = this.#camera;
+    const { clientWidth: width, clientHeight: height } = this.#context.canvas;
+    const nearby = [-width / 2, -height / 2, 1.5 * width, 1.5 * height];
+    const wanted = grown(camera.box(marks.map(({ box }) => box).reduce(union, NO_BOX)), REACH);
+    const pixels = clipped(wanted, nearby).map(Math.round);
+    const [left, top, ...extent] = asRect(pixels);
+    const image = new OffscreenCanvas(...extent.map((side) => Math.max(1, Math.round(side * devicePixelRatio))));
+    const [context, box] = [image.getContext("2d"), camera.boxToPage(pixels)];
+    context.translate(-left * devicePixelRatio, -top * devicePixelRatio);
+    this.#aim(context);
+    for (const mark of marks) if (overlap(mark.box, box)) mark.paint(context, 1 / camera.scale);
+    return { box, paint: (onto) => onto.drawImage(image, ...asRect(box)) };
+  }
+
   repaint(box) {
     if (this.#stale === NO_BOX) requestAnimationFrame(() => this.#paint());
     this.#stale = union(this.#stale, box);
+  }
+
+  /** So that it takes the page's units. */
+  #aim(context) {
+    const { scale, x, y } = this.#camera;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.transform(scale, 0, 0, scale, x, y);
+    context.lineCap = context.lineJoin = "round";
   }
 
   #paint() {
@@ -87,17 +111,15 @@ export class Scene {
       this.#stale = EVERYWHERE;
     }
     // On whole device pixels, or the edge of the clip would leave a seam.
-    const onCanvas = (edge, side) => Math.min(Math.max(Math.round(edge * devicePixelRatio), 0), extent[side % 2]);
-    const clip = grown(camera.box(this.#stale), REACH).map(onCanvas);
+    const stale = grown(camera.box(this.#stale), REACH).map((edge) => Math.round(edge * devicePixelRatio));
+    const clip = clipped(stale, [0, 0, ...extent]);
     this.#stale = NO_BOX;
     context.save();
     context.beginPath();
     context.rect(...asRect(clip));
     context.clip();
     context.clearRect(...asRect(clip));
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.transform(camera.scale, 0, 0, camera.scale, camera.x, camera.y);
-    context.lineCap = context.lineJoin = "round";
+    this.#aim(context);
     const box = camera.boxToPage(grown(clip.map((edge) => edge / devicePixelRatio), REACH));
     if (this.#still) {
       context.drawImage(this.#still, ...asRect(this.#painted.area));

@@ -59,12 +59,13 @@ function shortened(text) {
 }
 
 /** Boxes for a tag of this size, best first: over or under a shape's middle, and then along its ink. */
-function* places(page, { bbox, geometry, strokes }, camera, tagSize) {
+function* places(page, symbol, camera, tagSize) {
+  const { bbox, geometry, strokes } = symbol;
   const isConnector = Boolean(geometry?.tail); // a bent one's box is mostly far from its ink
   if (!isConnector) yield* around(camera.box(bbox), tagSize).slice(0, 2);
-  const ink = page.present(strokes).map((id) => page.strokes.get(id));
-  const points = (isConnector ? ink.sort((a, b) => size(b.box) - size(a.box)).slice(0, 1) : ink)
-    .flatMap((stroke) => evenly(stroke.points, size(bbox) / SPOTS_ACROSS || 1))
+  const points = page
+    .present(isConnector ? [page.largestStroke(symbol)] : strokes)
+    .flatMap((id) => evenly(page.strokes.get(id).points, size(bbox) / SPOTS_ACROSS || 1))
     .map((point) => camera.point(point));
   const rank = (at) => (isConnector ? Math.abs(at - points.length / 2) : points[at][1]); // the middle, or the top
   for (const at of [...points.keys()].sort((a, b) => rank(a) - rank(b)).slice(0, MAX_SPOTS)) {

@@ -88,7 +88,7 @@ export function select(start, { shiftKey }) {
   return {
     move(point) {
       if (!drag && Math.hypot(point[0] - start[0], point[1] - start[1]) < TAP_TRAVEL) return;
-      drag ??= isWithin && !adjusts ? carry(place) : lasso(place, adjusts ? selection.toggle : selection.select);
+      drag ??= isWithin && !adjusts ? carry(place) : lasso(place, adjusts ? selection.toggle : selectLassoed);
       stepAside(true);
       drag.move(toPage(point));
     },
@@ -104,6 +104,9 @@ export function select(start, { shiftKey }) {
     },
   };
 }
+
+/** A lasso around a box cannot avoid the arrowheads that touch it. */
+const selectLassoed = (ids) => selection.select(board.page.withoutLooseHeads(ids));
 
 /** The nearest, as a list of one or none. */
 function strokeAt(place) {
