@@ -127,7 +127,8 @@ class Loader:
         changed = sorted(symbols.table.take_earlier())
         withdrawn = [SymbolWithdrawn(symbol_id) for symbol_id in changed if symbol_id not in symbols]
         present = [symbols[symbol_id] for symbol_id in changed if symbol_id in symbols]
-        return [*withdrawn, PageLoaded([*map(ink.describe, sorted(stroke_ids))], present)]
+        in_order = in_slices(sorted(stroke_ids), self._document.between_slices)
+        return [*withdrawn, PageLoaded([*map(ink.describe, in_order)], present)]
 
 
 def _kept(saved: SavedPage) -> Sequence[PageSymbol]:

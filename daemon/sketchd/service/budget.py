@@ -95,10 +95,12 @@ class Budget:
             if size < self._claims[place] + MB:
                 return
             self._claims[place] = size
-            if self._make_room(0):
-                return
-            if not is_for_one_page and self._kept() + size > self.limit_mb * MB:
+            has_room = self._make_room(0)
+            # Such a reply could fill all the room, so it stops at the kernel's figure too.
+            if not is_for_one_page and max(self._kept() + size, resident_bytes()) > self.limit_mb * MB:
                 raise self._refusal("this reply does not fit in", "ask for less at once")
+            if has_room:
+                return
             # With no other reply in the way, a page can be saved even if the budget is too small for that.
             if not self._slices.wait_until(lambda: self._make_room(0) or self._is_all_read(), _PATIENCE_S):
                 raise self._refusal("unread replies fill", "ask again later")

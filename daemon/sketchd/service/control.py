@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from sketchd import protocol
 from sketchd.errors import SketchdError
-from sketchd.ink.drawing import Drawing
+from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.page.editor import Step
 from sketchd.page.page import LivePage
 from sketchd.page.saved import saved_page
@@ -107,7 +107,7 @@ class Control:
             case protocol.Load():
                 what = "strokes in one load (send the rest with append)"
                 limit(len(request.strokes), protocol.MAX_REQUEST_STROKES, what)
-                saved = saved_page(request.strokes, request.symbols, stroke_of, reread=request.reread)
+                saved = saved_page(request.strokes, request.symbols, self._stroke_of, reread=request.reread)
                 request.strokes.clear()  # up to 25 MB of lists, and the message will need as many again
                 return {"strokes": self.pages.load(request.page, saved, now_ms, append=request.append)}
             case protocol.Erase():
@@ -165,6 +165,11 @@ class Control:
             case _:
                 return self.teaching.carry_out(request, now_ms)
         return {}
+
+    def _stroke_of(self, points: list[list[float]]) -> Stroke:
+        """One of the many in a request, so others are served first if a slice is over."""
+        self.slices.between()
+        return stroke_of(points)
 
     def _erase(self, request: protocol.Erase, now_ms: float) -> None:
         if request.strokes is None and request.symbols is None:
