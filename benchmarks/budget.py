@@ -1,13 +1,16 @@
 """How long other pages wait during the largest requests, and the daemon's peak memory at its limits.
 
-    python benchmarks/budget.py waits
+    python benchmarks/budget.py waits [--cpu]
     python benchmarks/budget.py memory
 
 A wait is from sending a stroke to its `page.updated`, and is given against the median of the same strokes
-while the daemon has nothing else to do. Each case of memory has a daemon of its own.
+while the daemon has nothing else to do. On a busy machine give `--cpu`, which counts only the daemon's
+processor time. Each case of memory has a daemon of its own.
 """
 
+import ctypes
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -16,12 +19,15 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import count, cycle, islice
 from typing import get_args
 
 import msgspec
 import numpy as np
+import psutil
 import zmq
+from msgspec.structs import replace
 
 from common import ink, print_table
 from hosting import Host, as_raw_events, memory_mb
@@ -46,6 +52,8 @@ PATIENCE_S = 600
 STROKE_POINTS = MAX_PAGE_POINTS // MAX_PAGE_STROKES
 PROBE_STROKES = 40  # on a page, which is then cleared
 PEN = "--replay=-", "--raw=16", "--fast"
+
+Clock = Callable[[], float]
 
 
 def full_page() -> list[PageStroke]:
@@ -88,10 +96,22 @@ def dealer(host: Host) -> Iterator[zmq.Socket]:
         yield socket
 
 
+def processor_clock(daemon: subprocess.Popen) -> Clock:
+    """It also puts us on the daemon's core, so that the clock cannot run on while we wait for another."""
+    core = max(os.sched_getaffinity(0))
+    for pid in os.getpid(), daemon.pid:
+        for thread in psutil.Process(pid).threads():
+            os.sched_setaffinity(thread.id, {core})
+    clock_id = ctypes.c_int()
+    assert not ctypes.CDLL(None).clock_getcpuclockid(daemon.pid, ctypes.byref(clock_id))
+    return partial(time.clock_gettime, clock_id.value)
+
+
 class Probe:
     """Draws on two small pages, as a client and as a pen in turn."""
 
-    def __init__(self, stack: ExitStack, host: Host, daemon: subprocess.Popen) -> None:
+    def __init__(self, stack: ExitStack, host: Host, daemon: subprocess.Popen, clock: Clock) -> None:
+        self._clock = clock
         self._client = stack.enter_context(Client(host.places.control, page="probe", timeout=PATIENCE_S))
         self._listener = stack.enter_context(Listener(["page.updated"], host.places.publish))
         self._listener.wait_until_live()
@@ -115,11 +135,11 @@ class Probe:
 
     def _time(self, page: str, draw: Callable[[], object]) -> float:
         time.sleep(0.005)  # so that the strokes do not fall in step with the slices
-        start = time.perf_counter()
+        start = self._clock()
         draw()
         while self._listener.receive(PATIENCE_S).page != page:
             pass
-        return time.perf_counter() - start
+        return self._clock() - start
 
 
 def largest_requests(host: Host, saved: Snapshot) -> Iterator[tuple[str, dict]]:
@@ -133,6 +153,8 @@ def largest_requests(host: Host, saved: Snapshot) -> Iterator[tuple[str, dict]]:
     yield "`stroke` of 20,000 points", {"op": "stroke", "page": "long", "points": longest}
     yield "`classify` that", {"op": "classify", "ink": [longest]}
     yield "`load` 160,000 points", {"op": "load", "page": "long", "strokes": [{"points": xy} for xy in dots]}
+    symbols = [replace(symbol, state="committed") for symbol in saved.symbols[:1500]]  # these need no ink
+    yield "`load` 1,500 symbols", {"op": "load", "page": "long", "strokes": [], "symbols": symbols}
     yield "`close` their page", {"op": "close", "page": "long"}
     yield "`configure` with another model", {"op": "configure", "model": "other"}
     write_examples(host, 500)
@@ -157,21 +179,22 @@ def largest_requests(host: Host, saved: Snapshot) -> Iterator[tuple[str, dict]]:
     yield "`load` 150 strokes over it, to be read", {"op": "load", "strokes": some}
 
 
-def wait_rows() -> Iterator[tuple[str, ...]]:
+def wait_rows(*, by_processor: bool) -> Iterator[tuple[str, ...]]:
     with ExitStack() as stack:
         host = Host(stack)
         shutil.copytree(BUNDLED_MODEL, host.places.models / "other")
         daemon = stack.enter_context(host.daemon(*PEN))
         saved = read_full_page(stack.enter_context(Client(host.places.control, timeout=PATIENCE_S)))
-        probe, socket = Probe(stack, host, daemon), stack.enter_context(dealer(host))
+        clock = processor_clock(daemon) if by_processor else time.perf_counter
+        probe, socket = Probe(stack, host, daemon, clock), stack.enter_context(dealer(host))
         for name, request in largest_requests(host, saved):
             usual = np.median([probe.seconds() for _ in range(PROBE_STROKES)], axis=0)
-            start = time.perf_counter()
+            start = clock()
             socket.send(msgspec.json.encode(request))
             waits = [probe.seconds()]
             while not socket.poll(0):
                 waits.append(probe.seconds())
-            taken = time.perf_counter() - start
+            taken = clock() - start
             assert (reply := socket.recv()).startswith(b'{"ok":true'), reply
             waits.append(probe.seconds())  # it may pay for what the request left to be done
             yield name, *(f"{ratio:,.0f}" for ratio in (taken / usual[0], *np.max(waits, axis=0) / usual))
@@ -249,13 +272,14 @@ def memory_rows() -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     match sys.argv[1:]:
-        case ["waits"]:
+        case ["waits"] | ["waits", "--cpu"]:
             header = "Request", "It takes", "A client's longest wait", "A pen's"
-            print_table("On a full page, in times of a usual stroke", header, wait_rows())
+            rows = wait_rows(by_processor="--cpu" in sys.argv)
+            print_table("On a full page, in times of a usual stroke", header, rows)
         case ["memory"]:
             print_table("Memory", ("Case", "Peak resident memory"), memory_rows())
         case _:
-            sys.exit("Give `waits` or `memory`.")
+            sys.exit("Give `waits`, `waits --cpu` or `memory`.")
 
 
 if __name__ == "__main__":

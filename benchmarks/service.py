@@ -5,7 +5,8 @@
 
 Starts are timed in turns with their yardstick, since a machine's speed drifts. In the long run half the
 strokes come from a replayed pen, whose page trims itself, and the rest from apps, which also move, erase,
-undo and redo. Subscribers come, stall and go. Memory is sampled after every 200 strokes.
+undo and redo. Subscribers come, stall and go. Memory is sampled after every 200 strokes. It falls
+whenever the apps clear their pages, so each row gives the range of the samples since the row before.
 """
 
 import math
@@ -124,7 +125,7 @@ def use_app_pages(client: Client, strokes: Iterator[Stroke], turn: int) -> None:
         client.request("clear", page="committed")
 
 
-def memory_rows(total_strokes: int) -> Iterator[tuple[str, str, str]]:
+def memory_rows(total_strokes: int) -> Iterator[tuple[str, ...]]:
     strokes = cycle([stroke for page in ink("notes/dev") for stroke in page.strokes])
     megabytes = []
     rounds = total_strokes // ROUND_STROKES
@@ -149,8 +150,9 @@ def memory_rows(total_strokes: int) -> Iterator[tuple[str, str, str]]:
             if (drawn := (turn + 1) * ROUND_STROKES) < WARM_UP_STROKES:
                 continue
             megabytes.append(memory_mb(daemon, "RssAnon"))
-            if drawn == WARM_UP_STROKES or (turn + 1) % math.ceil(rounds / 10) == 0:
-                yield f"after {drawn:,} strokes", f"{megabytes[-1]:.1f} MB", f"{np.ptp(megabytes):.1f} MB"
+            if (turn + 1) % math.ceil(rounds / 10) == 0 or turn + 1 == rounds:
+                yield f"{drawn:,}", *(f"{mb:.1f} MB" for mb in np.percentile(megabytes, (0, 50, 100)))
+                megabytes.clear()
 
 
 def main() -> None:
@@ -160,7 +162,7 @@ def main() -> None:
             print_table("Start", ("Work", "Time"), start_rows())
             print_table(f"Idle for {IDLE_S} s", ("The daemon", "Wake-ups of all its threads"), idle_rows())
         case [count] if count.isdecimal() and int(count) > WARM_UP_STROKES:
-            header = "The daemon", "Anonymous memory", "Highest less lowest, since the warm-up"
+            header = "Strokes", "Lowest anonymous memory", "Median", "Highest"
             print_table("A long run", header, memory_rows(int(count)))
         case _:
             sys.exit(f"Give no argument, or a number of strokes over the {WARM_UP_STROKES:,} of the warm-up.")
