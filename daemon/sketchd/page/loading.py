@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from sketchd.page.document import Document
 from sketchd.page.reading.change import Change
 from sketchd.page.saved import SavedPage, check_claims, claims_of
+from sketchd.page.slicing import in_slices
 from sketchd.protocol import PageEvent, PageLoaded, PageSymbol, SymbolWithdrawn
 
 
