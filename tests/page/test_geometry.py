@@ -261,12 +261,12 @@ def test_a_dot_is_ignored_only_on_the_outline():
 
 
 def judged(label, *strokes):
-    return fit_outline(label, [xy(traced(stroke)) for stroke in strokes], True)
+    return fit_outline(label, [xy(traced(stroke)) for stroke in strokes])
 
 
 @each_outline
 def test_a_rough_drawing_supports_its_label(label, outline):
-    fitted = fit_outline(label, by_hand(outline, np.random.default_rng(2)), True)
+    fitted = fit_outline(label, by_hand(outline, np.random.default_rng(2)))
     assert fitted.is_supported
     assert fitted.misfit < 0.015
 
@@ -375,9 +375,9 @@ def test_holding_the_pen_still_at_the_end_changes_nothing(label, outline, trembl
     held = [
         np.vstack((xy(stroke), xy(stroke[-1:]) + rest)) for stroke, rest in zip(strokes, rests, strict=True)
     ]
-    fitted = fit_outline(label, held, False)
+    fitted = fit_outline(label, held)
     assert fitted.is_supported
-    assert misfit(fitted.geometry, outline) < 0.035
+    assert misfit(fitted.geometry(snap=False), outline) < 0.035
 
 
 def dashes(count, gap=0.6):
@@ -396,7 +396,8 @@ def test_dashes_make_one_dashed_line(count):
     assert counted([BOX, [5j, 9j], *strokes]) == count
     fitted = judged("line", *strokes)
     assert fitted.is_supported
-    assert (fitted.geometry.dashed, fitted.geometry.path.count("L")) == (True, 1)
+    geometry = fitted.geometry(snap=True)
+    assert (geometry.dashed, geometry.path.count("L")) == (True, 1)
     assert fit("line", [0, 3]).dashed is None
 
 

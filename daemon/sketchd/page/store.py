@@ -5,6 +5,7 @@ that changes a symbol returns what a subscriber must be told.
 """
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -61,7 +62,7 @@ class SymbolStore(Mapping[int, PageSymbol]):
 
     def holding(self, stroke_ids: Iterable[int]) -> list[int]:
         """The ids of the symbols that hold any of these strokes."""
-        return sorted({held for stroke_id in stroke_ids for held in self._by_stroke.get(stroke_id, ())})
+        return sorted(set(chain.from_iterable(filter(None, map(self._by_stroke.get, stroke_ids)))))
 
     def revisable_holding(self, stroke_ids: Iterable[int]) -> list[int]:
         return [held for held in self.holding(stroke_ids) if held not in self._by_state["committed"]]
@@ -80,7 +81,9 @@ class SymbolStore(Mapping[int, PageSymbol]):
     def apply(self, change: Change, *, snap: bool) -> list[SymbolEvent]:
         """The events are the withdrawals, the new symbols, and then older ones that have changed."""
         unfitted = in_slices(change.found, self._between_slices)
-        found = [with_geometry(symbol, self._strokes, snap=snap) for symbol in unfitted]
+        found = [
+            with_geometry(each, self._strokes, snap=snap, fit=change.fits.get(each.id)) for each in unfitted
+        ]
         links = self._relink(change.withdrawn, found)
         for symbol_id in change.withdrawn:
             self._put(symbol_id, None)
@@ -143,8 +146,8 @@ class SymbolStore(Mapping[int, PageSymbol]):
                 self._by_stroke[stroke_id] = *self._by_stroke.get(stroke_id, ()), symbol_id
         elif old and not symbol:
             for stroke_id in old.strokes:
-                if others := tuple(other for other in self._by_stroke.pop(stroke_id) if other != symbol_id):
-                    self._by_stroke[stroke_id] = others
+                if len(holders := self._by_stroke.pop(stroke_id)) > 1:
+                    self._by_stroke[stroke_id] = tuple(other for other in holders if other != symbol_id)
         return old
 
     def _relink(self, gone: Sequence[int], new: Sequence[Symbol]) -> dict[int, Links]:
@@ -160,9 +163,9 @@ class SymbolStore(Mapping[int, PageSymbol]):
         )
 
     def _with_ink(self, symbol: Symbol) -> tuple[Symbol, list[Floats]]:
-        """A committed symbol that has lost a stroke gets no ink, so the linker goes by its geometry."""
-        is_whole = all(map(self._strokes.__contains__, symbol.strokes))
-        return symbol, ink_of(symbol, self._strokes) if is_whole else []
+        """The linker needs no ink for text. If a committed symbol has lost a stroke, it uses the geometry."""
+        has_ink = symbol.label != TEXT and all(map(self._strokes.__contains__, symbol.strokes))
+        return symbol, ink_of(symbol, self._strokes) if has_ink else []
 
     def _revise(self, links: Mapping[int, Links], rejudged: Iterable[Symbol] = ()) -> list[PageSymbol]:
         revised = {each: _linked(self.table[each], links[each]) for each in links}

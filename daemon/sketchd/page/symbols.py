@@ -11,7 +11,7 @@ from sketchd.features.arrays import Floats
 from sketchd.features.boxes import box_of, boxes_of
 from sketchd.features.pieces import Piece
 from sketchd.ink.drawing import NO_SYMBOL, Stroke
-from sketchd.page.geometry.fitting import FITS, fit_geometry
+from sketchd.page.geometry.fitting import FITS, Fit, fit_geometry
 from sketchd.page.geometry.moving import transformed
 from sketchd.protocol import Alternative, Matrix, Symbol
 
@@ -40,7 +40,7 @@ def make_symbols(
 
 
 def strokes_of(pieces: Sequence[Piece]) -> tuple[int, ...]:
-    return tuple({piece.stroke_id: None for piece in pieces})
+    return tuple(dict.fromkeys(map(attrgetter("stroke_id"), pieces)))
 
 
 def parts_of(pieces: Sequence[Piece]) -> tuple[tuple[int, int, int], ...] | None:
@@ -74,6 +74,11 @@ def moved_with_ink(symbol: S, matrix: Matrix, strokes: Mapping[int, Stroke], *, 
     return moved
 
 
-def with_geometry(symbol: S, strokes: Mapping[int, Stroke] | Sequence[Stroke], *, snap: bool) -> S:
+def with_geometry(
+    symbol: S, strokes: Mapping[int, Stroke] | Sequence[Stroke], *, snap: bool, fit: Fit | None = None
+) -> S:
+    """`fit` is one that its ink is known to support."""
+    if fit:
+        return replace(symbol, geometry=fit.geometry(snap=snap))
     geometry = symbol.label in FITS and fit_geometry(symbol.label, ink_of(symbol, strokes), snap=snap)
     return replace(symbol, geometry=geometry) if geometry else symbol

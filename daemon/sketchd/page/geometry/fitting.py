@@ -76,8 +76,8 @@ FITS = {
 class Fit:
     """A label's outline, fitted to ink. It is judged unsnapped, since snapping moves it off the ink."""
 
-    def __init__(self, label: str, ink: Sample, figure: Figure, rank: int, snap: bool) -> None:
-        self._label, self._kind, self._ink, self._snap = label, FITS[label], ink, snap
+    def __init__(self, label: str, ink: Sample, figure: Figure, rank: int) -> None:
+        self._label, self._kind, self._ink = label, FITS[label], ink
         self.figure, self._rank = figure, rank  # among the figures of its kind for this ink
 
     @cached_property
@@ -142,10 +142,9 @@ class Fit:
             and self._comparison.cover < _NEAT_COVER
         )
 
-    @cached_property
-    def geometry(self) -> Geometry:
+    def geometry(self, *, snap: bool) -> Geometry:
         figure = self.figure
-        if self._snap:
+        if snap:
             snapped = next(islice(self._kind.fits(self._ink, True), self._rank, None))
             if self._is_like(snapped, Comparison(snapped, self._ink)):
                 figure = snapped
@@ -166,19 +165,19 @@ def _has_its_heads(figure: Figure) -> bool:
     return all(head.is_drawn for head in figure.heads)
 
 
-def _fits(label: str, ink: Sequence[Floats], snap: bool) -> Iterator[Fit]:
+def _fits(label: str, ink: Sequence[Floats]) -> Iterator[Fit]:
     kind = FITS.get(label)
     if not kind or len(ink) > _MOST_STROKES or not (sampled := sample(ink, is_fine=kind.is_followed)):
         return
     if kind.may_be_flat or area(sampled.hull) >= _LEAST_AREA:
         for rank, figure in enumerate(kind.fits(sampled, False)):
-            yield Fit(label, sampled, figure, rank, snap)
+            yield Fit(label, sampled, figure, rank)
 
 
-def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | None:
+def fit_outline(label: str, ink: Sequence[Floats]) -> Fit | None:
     """`ink` has a (points, 2) array a stroke. None if the label has no outline, or this ink can have none."""
     fits = []
-    for fit in _fits(label, ink, snap):
+    for fit in _fits(label, ink):
         if fit.is_supported:
             return fit
         fits.append(fit)
@@ -187,10 +186,10 @@ def fit_outline(label: str, ink: Sequence[Floats], snap: bool = True) -> Fit | N
 
 def supported_fit(label: str, ink: Sequence[Floats]) -> Fit | None:
     """The same if the ink supports the label, and otherwise None, which is quicker to find."""
-    return next((fit for fit in _fits(label, ink, snap=True) if fit.is_supported), None)
+    return next((fit for fit in _fits(label, ink) if fit.is_supported), None)
 
 
 def fit_geometry(label: str, ink: Sequence[Floats], *, snap: bool = True) -> Geometry | None:
     """For a label that is already decided. None if the ink is unlike the outline, or has a stroke besides."""
-    fit = fit_outline(label, ink, snap)
-    return fit.geometry if fit and fit.is_faithful else None
+    fit = fit_outline(label, ink)
+    return fit.geometry(snap=snap) if fit and fit.is_faithful else None

@@ -1,8 +1,9 @@
 """What an edit does to a page's symbols."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sketchd.page.geometry.fitting import Fit
 from sketchd.protocol import Symbol
 
 
@@ -12,3 +13,4 @@ class Change(NamedTuple):
     withdrawn: Sequence[int] = ()
     found: Sequence[Symbol] = ()
     rejudged: Sequence[Symbol] = ()  # those whose confidence has moved, with later ink around them
+    fits: Mapping[int, Fit | None] = {}  # by id, the outlines that the reading has already fitted

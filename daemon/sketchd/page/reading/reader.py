@@ -9,6 +9,7 @@ set symbols without reading. Two rules keep those symbols as they are, and keep 
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from itertools import filterfalse
 
 import numpy as np
 from msgspec.structs import replace
@@ -190,8 +191,7 @@ class Reader:
 
     def _asleep(self, stroke_ids: Iterable[int]) -> list[int]:
         """Those of these strokes that are dormant, in the order of drawing."""
-        revisable = self._ink.revisable
-        return sorted(each for each in stroke_ids if each in revisable and not self._reading.holds(each))
+        return sorted(filterfalse(self._reading.holds, self._ink.revisable.intersection(stroke_ids)))
 
     def _connected(self, stroke_ids: set[int], torn: Sequence[int]) -> set[int]:
         """These strokes, and all that a chain of symbols and chosen candidates joins to them."""
@@ -209,14 +209,15 @@ class Reader:
         unmatched = {(symbol.strokes, symbol.parts, symbol.label): symbol for symbol in held}
         chosen = self._reading.candidates_holding(stroke_ids).values()
         in_order = sorted(((self._reading.pieces_of(each), each) for each in chosen), key=_first_point)
-        found, rejudged = [], []
+        found, rejudged, fits = [], [], {}
         for pieces, candidate in in_slices(in_order, self._between_slices):
             symbol = unmatched.pop((strokes_of(pieces), parts_of(pieces), candidate.label), None)
             if not symbol:
                 found.append(_symbol(self._symbols.new_id(), pieces, candidate))
+                fits[found[-1].id] = self._reading.outline_of(candidate)
             elif self._is_news(candidate, symbol):
                 rejudged.append(_symbol(symbol.id, pieces, candidate))
-        return Change([*torn, *(symbol.id for symbol in unmatched.values())], found, rejudged)
+        return Change([*torn, *(symbol.id for symbol in unmatched.values())], found, rejudged, fits)
 
     def _is_news(self, candidate: Candidate, symbol: Symbol) -> bool:
         moved = abs(float(candidate.confidence.max()) - symbol.confidence)

@@ -12,8 +12,9 @@ from itertools import chain, groupby
 from sketchd.features.neighbourhoods import AFTER, BEFORE
 from sketchd.features.pieces import Piece, cut, measure, times_ms
 from sketchd.features.sheet import NO_UNIT, Sheet
-from sketchd.ink.drawing import NO_SYMBOL, Stroke
+from sketchd.ink.drawing import NO_SYMBOL, TEXT, Stroke
 from sketchd.model.scoring import Model
+from sketchd.page.geometry.fitting import Fit
 from sketchd.page.reading.acceptance import Filter
 from sketchd.page.reading.caches import Measurements
 from sketchd.page.reading.candidate import Candidate
@@ -40,7 +41,8 @@ class Reading:
         self._withheld: set[int] = set()  # units that are context for others, but are not read
         self._stale: set[int] = set()  # units whose context has changed since the last revision
         self._seams: set[int] = set()  # and those after which ink has come or gone
-        self._earlier: dict[int, Candidate | None] = {}  # what held a unit before, if that has changed
+        # By identity: the candidates that were chosen or let go since the last revision, but not both.
+        self._turnover: dict[int, Candidate] = {}
         self._model, self._wanted = model, wanted
         self._measurements, self._estimator = self._estimate_afresh()
         self._scorer = Scorer(model, wanted, self._estimator.context, self._measurements, settings=0)
@@ -65,6 +67,10 @@ class Reading:
 
     def pieces_of(self, candidate: Candidate) -> list[Piece]:
         return self._measurements.pieces(candidate.units)
+
+    def outline_of(self, candidate: Candidate) -> Fit | None:
+        """The fit by which it was accepted, if it needed one."""
+        return self._scorer.outline_of(candidate)
 
     def candidates_holding(self, stroke_ids: Iterable[int]) -> dict[int, Candidate]:
         """The chosen ones, by their first unit."""
@@ -108,7 +114,6 @@ class Reading:
         self._scorer.forget()
         for unit in units:
             del self._pieces[unit]
-            self._earlier.pop(unit, None)
         self._stale.update(self._estimator.update(self._sheet.remove(units), units))
         for noted in self._stale, self._seams, self._withheld:
             noted.difference_update(units, [NO_UNIT])
@@ -141,11 +146,12 @@ class Reading:
         self._stale, self._seams = set(), set()
         if ends := [unit for unit in ends if unit not in self._withheld]:
             self._reread(ends)
-        earlier, self._earlier = self._earlier, {}
-        return {self._pieces[unit].stroke_id for unit in earlier if earlier[unit] is not self._holder(unit)}
+        changed = {*chain.from_iterable(each.units for each in self._turnover.values())} & self._pieces.keys()
+        self._turnover = {}
+        return {self._pieces[unit].stroke_id for unit in changed}
 
     def _units_of(self, stroke_ids: Iterable[int]) -> set[int]:
-        return {unit for stroke_id in stroke_ids for unit in self._units.get(stroke_id, ())}
+        return set(chain.from_iterable(filter(None, map(self._units.get, stroke_ids))))
 
     def _unit_after(self, stroke_id: int) -> int:
         place = bisect(self._stroke_ids, stroke_id)
@@ -183,12 +189,19 @@ class Reading:
 
     def _label_the_rest(self, changed: set[int]) -> None:
         """Those of these units, and of their blocks of text, that are in no shape may be shapeless ink."""
-        units = changed | self._release(self._shapeless, changed)
+        position, units, begun = self._sheet.position, set(changed), []
+        first_changed, labels = min(map(position, changed)), self._model.manifest.shapeless
+        for item in self._let_go(self._shapeless, changed):
+            # A unit joins a block by its earlier partners, so the block stands up to the first change.
+            kept = bisect_left(item.units, first_changed, key=position) if TEXT in labels else 0
+            if kept:
+                begun.append(item.units[:kept])
+            units.update(item.units[kept:])
         free = self._sheet.in_order([u for u in units if not (u in self._shapes or u in self._withheld)])
-        if free and (labels := self._model.manifest.shapeless):
+        if labels and (free or begun):
             context = self._estimator.context
-            items = list(shapeless_items(context, free, labels, self._shapeless, self._wanted))
-            self._release(self._shapeless, chain.from_iterable(item.units for item in items))
+            items = list(shapeless_items(context, free, begun, labels, self._shapeless, self._wanted))
+            self._let_go(self._shapeless, chain.from_iterable(item.units for item in items))
             self._choose(self._shapeless, items)
 
     def _widened(self, units: Collection[int], before: int, after: int) -> list[int]:
@@ -202,20 +215,26 @@ class Reading:
 
     def _choose(self, chosen: _Chosen, candidates: Iterable[Candidate]) -> None:
         for candidate in candidates:
-            for unit in set(candidate.units).difference(self._earlier):
-                self._earlier[unit] = self._holder(unit)
+            self._turn_over(candidate)
             chosen.update(dict.fromkeys(candidate.units, candidate))
 
-    def _release(self, chosen: _Chosen, units: Iterable[int]) -> set[int]:
-        """Let go of the candidates that hold these units. Returns all their units."""
-        released: set[int] = set()
-        for unit in units:
-            if candidate := chosen.get(unit):
-                released.update(candidate.units)
-                for member in candidate.units:
-                    self._earlier.setdefault(member, candidate)
-                    del chosen[member]
+    def _let_go(self, chosen: _Chosen, units: Iterable[int]) -> list[Candidate]:
+        """Of the candidates that hold these units, which it returns."""
+        released = []
+        for candidate in filter(None, map(chosen.get, units)):
+            released.append(candidate)
+            self._turn_over(candidate)
+            for member in candidate.units:
+                del chosen[member]
         return released
+
+    def _release(self, chosen: _Chosen, units: Iterable[int]) -> set[int]:
+        """Likewise, but it returns all their units."""
+        return set(chain.from_iterable(each.units for each in self._let_go(chosen, units)))
+
+    def _turn_over(self, candidate: Candidate) -> None:
+        if not self._turnover.pop(id(candidate), None):
+            self._turnover[id(candidate)] = candidate
 
     def _release_from_all(self, units: Collection[int]) -> set[int]:
         return self._release(self._shapes, units) | self._release(self._shapeless, units)

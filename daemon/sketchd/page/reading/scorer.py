@@ -10,6 +10,7 @@ from sketchd.features.arrays import Floats, slices
 from sketchd.features.context import Context, Proposal
 from sketchd.features.group_blocks import PlacedGroups
 from sketchd.model.scoring import Model
+from sketchd.page.geometry.fitting import Fit
 from sketchd.page.reading.acceptance import ARROW, Filter, accept, fit_pieces, supports
 from sketchd.page.reading.arrows import ArrowRules
 from sketchd.page.reading.caches import Measurements, Scores
@@ -50,6 +51,11 @@ class Scorer:
         self._shapes.clear()
         self._fit.cache_clear()
         self._matches.scores.clear()
+
+    def outline_of(self, candidate: Candidate) -> Fit | None:
+        """The fit by which it was accepted, if it needed one."""
+        is_fitted = candidate.basis == "model" and candidate.label in self._model.manifest.recipe.outlined
+        return self._fit(candidate.units, candidate.label) if is_fitted else None
 
     def rescore(
         self,

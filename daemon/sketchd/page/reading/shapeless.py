@@ -1,6 +1,6 @@
 """Label the ink that is in no symbol: handwriting in blocks, and the likes of wires stroke by stroke."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -20,16 +20,28 @@ _LEAST_AFFINITY = 0.5
 def shapeless_items(
     context: Context,
     free: Sequence[int],
+    begun: Iterable[Sequence[int]],
     labels: tuple[str, ...],
     others: Mapping[int, Candidate],
     wanted: Filter,
 ) -> Iterator[Candidate]:
-    """The items that the `free` units make, in order. A block may take in one of the `others`."""
-    sheet, chances = context.sheet, context.in_each_shapeless(np.array(free))
+    """The items that the `free` units make, in order. A block may take in one of the `others`.
+
+    `begun` has the first parts of blocks, which were drawn before all the free units and may go on.
+    """
+    sheet, rows = context.sheet, np.array(free, np.intp)
+    chances = context.in_each_shapeless(rows)
     highest = chances.max(axis=1)
-    is_labelled = (highest > context.in_nothing(np.array(free))) & (highest > _LEAST_ROLE)
+    is_labelled = (highest > context.in_nothing(rows)) & (highest > _LEAST_ROLE)
     items: list[tuple[int, list[int]]] = []
     block_of: dict[int, list[int]] = {}
+
+    def continue_block(units: Sequence[int]) -> None:
+        items.append((labels.index(TEXT), block := list(units)))
+        block_of.update(dict.fromkeys(block, block))
+
+    for start in begun:
+        continue_block(start)
     for unit, best, labelled in zip(free, chances.argmax(axis=1).tolist(), is_labelled.tolist(), strict=True):
         if not labelled:
             continue
@@ -37,8 +49,7 @@ def shapeless_items(
         if labels[best] == TEXT:
             partner = _written_with(context, unit, block_of, others)
             if partner and partner not in block_of:
-                items.append((best, taken := list(others[partner].units)))
-                block_of.update(dict.fromkeys(taken, taken))
+                continue_block(others[partner].units)
             block = block_of.get(partner)
         if block is None or len(block) >= MAX_BLOCK_STROKES:
             items.append((best, block := []))
