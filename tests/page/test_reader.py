@@ -152,7 +152,7 @@ def test_a_frozen_symbol_is_never_revised_and_outlives_its_ink(bundled):
     heard.document.advance(heard.symbols.values(), "committed")
     heard.document.freeze()
     assert heard.add(CROSS[1]).withdrawn == []
-    assert heard.erase([0]) == ([], [], ())
+    assert heard.erase([0]) == ([], [], (), {})
     assert reading(heard.symbols.values()) == [((0,), "line"), ((1,), "line")]
 
 

@@ -35,8 +35,10 @@ class Comparison:
         paths = [contour.flattened() for contour in figure.contours]
         self._starts = np.array([point for path in paths for point in path[:-1]])
         self._ends = np.array([point for path in paths for point in path[1:]])
-        self._gaps = distances(ink.points, self._starts, self._ends)  # (segments, points)
-        nearest = self._gaps.min(axis=0)
+        gaps = distances(ink.points, self._starts, self._ends)  # (segments, points)
+        nearest = gaps.min(axis=0)
+        # Clean barbs are sized to take in any stray ink, so they are no evidence that it belongs.
+        self._to_all_but_barbs = gaps[: -2 * len(figure.heads)].min(axis=0) if figure.heads else nearest
         self.mean_gap = float(nearest.mean())  # from the ink to the outline
         self.stray_gap = float(nearest.max())
 
@@ -53,13 +55,11 @@ class Comparison:
     @cached_property
     def explains_every_stroke(self) -> bool:
         """Whether each stroke is part of the outline, of an arrow's head, or a touch-up of another stroke."""
-        ink, heads = self._ink, self._figure.heads
+        ink, heads, gaps = self._ink, self._figure.heads, self._to_all_but_barbs
         if ink.dots and self._to_ink_or_outline(np.array(ink.dots)).max() > _DOT_LEEWAY:
             return False
         if len(ink.strokes) == 1:
             return True
-        # Clean barbs are sized to take in any stray ink, so they are no evidence that it belongs.
-        gaps = self._gaps[: len(self._gaps) - 2 * len(heads)].min(axis=0)
         places = pairwise(accumulate(map(len, ink.strokes), initial=0))
         explained, doubtful = [], []
         for stroke, length, (first, stop) in zip(ink.strokes, ink.lengths, places, strict=True):

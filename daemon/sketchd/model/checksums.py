@@ -1,0 +1,13 @@
+"""SHA-256, without OpenSSL if Python has its own. `hashlib` would load that, and add 4 MB to the daemon."""
+
+try:
+    from _sha2 import sha256  # type: ignore[import-not-found,unused-ignore]
+except ImportError:
+    try:
+        from _sha256 import sha256  # type: ignore[import-not-found,unused-ignore]  # before Python 3.12
+    except ImportError:
+        from hashlib import sha256
+
+
+def checksum_of(content: bytes) -> str:
+    return str(sha256(content).hexdigest())
