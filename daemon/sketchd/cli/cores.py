@@ -16,6 +16,8 @@ from sketchd.errors import SketchdError
 
 _MOST_WORKERS = 8  # one process reads for all of them, and could not keep more busy
 _AHEAD = 4  # batches for each worker, so that a slow one does not leave the others idle
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # more than a batch makes
+_M_TOP_PAD, _SPARE_BYTES = -2, 32 << 20  # from <malloc.h>: how much free heap is kept
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -77,6 +79,16 @@ def _become_worker(work: Callable[[Any], Iterable[Any]]) -> None:
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C it ends with no traceback
     Thread(target=_end_with_parent, daemon=True).start()
+    _keep_memory_between_batches()
+
+
+def _keep_memory_between_batches() -> None:
+    """Each batch needs what the last one freed, and giving that back costs up to a tenth of the time."""
+    from ctypes import CDLL
+
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if mallopt := getattr(CDLL(None), "mallopt", None):  # only glibc has it
+        mallopt(_M_TOP_PAD, _SPARE_BYTES)
 
 
 def _end_with_parent() -> None:

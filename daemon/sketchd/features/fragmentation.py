@@ -71,7 +71,7 @@ def _projections() -> tuple[Floats, Floats]:
     return np.vstack((basis[0], basis[1, :_ARCS], *basis[2:, :_ELLIPSES])), turns_per_slope
 
 
-_BASIS, _TURNS_PER_SLOPE = _projections()
+_BASIS, _TURNS_PER_SLOPE = (each.astype(np.float32) for each in _projections())
 
 
 def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
@@ -106,7 +106,9 @@ def fragment(paths: Points, most: int = MAX_PRIMITIVES) -> Primitives:
 
 def _fit_pieces(heading: Floats) -> tuple[Floats, Floats, Mask]:
     """Each piece's gain; and for those that may be arcs, their turns and whether they are. All by stroke."""
-    terms = _BASIS @ heading.T  # with strokes last, every step below runs along memory
+    # float32 is twice as quick. Centring changes no choice of pieces, and keeps the squares small enough.
+    centred = (heading - heading[:, SEGMENTS // 2, None]).astype(np.float32)
+    terms = _BASIS @ centred.T  # with strokes last, every step below runs along memory
     slopes = terms[_LINES : _LINES + _ARCS]
     turns = slopes * _TURNS_PER_SLOPE
     terms *= terms
