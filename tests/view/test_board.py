@@ -42,7 +42,7 @@ TAGS = """async () => {
     for (let x = 0; x < extent()[0]; x += 3) for (let y = 0; y < extent()[1]; y += 3) {
         if (taggedAt(camera.toPage([x, y]))) pixels.push([x, y]);
     }
-    return pixels;
+    return JSON.stringify(pixels); // Playwright is slow to pass thousands of arrays
 }"""
 
 
@@ -79,17 +79,17 @@ def test_undoing_an_erase_brings_back_every_symbol_and_link_and_tags_cover_no_in
     client.flush()
     assert (client.snapshot().strokes, client.snapshot().symbols) == (before.strokes, before.symbols)
 
-    tagged = np.array(tab.evaluate(TAGS))
+    tagged = np.array(json.loads(tab.evaluate(TAGS)))
     for stroke in flowchart:
         path = np.linspace(stroke[:-1] or stroke, stroke[1:] or stroke, 20).reshape(-1, 1, 2)
         assert np.abs(path - tagged).max(axis=2).min() > 1.5
     tab.keyboard.press("Control+Shift+z")
     eventually(lambda: content(client), erased)
     click(tab, "Draw")
-    draw(tab, [[dot := tab.evaluate(TAGS)[0]]])
+    draw(tab, [[dot := json.loads(tab.evaluate(TAGS))[0]]])
     eventually(lambda: client.snapshot().strokes[-1].points[0][:2], dot)
     click(tab, "Tags")
-    assert tab.evaluate(TAGS) == []
+    assert tab.evaluate(TAGS) == "[]"
 
 
 def test_panning_and_zooming_and_drawing_across_the_edge(tab, daemon):

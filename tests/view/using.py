@@ -28,9 +28,9 @@ def expect_found(tab, *labels):
 
 
 def eventually(look, wanted=True):
-    deadline = time.monotonic() + PATIENCE_S
-    while (seen := look()) != wanted and time.monotonic() < deadline:
-        time.sleep(0.05)
+    start = time.monotonic()
+    while (seen := look()) != wanted and (waited := time.monotonic() - start) < PATIENCE_S:
+        time.sleep(0.05 + waited / 4)  # looking less often leaves a busy machine to the work
     assert seen == wanted
 
 
