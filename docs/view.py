@@ -12,14 +12,14 @@ sys.path.append(str(Path(__file__).parents[1] / "tests/view"))
 from browsing import chromium, draw, ink, private_places, running_view, teach
 
 PAGE = [  # label, centre, width and tilt
-    ("rectangle", (150, 170), 170, 0.04),
-    ("ellipse", (490, 170), 170, -0.05),
-    ("arrow", (320, 170), 135, 0.03),
-    ("star", (720, 170), 125, 0.05),
-    ("house", (150, 440), 140, -0.04),
-    ("bolt", (450, 440), 85, 0.05),
-    ("arrow", (312, 445), 135, -0.02),
-    ("heart", (690, 440), 150, -0.08),
+    ("rectangle", (150, 190), 170, 0.04),
+    ("ellipse", (490, 190), 170, -0.05),
+    ("arrow", (320, 190), 135, 0.03),
+    ("star", (720, 190), 125, 0.05),
+    ("house", (150, 490), 140, -0.04),
+    ("bolt", (450, 490), 85, 0.05),
+    ("arrow", (312, 495), 135, -0.02),
+    ("heart", (690, 490), 150, -0.08),
 ]
 
 
@@ -33,6 +33,7 @@ def main() -> None:
         for symbol in PAGE:
             draw(tab, ink(*symbol))
         expect(tab.locator("#teach-outcome")).to_contain_text("Found")
+        tab.locator("#news").wait_for(state="hidden")
         tab.wait_for_timeout(1000)  # for the last symbol to settle
         tab.screenshot(path=Path(__file__).with_suffix(".png"))
 
