@@ -16,7 +16,7 @@ TINY = 1e-30  # keeps the length of a dot from dividing by zero
 
 def slices(count: int, size: int) -> Iterator[slice]:
     """Batches of `size` that cover `count` things."""
-    return (slice(at, at + size) for at in range(0, count, size))
+    return map(slice, range(0, count, size), range(size, count + size, size))
 
 
 def grow(tables: Iterable[NDArray[Any]], rows: int) -> None:

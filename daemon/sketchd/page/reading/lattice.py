@@ -21,7 +21,7 @@ class Lattice:
         self._ending.setdefault(units[-1], []).append(candidate)
 
     def ending_at(self, units: Iterable[int]) -> Iterator[Candidate]:
-        return chain.from_iterable([self._ending[unit] for unit in units if unit in self._ending])
+        return chain.from_iterable([*filter(None, map(self._ending.get, units))])
 
     def best_reading(self, units: Members) -> list[Candidate]:
         """The model's best reading of these units, taught examples aside."""

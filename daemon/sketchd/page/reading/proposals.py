@@ -76,20 +76,22 @@ def _late_parts(context: Context, last: int, most: int) -> Iterator[_LatePart]:
     """Runs that end at `last`, with each partner of theirs that was drawn before some other ink."""
     sheet = context.sheet
     run = sheet.around(last, min(_LONGEST_LATE_PART, most - 1) - 1)
-    affinities, partners = context.affinities[run, :, SAME_SYMBOL].tolist(), sheet.partners[run].tolist()
-    # Any partner will do, since the two barbs of a late arrowhead join the shaft rather than each other.
-    log_held = [log(max(*theirs, _DOUBT)) for theirs in affinities]
-    reached: dict[int, tuple[float, int]] = {}  # each partner's best affinity, and to which unit of the run
-    for start in reversed(range(len(run))):
-        for partner, affinity in zip(partners[start], affinities[start], strict=True):
-            if affinity > reached.get(partner, (_LEAST_AFFINITY,))[0]:
-                reached[partner] = affinity, start
-        log_prior = log(1 - _joined(context, run[start])) + sum(log_held[start:])
-        if log_prior >= _LEAST_LATE:
-            gap = sheet.position(sheet.before(run[start]))
-            for partner, (affinity, whose) in reached.items():
+    log_all_held = 0.0
+    reached: dict[int, tuple[float, float]] = {}  # each partner's best affinity, and that unit's `log_held`
+    for start, unit in reversed(list(enumerate(run))):
+        affinities = context.affinities[unit, :, SAME_SYMBOL].tolist()
+        # Any partner will do, since the two barbs of a late arrowhead join the shaft rather than each other.
+        log_held = log(max(*affinities, _DOUBT))
+        if (log_all_held := log_all_held + log_held) < _LEAST_LATE:
+            return
+        for partner, affinity in zip(sheet.partners[unit].tolist(), affinities, strict=True):
+            if affinity > _LEAST_AFFINITY and affinity > reached.get(partner, (0,))[0]:
+                reached[partner] = affinity, log_held
+        if (log_prior := log(1 - _joined(context, unit)) + log_all_held) >= _LEAST_LATE:
+            gap = sheet.position(sheet.before(unit))
+            for partner, (affinity, its_log_held) in reached.items():
                 if sheet.position(partner) < gap:
-                    yield _LatePart(tuple(run[start:]), log_prior - log_held[whose] + log(affinity), partner)
+                    yield _LatePart(tuple(run[start:]), log_prior - its_log_held + log(affinity), partner)
 
 
 def _early_parts(

@@ -146,7 +146,7 @@ class Reading:
         self._stale, self._seams = set(), set()
         if ends := [unit for unit in ends if unit not in self._withheld]:
             self._reread(ends)
-        changed = {*chain.from_iterable(each.units for each in self._turnover.values())} & self._pieces.keys()
+        changed = _units_in(self._turnover.values()) & self._pieces.keys()
         self._turnover = {}
         return {self._pieces[unit].stroke_id for unit in changed}
 
@@ -169,7 +169,7 @@ class Reading:
         """Score the candidates that end at these units, then choose again among the ink around them."""
         reached = {candidate.units[0] for candidate in self._lattice.ending_at(ends)}
         self._scorer.rescore(ends, self._lattice, self._shapes, self._withheld)
-        reached.update(*(candidate.units for candidate in self._lattice.ending_at(ends)))
+        reached |= _units_in(self._lattice.ending_at(ends))
         # Room for two symbols on either side, since choosing one differently may change its neighbour.
         margin = self._longest + self._model.manifest.max_units
         span = set(self._widened(ends, margin, margin))
@@ -178,8 +178,9 @@ class Reading:
 
     def _segment(self, span: set[int]) -> set[int]:
         """Choose the shapes in a span again. Returns the units that came into a shape, or left one."""
-        earlier = {self._shapes[unit].key for unit in span if unit in self._shapes}
-        held = self._release(self._shapes, span)  # so that the span cuts through no symbol
+        released = self._release(self._shapes, span)
+        earlier = {each.key for each in released}
+        held = _units_in(released)  # so that the span cuts through no symbol
         order = self._sheet.in_order([unit for unit in span | held if unit not in self._withheld])
         # What was scored under another model or filter may stay, but may not come in.
         settings = self._scorer.settings
@@ -191,7 +192,7 @@ class Reading:
         """Those of these units, and of their blocks of text, that are in no shape may be shapeless ink."""
         position, units, begun = self._sheet.position, set(changed), []
         first_changed, labels = min(map(position, changed)), self._model.manifest.shapeless
-        for item in self._let_go(self._shapeless, changed):
+        for item in self._release(self._shapeless, changed):
             # A unit joins a block by its earlier partners, so the block stands up to the first change.
             kept = bisect_left(item.units, first_changed, key=position) if TEXT in labels else 0
             if kept:
@@ -201,7 +202,7 @@ class Reading:
         if labels and (free or begun):
             context = self._estimator.context
             items = list(shapeless_items(context, free, begun, labels, self._shapeless, self._wanted))
-            self._let_go(self._shapeless, chain.from_iterable(item.units for item in items))
+            self._release(self._shapeless, _units_in(items))
             self._choose(self._shapeless, items)
 
     def _widened(self, units: Collection[int], before: int, after: int) -> list[int]:
@@ -210,7 +211,8 @@ class Reading:
         # Only the first and last unit of a run need widening: the others' neighbours are in the run.
         for unit in units:
             is_first, is_last = sheet.before(unit) not in units, sheet.after(unit) not in units
-            wide.update(sheet.around(unit, before * is_first, after * is_last))
+            if is_first or is_last:
+                wide.update(sheet.around(unit, before * is_first, after * is_last))
         return sheet.in_order(wide)
 
     def _choose(self, chosen: _Chosen, candidates: Iterable[Candidate]) -> None:
@@ -218,8 +220,8 @@ class Reading:
             self._turn_over(candidate)
             chosen.update(dict.fromkeys(candidate.units, candidate))
 
-    def _let_go(self, chosen: _Chosen, units: Iterable[int]) -> list[Candidate]:
-        """Of the candidates that hold these units, which it returns."""
+    def _release(self, chosen: _Chosen, units: Iterable[int]) -> list[Candidate]:
+        """Take out the candidates that hold these units, and return them."""
         released = []
         for candidate in filter(None, map(chosen.get, units)):
             released.append(candidate)
@@ -228,13 +230,14 @@ class Reading:
                 del chosen[member]
         return released
 
-    def _release(self, chosen: _Chosen, units: Iterable[int]) -> set[int]:
-        """Likewise, but it returns all their units."""
-        return set(chain.from_iterable(each.units for each in self._let_go(chosen, units)))
-
     def _turn_over(self, candidate: Candidate) -> None:
         if not self._turnover.pop(id(candidate), None):
             self._turnover[id(candidate)] = candidate
 
     def _release_from_all(self, units: Collection[int]) -> set[int]:
-        return self._release(self._shapes, units) | self._release(self._shapeless, units)
+        """Returns all the units of the candidates that held these."""
+        return _units_in(self._release(self._shapes, units) + self._release(self._shapeless, units))
+
+
+def _units_in(candidates: Iterable[Candidate]) -> set[int]:
+    return set(chain.from_iterable(each.units for each in candidates))
