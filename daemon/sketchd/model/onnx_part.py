@@ -16,9 +16,11 @@ class OnnxPart:
     def __init__(self, graph: bytes | Path) -> None:
         # There is nothing to fuse in a few matrix products, and the optimiser's code would stay in memory.
         self._session = open_session(graph, optimise=False)
+        # The Python wrapper's checks take as long as a small network does, and the session repeats them.
+        self._run = getattr(self._session, "_sess", self._session).run
 
     def __call__(self, rows: Floats) -> Floats:
-        scores: Floats = self._session.run([OUTPUT], {INPUT: rows})[0]
+        scores: Floats = self._run([OUTPUT], {INPUT: rows}, None)[0]
         return scores
 
 
