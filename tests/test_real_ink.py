@@ -12,6 +12,7 @@ from sketchd.ink.lines import read_lines
 from sketchd.model.folder import load_model
 from sketchd.page.whole import read_page
 from sketchd_export.export import export
+from sketchd_training.examples import folds
 from sketchd_training.presets import arandjelovic_sezgin, default, jiang_sun
 from sketchd_training.train import train
 from sketching import succeed, write_ink
@@ -30,9 +31,12 @@ def some_of(data_dir, name, step):
 @pytest.fixture(scope="module")
 def icons(data_dir, tmp_path_factory):
     folder = tmp_path_factory.mktemp("icons")
-    ink = write_ink(folder / "ink.ndjson", some_of(data_dir, "nicicon", 4))
-    assert "on writers not fitted" in succeed("train", ink, "--out", folder / "model")
-    return folder / "model"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(folds, "FOLDS", 2)  # half the work of four
+        checkpoint, held_out = train(some_of(data_dir, "nicicon", 4), default())
+    assert "on writers not fitted" in next(held_out.summary())
+    export(checkpoint, folder)
+    return folder
 
 
 @with_icons

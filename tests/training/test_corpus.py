@@ -70,6 +70,16 @@ def test_a_few_pages_are_spread_so_that_each_fold_can_be_fitted(seed):
     assert len(gather(drawings, np.random.default_rng(seed)).folds) == 4
 
 
+def test_only_a_few_isolated_drawings_get_the_short_training():
+    rng = np.random.default_rng(0)
+    pair = [Drawing([oval()], "round"), Drawing(box(), "square")]
+    pages = [Drawing(box(), symbols=[TrueSymbol("square", (0, 1, 2, 3))])]
+    assert gather(pair * 250, rng).are_few
+    assert not gather(pair * 251, rng).are_few
+    assert not gather(pair * 10 + pages, rng).are_few
+    assert not replace(gather(pair * 10, rng), synthetic=[pair]).are_few
+
+
 def test_every_example_is_one_original_row_and_no_wrong_grouping_is_a_symbol():
     rng, drawings = np.random.default_rng(0), list(synthetic_shapes(4))
     late = Drawing(

@@ -43,6 +43,7 @@ def test_sheets_laid_apart_and_joined_are_the_sheet_laid_in_order(monkeypatch):
     joined, writing = sheets.lay_pages(units, times_ms, starts, *laying)
     _, of_one_page = sheets.lay_pages(Units(units.rows[64:100]), times_ms[64:100], np.array([0, 36]), *laying)
     assert_array_equal(writing[64:100], of_one_page)
+    assert_array_equal(joined.pairs[:151], in_order.pairs[:151])  # which are measured when first read
     for name, table in vars(in_order).items():
         if isinstance(table, np.ndarray):
             assert_array_equal(getattr(joined, name)[:151], table[:151], err_msg=name)

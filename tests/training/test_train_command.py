@@ -9,6 +9,7 @@ from sketchd.ink.drawing import Drawing, Stroke, TrueSymbol
 from sketchd.model.folder import load_model
 from sketchd.page.whole import read_isolated, read_page
 from sketchd_export.export import export
+from sketchd_training.examples import folds
 from sketchd_training.examples.everyday import EverydayShapes
 from sketchd_training.presets import FUSION_RULES, SINGLE_METHODS, choose_preset, with_shapes
 from sketchd_training.synthesis.curves import curve_of, stroke_of, waves
@@ -82,9 +83,14 @@ def test_exporting_the_checkpoint_gives_the_same_bytes(work):
     assert contents(work / "exported") == contents(work / "model")
 
 
-def test_training_again_gives_the_same_bytes(tmp_path, little_practice):
+def test_training_again_gives_the_same_bytes_and_counts_its_fits(tmp_path, little_practice, monkeypatch):
+    monkeypatch.setattr(folds, "FOLDS", 3)  # more than the networks have
+    heard = []
     for name in "first", "second":
-        export(train(examples(0, ["right", "caret"]), choose_preset("default"))[0], tmp_path / name)
+        drawings, preset = examples(0, ["right", "caret"]), choose_preset("default")
+        export(train(drawings, preset, progress=lambda *step: heard.append(step))[0], tmp_path / name)
+    _, done, fits = heard[-1]
+    assert done + 1 == fits == len(heard) / 2
     assert contents(tmp_path / "first") == contents(tmp_path / "second")
 
 

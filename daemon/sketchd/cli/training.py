@@ -56,11 +56,12 @@ def train(
 ) -> None:
     """Fit a model to labelled ink, export it, and test it on examples that it did not fit."""
     with needing("train"):
+        from sketchd.model.folder import check_destination
         from sketchd_training.workers import workers_importing
 
+        check_destination(out)
         # Importing scikit-learn takes each process seconds, so all do it at the same time.
         with workers_importing("sketchd_training.fitting.stacking"):
-            from sketchd.model.folder import check_destination
             from sketchd_export.checkpoint import check_checkpoint_destination, save_checkpoint
             from sketchd_training.outlines.drawings import training_drawings
             from sketchd_training.presets import choose_preset
@@ -76,7 +77,6 @@ def train(
     chosen = choose_preset(
         preset, with_shapes, **{key: value for key, value in options.items() if value is not None}
     )
-    check_destination(out)
     if checkpoint:
         if checkpoint.resolve().is_relative_to(out.resolve()):
             raise SketchdError("put --checkpoint outside the model folder, which is for shipping to devices")
