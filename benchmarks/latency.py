@@ -156,7 +156,7 @@ def main(folder: Path) -> None:
         "with the bundled model, on flowcharts": "bundled",
         "with the flowchart model": "flowcharts",
         f"with the bundled model and {TAUGHT} taught icons": "taught",
-        "`Reader.add` in Python, with the icon model": "python",
+        "`Page.add` in Python, with the icon model": "python",
     }
     against = {
         "a stroke after 5,000 others, against one after about 50": ("default", "new"),

@@ -148,6 +148,11 @@ def test_help_loads_none_of_the_heavy_libraries():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
 
 
+def test_the_daemon_starts_without_the_code_for_exports():
+    code = "import sys, sketchd.service.__main__; print('sketchd.render' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
 def test_a_daemon_that_reads_no_device_loads_neither_evdev_nor_its_asyncio(daemon):
     loaded = Path(f"/proc/{daemon.process.pid}/maps").read_text()
     assert "onnxruntime" in loaded

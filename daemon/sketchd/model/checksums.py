@@ -1,4 +1,4 @@
-"""SHA-256, without OpenSSL if Python has its own. `hashlib` would load that, and add 4 MB to the daemon."""
+"""SHA-256, by Python's own code if it has any. `hashlib` loads OpenSSL, which takes 4 MB."""
 
 try:
     from _sha2 import sha256  # type: ignore[import-not-found,unused-ignore]

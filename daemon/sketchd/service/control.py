@@ -1,6 +1,6 @@
 """Requests to replies. Everything is checked before a page is opened or touched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -14,8 +14,7 @@ from sketchd.page.page import LivePage
 from sketchd.page.saved import saved_page
 from sketchd.page.settings import label_complaint
 from sketchd.page.whole import read_isolated
-from sketchd.protocol import Counters, RefusedError, Request, Status, flatten, limit
-from sketchd.render import export
+from sketchd.protocol import Counters, PageStroke, RefusedError, Request, Status, Symbol, flatten, limit
 from sketchd.service.budget import Budget
 from sketchd.service.pages import Pages
 from sketchd.service.publisher import Publisher
@@ -123,9 +122,7 @@ class Control:
                 page.transcribe(request.symbol, request.text, request.confidence, now_ms)
             case protocol.Export():
                 symbols, ink = (page.symbols(), page.strokes()) if page else ((), ())
-                return self.slices.aside(
-                    lambda: export(request.format, symbols, ink, tidy=request.tidy)
-                )._asdict()
+                return self.slices.aside(lambda: _exported(request, symbols, ink))
             case protocol.Undo():
                 return (page.undo(now_ms) if page else Step())._asdict() | _history_of(page)
             case protocol.Redo():
@@ -196,6 +193,12 @@ class Control:
 
     def _position(self) -> Reply:
         return {"run": self.publisher.run, "seq": self.publisher.seq}
+
+
+def _exported(request: protocol.Export, symbols: Iterable[Symbol], ink: Iterable[PageStroke]) -> Reply:
+    from sketchd.render import export  # it takes 2 MB, which most daemons can do without
+
+    return export(request.format, symbols, ink, tidy=request.tidy)._asdict()
 
 
 def _history_of(page: LivePage | None) -> Reply:
