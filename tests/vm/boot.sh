@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 . tests/vm/debian.sh
 
-packages=acl,dbus,kmod,libpam-systemd,linux-image-amd64,python3-venv,systemd-sysv,udev
+packages=dbus,kmod,libpam-systemd,linux-image-amd64,python3-venv,systemd-sysv,udev
 base=$(debian_root --variant=minbase --include=$packages)
 work=$(mktemp -d "$cache/vm.XXXXXX")
 trap 'rm -rf --one-file-system "$work"' EXIT

@@ -5,19 +5,23 @@ The checks share one installation and run in order, since every start of the dae
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
+import zmq
 from evdev import InputDevice
 from evdev import ecodes as e
 from virtual_devices import PEN_KEYS, SIZE_MM, TYPING_KEYS, Device, nodes_named
 
 from sketchd.client import Client, Subscriber
 from sketchd.model.folder import BUNDLED_MODEL
+from sketchd.protocol import RefusedError
 
 PATIENCE_S = 150
 CONFIG = Path("/etc/sketchd/config.toml")
@@ -57,6 +61,11 @@ def until(subscriber, topic, condition=lambda message: True):
         messages.append(subscriber.receive(PATIENCE_S))
         assert messages[-1], f"no {topic} after {[message.topic for message in messages[:-1]]}"
     return messages
+
+
+def as_json(value):
+    """Encoded once, for a request that is sent many times."""
+    return msgspec.Raw(msgspec.json.encode(value))
 
 
 def page_of(device, client):
@@ -246,6 +255,84 @@ def test_model_install_and_rollback_switch_the_service(client):
     assert client.status().model.path == "/var/lib/sketchd/model"
     sh("umask 077; sketchd model rollback")
     assert client.status().model.name == "bundled"
+
+
+class TestMemory:
+    """Emulation is slow, so the budget is lowered, and each case asks for somewhat more than it leaves."""
+
+    BUDGET_MB = 150
+    POINTS = tuple((step / 7, step % 97 / 3, step * 1.1) for step in range(17_500))  # 0.8 MB of JSON
+
+    @pytest.fixture(autouse=True, scope="class")
+    @classmethod
+    def lower_budget(cls):
+        config = CONFIG.read_text()
+        with Client(timeout=PATIENCE_S) as client:
+            CONFIG.write_text(f"memory_mb = {cls.BUDGET_MB}\n")
+            client.reload()
+            yield
+            for page in client.status().pages:
+                client.request("close", page=page)
+            CONFIG.write_text(config)
+            client.reload()
+
+    def test_a_suspended_listener_is_disconnected(self, client):
+        half = as_json([{"points": self.POINTS}])
+        with subprocess.Popen(["sketchd", "listen"], stdout=subprocess.PIPE) as listen:
+            try:
+                listen.stdout.readline()
+                listen.send_signal(signal.SIGSTOP)
+                for turn in range(62):
+                    client.request("load", strokes=half, symbols=[], append=turn % 2 == 1)
+            finally:
+                listen.kill()
+        wait_for(lambda: "hung up on subscribers" in sh("journalctl --unit=sketchd"))
+        client.close_page()
+
+    def test_sixteen_huge_requests_are_not_read(self, client):
+        with (
+            zmq.Context.instance().socket(zmq.DEALER) as dealer,
+            dealer.get_monitor_socket(zmq.EVENT_DISCONNECTED) as hang_ups,
+        ):
+            dealer.linger = 0
+            dealer.connect(client.endpoint)
+            body = b" " * 60_000_000
+            for _ in range(16):
+                dealer.send(body, copy=False)
+            for _ in range(16):
+                assert hang_ups.poll(1000 * PATIENCE_S)
+                hang_ups.recv_multipart()
+            dealer.disable_monitor()
+
+    def test_one_full_page_and_a_pen_fit_but_no_second_page(self, pen, client):
+        tenth = as_json([{"points": [[0, 0, 0]] * 20_000}] * 5)
+
+        def fill(page):
+            for _ in range(10):
+                client.request("load", page=page, strokes=tenth, symbols=[], append=True)
+
+        fill("first")
+        with pytest.raises(RefusedError, match="its pages fill"):
+            fill("second")
+        pen.draw("star")
+        wait_for(lambda: [symbol.label for symbol in client.snapshot(pen.page).symbols] == ["star"])
+
+    def test_too_many_long_examples_are_refused(self, client):
+        line = msgspec.json.encode({"word": "long", "drawing": [list(zip(*self.POINTS, strict=True))]})
+        for number in range(30):
+            path = Path(f"/var/lib/sketchd/taught/{number}.ndjson")
+            path.write_bytes(line)
+            shutil.chown(path, "sketchd")
+        with pytest.raises(RefusedError, match="does not fit"):
+            client.request("examples", label="long")
+        client.forget("long")
+
+    def test_all_that_was_within_the_budget_and_under_the_units_limit(self):
+        assert Path("/sys/fs/cgroup/system.slice/sketchd.service/memory.max").read_text() == f"{384 << 20}\n"
+        assert service("NRestarts") == "0"
+        [peak_kib] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{service('MainPID')}/status").read_text())
+        print(f"peak: {(peak_mb := int(peak_kib) * 1024 / 10**6):.0f} MB")
+        assert peak_mb < 1.05 * self.BUDGET_MB  # the daemon works from estimates
 
 
 def test_a_user_outside_the_group_gets_nothing(pen):
