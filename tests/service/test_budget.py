@@ -64,6 +64,10 @@ def test_the_unit_allows_more_than_the_default_budget():
     assert Config().memory_mb < 256 < int(re.search(r"^MemoryMax=(\d+)M$", unit, re.MULTILINE)[1]) < 512
 
 
+def test_the_daemon_takes_no_huge_pages(daemon):
+    assert "THP_enabled:\t0" in Path(f"/proc/{daemon.process.pid}/status").read_text()
+
+
 def test_history_goes_and_then_a_stalled_subscribers_backlog_and_it_recovers(with_room, places):
     daemon = with_room(12)
     client, stalled = daemon.client(page="edited"), daemon.subscriber()

@@ -8,8 +8,9 @@ from pathlib import Path
 
 SWITCH_INTERVAL_S = 0.0005  # how long busy Python keeps the pens' thread waiting; the default is 5 ms
 
-_LIBC = ctypes.CDLL(None)  # only glibc has the functions that are used here
+_LIBC = ctypes.CDLL(None)  # only glibc has mallopt and malloc_trim
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from <malloc.h>
+_PR_SET_THP_DISABLE = 41  # from <linux/prctl.h>
 _LARGE_BLOCK_BYTES = 512 << 10  # more than a stroke needs at once, so that strokes cost no page faults
 
 
@@ -17,6 +18,7 @@ def prepare_process() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     _keep_ink_out_of_core_dumps()
     _give_large_blocks_back()
+    _refuse_huge_pages()
 
 
 def resident_bytes() -> int:
@@ -41,3 +43,8 @@ def _give_large_blocks_back() -> None:
         mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK_BYTES)
         mallopt(_M_ARENA_MAX, 1)  # so that what one thread has freed is of use to the others
+
+
+def _refuse_huge_pages() -> None:
+    """Debian's kernel hands out memory 2 MB at a time if it can, which the budget's estimates leave out."""
+    _LIBC.prctl(_PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
