@@ -260,7 +260,8 @@ def test_model_install_and_rollback_switch_the_service(client):
 class TestMemory:
     """Emulation is slow, so the budget is lowered, and each case asks for somewhat more than it leaves."""
 
-    BUDGET_MB = 150
+    BUDGET_MB = 160
+    MARGIN_MB = 16  # for the error of the daemon's estimates: the default budget is this far under 256 MB
     POINTS = tuple((step / 7, step % 97 / 3, step * 1.1) for step in range(17_500))  # 0.8 MB of JSON
 
     @pytest.fixture(autouse=True, scope="class")
@@ -282,7 +283,7 @@ class TestMemory:
             try:
                 listen.stdout.readline()
                 listen.send_signal(signal.SIGSTOP)
-                for turn in range(62):
+                for turn in range(80):
                     client.request("load", strokes=half, symbols=[], append=turn % 2 == 1)
             finally:
                 listen.kill()
@@ -319,7 +320,7 @@ class TestMemory:
 
     def test_too_many_long_examples_are_refused(self, client):
         line = msgspec.json.encode({"word": "long", "drawing": [list(zip(*self.POINTS, strict=True))]})
-        for number in range(30):
+        for number in range(50):
             path = Path(f"/var/lib/sketchd/taught/{number}.ndjson")
             path.write_bytes(line)
             shutil.chown(path, "sketchd")
@@ -332,7 +333,7 @@ class TestMemory:
         assert service("NRestarts") == "0"
         [peak_kib] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{service('MainPID')}/status").read_text())
         print(f"peak: {(peak_mb := int(peak_kib) * 1024 / 10**6):.0f} MB")
-        assert peak_mb < 1.05 * self.BUDGET_MB  # the daemon works from estimates
+        assert peak_mb < self.BUDGET_MB + self.MARGIN_MB
 
 
 def test_a_user_outside_the_group_gets_nothing(pen):
