@@ -11,6 +11,7 @@ import svgelements
 
 import sketchd
 from sketchd.model.scoring import Model
+from sketchd.model.taught import Taught
 from sketchd.page import history
 from sketchd.protocol import Snapshot
 from sketching import without_ids
@@ -232,6 +233,24 @@ def test_a_large_erase_reads_only_what_it_tore():
     page.erase(range(2, 36, 3))
     assert [symbol.label for symbol in page.symbols] == ["rectangle"] * 12 + ["line"] * 12
     assert page.symbols[:12] == boxes
+
+
+def test_an_erase_compares_only_new_runs_with_taught_examples(monkeypatch):
+    spokes = [[[0, 0], [50 * np.cos(turn), 50 * np.sin(turn)]] for turn in np.arange(12) / 2]
+    boxes = [np.multiply(BOX, 1 + row / 7) + np.array((0, 400 * row)) for row in range(30)]
+    page, compared, likeness = sketchd.Page(sketchd.teach("sun", spokes)), [], Taught.likeness
+
+    def watched(self, groups):
+        compared.extend(zip(groups.sizes.tolist(), groups.diagonal.round(2).tolist(), strict=True))
+        return likeness(self, groups)
+
+    monkeypatch.setattr(Taught, "likeness", watched)
+    for points in boxes:
+        page.add(points)
+    runs, compared[:] = {each for each in compared if each[0] > 2}, []
+    page.erase([15])
+    assert len(compared) > 10
+    assert runs.isdisjoint(compared)
 
 
 @pytest.mark.parametrize("is_asked_for", [True, False])

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from math import sqrt
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ import numpy as np
 from sketchd.features.arrays import Floats, Indices, squashed
 from sketchd.features.context import Context
 from sketchd.features.groups import Groups
+from sketchd.features.pieces import Piece
 from sketchd.features.sheet import NO_UNIT
 from sketchd.model.likeness import network
 from sketchd.model.scoring import Model
@@ -37,9 +39,18 @@ class Alike(NamedTuple):
     rows: Floats  # the inputs of the context network
 
 
+class _Compared(NamedTuple):
+    """The runs that end at one unit, as they were when they were last compared."""
+
+    pieces: list[Piece]  # of the longest. Unlike a unit's number, a piece is never used again for other ink
+    alike_sizes: list[int]
+
+
 class Matches:
     def __init__(self, model: Model, context: Context, measurements: Measurements) -> None:
         self._model, self._context, self._sheet = model, context, context.sheet
+        self._measurements = measurements
+        self._compared: dict[int, _Compared] = {}  # by the last unit
         self._sizes = sorted(size for size in model.taught.sizes if size <= _MOST_UNITS)
         self.longest = max(self._sizes, default=0)
         self.scores = Scores(measurements, partial(_score, model.taught))
@@ -78,20 +89,31 @@ class Matches:
     ) -> Alike | None:
         """Among the runs that end at these units, and the groups that the model has proposed."""
         # The affinities were never trained on these symbols, so every run is tried.
-        longest = (self._longest_run(last, withheld) for last in ends)
-        runs = [run[-size:] for run in longest for size in self._sizes if size <= len(run)]
+        runs = [run for last in ends for run in self._runs_to_compare(last, withheld)]
         if not (groups := list(dict.fromkeys((*runs, *proposed)))):
             return None
         scores = self.scores.of(groups)
         if not len(kept := (scores[:, 2:].max(axis=1) > 0).nonzero()[0]):
             return None
         groups = [groups[row] for row in kept]
+        for run in set(runs).intersection(groups):
+            self._compared[run[-1]].alike_sizes.append(len(run))
         diagonals, ink, likeness = scores[kept, 0], scores[kept, 1], scores[kept, 2:]
         best, labels = likeness.max(axis=1), likeness.argmax(axis=1)
         sizes = np.array([len(units) for units in groups])
         counts = np.log((sizes / self._model.taught.usual_units[labels], sizes))
         own = np.column_stack((best, *counts, np.log1p(ink), self._margins(groups, labels, best)))
         return Alike(groups, diagonals, likeness, context_rows(own, groups, self._context, lattice))
+
+    def _runs_to_compare(self, last: int, withheld: Container[int]) -> list[Members]:
+        """Likeness depends only on a run's own ink, so a run that was unlike every example is left out."""
+        run = self._longest_run(last, withheld)
+        pieces = self._measurements.pieces(run)
+        earlier = self._compared.get(last, _Compared([], []))
+        same = sum(takewhile(bool, map(is_, reversed(pieces), reversed(earlier.pieces))))
+        self._compared[last] = _Compared(pieces, [])
+        sizes = (size for size in self._sizes if size > same or size in earlier.alike_sizes)
+        return [run[-size:] for size in sizes if size <= len(run)]
 
     def _longest_run(self, last: int, withheld: Container[int]) -> Members:
         """It stops at withheld ink, which can be in no symbol. In a large erase most ink is withheld."""
