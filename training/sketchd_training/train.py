@@ -46,16 +46,16 @@ def train(
     most = longest_symbol(truth, examples.labels, recipe.units)
     manifest = new_manifest(preset.name, examples.labels, examples.shapeless * groups, most, recipe)
     checkpoint = Checkpoint(manifest, hmms={}, estimators={}, sample_rows={})
-    by_writer, folds = examples.by_writer, len(examples.folds)
+    by_writer, folds, is_short = examples.by_writer, len(examples.folds), examples.are_few
     # Networks learn from the made-up pages more than from the few examples on them, so halves are enough.
-    network_folds = 2 if examples.are_few else folds
+    network_folds = 2 if is_short else folds
     del examples  # the ink is all measured, and can take much memory
     _return_freed_memory()
 
     done, fits = count(), _count_fits(preset, folds, network_folds)
     with Fitter(checkpoint, rng, lambda name: progress(name, next(done), fits), network_folds) as fitter:
         if isinstance(rule, Grouping):
-            corpus, probabilities = _fit_with_grouping(truth, preset, rule, fitter, rng)
+            corpus, probabilities = _fit_with_grouping(truth, preset, rule, fitter, rng, is_short=is_short)
         else:
             corpus, probabilities = _fit_with_bounds(truth, preset, rule, fitter, rng)
         fitter.collect()
@@ -83,12 +83,12 @@ def _return_freed_memory() -> None:
 
 
 def _fit_with_grouping(
-    truth: Truth, preset: Preset, rule: Grouping, fitter: Fitter, rng: Generator
+    truth: Truth, preset: Preset, rule: Grouping, fitter: Fitter, rng: Generator, *, is_short: bool
 ) -> tuple[Corpus, Floats]:
     """Gives the corpus and its held-out probabilities."""
     manifest = fitter.checkpoint.manifest
     assert preset.recipe.context  # the grouping network reads their estimates
-    context = fit_context(truth, preset.recipe.context, fitter, rng)
+    context = fit_context(truth, preset.recipe.context, fitter, rng, is_short=is_short)
     proposals = propose(context, preset.recipe.context, manifest.max_units)
     corpus, proposed = build_corpus(truth, manifest.labels, proposals, rng)
     del proposals  # most were not kept

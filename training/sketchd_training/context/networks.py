@@ -29,15 +29,24 @@ ROLES = Network(hidden=(128, 64), passes=10)
 
 _MOST_UNITS = 150_000  # besides those of synthetic pages
 _MOST_PAIRS = 300_000  # and one more for each unit of those
+# In a short training. With ten examples a label, more than this found symbols on real pages no better.
+_SHORT_LEAST_UNITS, _SHORT_UNITS_AN_EXAMPLE, _SHORT_PAIRS_A_UNIT = 4000, 40, 2.5
 _PLAIN_WRITING = 4  # log odds
 _BATCH = 512
 
 
-def fit_context(truth: Truth, networks: ContextNetworks, fitter: Fitter, rng: Generator) -> Context:
+def fit_context(
+    truth: Truth, networks: ContextNetworks, fitter: Fitter, rng: Generator, *, is_short: bool
+) -> Context:
     """The first of the truth's pages with held-out estimates. A unit's number is one more than its index."""
     assert networks.writing  # only released models lack it
-    fitting = _Fitting(truth, networks.writing, fitter)
-    fitting.fit_affinities(networks.affinities, rng)
+    most_units, most_pairs = _MOST_UNITS, _MOST_PAIRS
+    if is_short:
+        examples = sum(item.is_original for item in truth.items)
+        most_units = max(_SHORT_LEAST_UNITS, _SHORT_UNITS_AN_EXAMPLE * examples)
+        most_pairs = int(_SHORT_PAIRS_A_UNIT * most_units)
+    fitting = _Fitting(truth, networks.writing, fitter, most_units)
+    fitting.fit_affinities(networks.affinities, most_pairs, rng)
     fitting.fit_roles(networks.roles)
     return fitting.context
 
@@ -50,9 +59,9 @@ def propose(context: Context, networks: ContextNetworks, most_units: int) -> lis
 
 
 class _Fitting:
-    def __init__(self, truth: Truth, writing: Writing, fitter: Fitter) -> None:
+    def __init__(self, truth: Truth, writing: Writing, fitter: Fitter, most_units: int) -> None:
         self._truth, self._fitter, manifest = truth, fitter, fitter.checkpoint.manifest
-        most = min(_MOST_UNITS, truth.units_on["practice"]) + truth.units_on["synthetic"]
+        most = min(most_units, truth.units_on["practice"]) + truth.units_on["synthetic"]
         starts = truth.page_starts[: truth.page_starts.searchsorted(most) + 1]
         network = fitter.checkpoint.copied[writing.name] = WRITING_NETWORK.read_bytes()
         sheet, log_odds = lay_pages(truth.units, truth.times_ms, starts, writing, network)
@@ -62,7 +71,7 @@ class _Fitting:
         role_of = {label: role for role, label in enumerate(manifest.labels + manifest.shapeless, start=1)}
         self._roles = truth.of_units([role_of.get(item.label, 0) for item in truth.items], 0)[: len(sheet)]
 
-    def fit_affinities(self, network: Affinities, rng: Generator) -> None:
+    def fit_affinities(self, network: Affinities, most_pairs: int, rng: Generator) -> None:
         """Pairs are apart (0), in one symbol (1), or in one item of another kind (2)."""
         sheet, units = self.context.sheet, self._units
         partners, item_of = sheet.partners[units], np.insert(self._truth.item_of, NO_UNIT, NO_ITEM)
@@ -77,7 +86,7 @@ class _Fitting:
         stands_for = np.where(
             (targets == 2) & (self.context.writing[units, IS_WRITING, None] > _PLAIN_WRITING), 4, 1
         )
-        most = _MOST_PAIRS + self._truth.units_on["synthetic"]
+        most = most_pairs + self._truth.units_on["synthetic"]
         kept = rng.random(worth.shape) < worth / stands_for * most / (worth / stands_for).sum()
         rows = [pair_rows(sheet, batch, network.blocks)[kept[batch - 1]] for batch in _batches(units)]
         weights = np.where(targets == 1, 1, stands_for * worth.clip(1) ** -0.5)[kept]
