@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from sketchd.features.pieces import cut, measure
 from sketchd.features.sheet import Sheet
-from sketchd.features.units import Units
+from sketchd.features.units import BATCH_STROKES, Units
 from sketchd.ink.drawing import Stroke
 from sketchd.model.context import Writing
 from sketchd_training.context import sheets
@@ -26,7 +26,7 @@ def pieces(count):
 
 
 def test_measuring_on_every_core_gives_the_same_units(monkeypatch):
-    monkeypatch.setattr(measuring, "_TASK_PIECES", 64)
+    monkeypatch.setattr(measuring, "_TASK_PIECES", BATCH_STROKES)
     ink = pieces(150)
     assert_array_equal(measuring.measure_on_every_core(ink, "strokes").rows, measure(ink, "strokes").rows)
 

@@ -12,8 +12,7 @@ from sketchd.features.resampling import SEGMENTS, resample
 from sketchd.ink.drawing import Stroke
 
 PRIMITIVE_FIELDS = 6
-BATCH_STROKES = 32  # resampled along one axis, so rounding grows with their number
-_FRAGMENTED_AT_ONCE = 64  # so that their tables fit in the processor's cache
+BATCH_STROKES = 128  # measured at once, so that their tables fit in the processor's cache
 
 _PATH = slice(0, 2 * (SEGMENTS + 1))
 _BOX = slice(_PATH.stop, _PATH.stop + 4)
@@ -33,7 +32,6 @@ class Units:
         rows = np.zeros((len(strokes), _DURATIONS.stop))
         for batch in slices(len(strokes), BATCH_STROKES):
             cls(rows[batch])._resample(strokes[batch])
-        for batch in slices(len(strokes), _FRAGMENTED_AT_ONCE):
             cls(rows[batch])._fragment(most_primitives)
         return cls(rows)
 

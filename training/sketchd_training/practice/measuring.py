@@ -12,7 +12,7 @@ from sketchd.features.units import BATCH_STROKES, Units
 from sketchd.ink.drawing import Stroke
 from sketchd_training.workers import in_parallel
 
-_TASK_PIECES = 64 * BATCH_STROKES
+_TASK_PIECES = 16 * BATCH_STROKES
 
 _Doubles = NDArray[np.float64]
 
