@@ -32,7 +32,9 @@ def stack(monkeypatch):
 
 def serving(stack, make):
     """One of the daemon's sockets, behind a relay."""
-    server = stack.enter_context(make(zmq.Context.instance()).socket)
+    context = zmq.Context()  # its own, since a monitor that is left behind would block ZeroMQ's thread
+    server = (owner := make(context)).socket
+    stack.callback(lambda _owner: context.destroy(linger=0), owner)  # the monitor must live until then
     server.rcvtimeo = PATIENCE_S * 1000
     stack.enter_context(bound_locally(server, "tcp://127.0.0.1:0"))
     return server, stack.enter_context(Relay(server.last_endpoint.decode()))
