@@ -11,41 +11,32 @@ import pytest
 import zmq
 
 from pen.pen_scripts import FRAME_MS, as_raw, frames, line
-from service.harness import NEVER_MS, PATIENCE_S, catch_up, connect, shape, sketchd, topics, until
+from service.harness import NEVER_MS, PATIENCE_S, catch_up, connect, shape, topics, until
 from sketchd import protocol
 from sketchd.client import PageCopy
 from sketchd.ink.drawing import Drawing, Stroke
 from sketchd.ink.lines import format_line, read_lines
 from sketchd.protocol import RefusedError
 from sketchd.service.demo_recording import SHAPES, write_recording
-from sketching import oval, polyline
+from sketching import assert_same_reading, oval, polyline, recognized
 
 [STAR], [RECTANGLE] = shape("star"), shape("rectangle")
 
 
-def recognized(path):
-    return [json.loads(line)["symbols"] for line in sketchd("recognize", "--json", path).stdout.splitlines()]
-
-
-def as_recognize_prints(symbols):
-    plain = json.loads(msgspec.json.encode(symbols))
-    return by_strokes({key: value for key, value in symbol.items() if key != "state"} for symbol in plain)
-
-
-def by_strokes(symbols):
-    return sorted(symbols, key=lambda symbol: symbol["strokes"])
+def printed_symbols(path):
+    return msgspec.convert(recognized(path), list[list[protocol.Symbol]])
 
 
 def assert_daemon_agrees_with_recognize(daemon, drawings, tmp_path):
     (path := tmp_path / "ink.ndjson").write_text("".join(format_line(drawing) + "\n" for drawing in drawings))
-    expected = recognized(path)
+    expected = printed_symbols(path)
     assert all(expected)
     subscriber, client = daemon.subscriber(), daemon.client()
     for drawing, symbols in zip(drawings, expected, strict=True):
         for stroke in drawing.strokes:
             client.stroke(stroke.points())
         catch_up(subscriber, client)
-        assert as_recognize_prints(list(subscriber.pages["default"].symbols.values())) == by_strokes(symbols)
+        assert_same_reading(subscriber.pages["default"].symbols.values(), symbols)
         client.close_page()
 
 
@@ -81,9 +72,9 @@ def test_a_replay_and_recognize_agree(start, tmp_path, kind):
     listener, copy = start("--replay", path, "--fast").listener("symbol."), PageCopy()
     for message in until(listener, "symbol.settled", lambda message: message.event.label == "star"):
         copy.apply(message.event)
-    [expected] = recognized(path)
-    assert [symbol["label"] for symbol in by_strokes(expected)] == list(SHAPES)
-    assert as_recognize_prints(list(copy.symbols.values())) == by_strokes(expected)
+    [expected] = printed_symbols(path)
+    assert [symbol.label for symbol in expected] == list(SHAPES)
+    assert_same_reading(copy.symbols.values(), expected)
 
 
 def test_the_wire_format_as_a_plain_zeromq_program_sees_it(daemon, places):
