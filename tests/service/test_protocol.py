@@ -55,7 +55,7 @@ def test_the_daemon_and_recognize_agree(daemon, tmp_path):
 def test_the_daemon_and_recognize_agree_on_real_pages(daemon, data_dir, tmp_path):
     drawings = [
         drawing
-        for name in ("circuits", "flowcharts")
+        for name in ("notes", "flowcharts")
         for drawing in islice(read_lines(data_dir / name / "dev.ndjson.gz"), 3)
     ]
     assert_daemon_agrees_with_recognize(daemon, drawings, tmp_path)
