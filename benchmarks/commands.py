@@ -94,7 +94,7 @@ def against_live_pages(name: str) -> tuple[str, str]:
 def rows(scratch: Path, models: Path, checkout: Path | None = None) -> Iterator[tuple[str, str]]:
     yield from on_icons(model_in(models, "nicicon"), scratch)
     yield from against(checkout.resolve(), scratch) if checkout else ()
-    yield from map(against_live_pages, ("notes", "flowcharts"))
+    yield from map(against_live_pages, ("notes", "flowcharts", "circuits"))
 
 
 if __name__ == "__main__":
