@@ -8,6 +8,7 @@ import stat
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -15,6 +16,9 @@ from sketchd.service import install
 from sketchd.service.errors import ServiceError
 
 CHECKOUT = Path(__file__).parent.parent
+PIP = sys.executable, "-m", "pip", "--quiet"
+
+with_wheel = pytest.mark.xdist_group("wheel")  # in one process, so that it is built once
 
 
 def run(*command, cwd, status=0):
@@ -24,19 +28,39 @@ def run(*command, cwd, status=0):
     return result.stdout + result.stderr
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_a_light_install_runs_the_demo_and_holds_the_service(origin, tmp_path):
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    if origin == "wheel":
-        run(*pip, "wheel", "--no-deps", CHECKOUT, cwd=tmp_path)
-        [requirement] = tmp_path.glob("*.whl")
-    elif (CHECKOUT / ".git").exists():
-        requirement = f"git+{CHECKOUT.as_uri()}"
-    else:
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return wheel_of(CHECKOUT, tmp_path_factory.mktemp("wheel"))
+
+
+def wheel_of(source, folder):
+    run(*PIP, "wheel", "--no-deps", source, cwd=folder)
+    [built] = folder.glob("*.whl")
+    return built
+
+
+@with_wheel
+def test_an_install_from_git_has_the_same_data_files(wheel, tmp_path):
+    """Uncommitted modules are left aside, so that this passes during work on the code."""
+    if not (CHECKOUT / ".git").exists():
         pytest.skip("this is not a git checkout")
+    ours, from_git = (
+        {
+            each.filename
+            for each in ZipFile(path).infolist()
+            if not re.search(r"\.py$|dist-info", each.filename)
+        }
+        for path in (wheel, wheel_of(f"git+{CHECKOUT.as_uri()}", tmp_path))
+    )
+    assert from_git == ours
+    assert any(name.endswith("sketchd.service") for name in from_git)
+
+
+@with_wheel
+def test_a_light_install_runs_the_demo_and_holds_the_service(wheel, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
     python, sketchd = tmp_path / "env/bin/python", tmp_path / "env/bin/sketchd"
-    run(*pip, "--python", python, "install", "--no-compile", requirement, cwd=tmp_path)
+    run(*PIP, "--python", python, "install", "--no-compile", wheel, cwd=tmp_path)
 
     assert "rectangle" in run(sketchd, "demo", cwd=tmp_path).split("symbol.settled")[1]
     assert "No module named 'sklearn'" in run(python, "-c", "import sklearn", cwd=tmp_path, status=1)

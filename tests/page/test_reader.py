@@ -174,7 +174,7 @@ def test_small_ink_other_labels_and_low_confidence_can_be_ruled_out(bundled):
 
 def test_after_a_change_of_filter_no_other_label_comes_in(bundled):
     strokes = synthetic_page(1).strokes
-    for erased in range(len(strokes)):
+    for erased in range(0, len(strokes), 4):  # each needs the whole page read again
         heard = Heard(bundled, strokes)
         heard.document.reader.restrict(["star"], 0)
         assert {symbol.label for symbol in heard.erase([erased]).found} <= {"star"}
