@@ -118,6 +118,15 @@ def test_remote_endpoints_admit_listed_clients_only(start, places):
     daemon.stop()
 
 
+def test_loopback_and_remote_clients_are_both_answered_again_and_again(start, places):
+    _, remote, keys = configure_remote(places)
+    local = free_endpoints()[0]
+    start("--control", local)
+    for page, endpoint, its_keys in ("near", local, None), ("far", remote, keys):
+        with Client(endpoint, page=page, keys=its_keys, timeout=PATIENCE_S) as client:
+            assert [client.stroke([[x, 0]]) for x in range(3)] == [0, 1, 2]
+
+
 def test_remote_endpoints_need_a_secret_key_and_a_client(unbound, tmp_path):
     public, secret = zmq.auth.create_certificates(tmp_path, "server")
     (empty := tmp_path / "empty").mkdir()

@@ -63,8 +63,6 @@ def bound_remotely(remote: Remote, publish: zmq.Socket[bytes], control: zmq.Sock
     authenticator.start()
     try:
         authenticator.configure_curve(_ZAP_DOMAIN, remote.client_keys)
-        # ZeroMQ queues each client's key like a request, and never gives that place in the queue back.
-        control.rcvhwm = int(control.rcvhwm) + 1
         for socket, endpoint in ((publish, remote.publish), (control, remote.control)):
             if endpoint is None:
                 continue

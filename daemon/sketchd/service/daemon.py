@@ -23,6 +23,7 @@ from sketchd.errors import SketchdError
 from sketchd.pen.events import SourceEvent
 from sketchd.pen.handover import weight_of
 from sketchd.pen.source import REPLAY_ID, PenSource
+from sketchd.places import ipc_path
 from sketchd.protocol import PEN_PAGE_PREFIX, Counters, ModelStatus, PageSettings, PenTravelled, Status
 from sketchd.service.binding import bound_locally, bound_remotely, key_files
 from sketchd.service.budget import Budget
@@ -132,8 +133,11 @@ class Daemon:
         self._publisher = Publisher(context)
         self._requests = RequestSocket(context)
         stack.enter_context(bound_locally(self._publisher.socket, self._config.publish))
+        if self._config.remote and not ipc_path(self._config.control):
+            self._requests.expect_credentials()  # the authenticator sees TCP clients on loopback too
         stack.enter_context(bound_locally(self._requests.socket, self._config.control))
         if self._config.remote:
+            self._requests.expect_credentials()
             stack.enter_context(
                 bound_remotely(self._config.remote, self._publisher.socket, self._requests.socket)
             )

@@ -58,6 +58,13 @@ class RequestSocket:
         clients = len(self.replies.connections) if self._is_full else 0
         return self._unanswered_bytes + clients * _HELD_FOR_A_CLIENT * MAX_REQUEST_BYTES
 
+    def expect_credentials(self) -> None:
+        """Call before binding an endpoint whose clients pass through an authenticator.
+
+        ZeroMQ queues each one's credential like a request, and never gives that place in the queue back.
+        """
+        self.socket.rcvhwm = _HELD_FOR_A_CLIENT
+
     def receive(self) -> list[Incoming]:
         """Call when the socket is readable. With few clients it reads one request, or none if it is full.
 
