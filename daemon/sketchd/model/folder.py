@@ -7,12 +7,12 @@ of the manifest switches over. A crash at any moment leaves one whole model.
 import os
 import re
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
 from sketchd.errors import ModelError
-from sketchd.model.checksums import checksum_of
 from sketchd.model.disk import explained, staging_in, sync
 from sketchd.model.examples import ExampleFolder
 from sketchd.model.hmm import Hmms
@@ -63,7 +63,7 @@ def write_model(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) ->
     """Store `files`, named <part>.npz or <part>.onnx, in a new or empty folder or over an earlier model."""
     parts, contents = {}, {}
     for file, content in files.items():
-        name, digest = Path(file), checksum_of(content)
+        name, digest = Path(file), sha256(content).hexdigest()
         parts[name.stem] = StoredPart(f"{name.stem}-{digest[:12]}{name.suffix}", digest)
         contents[parts[name.stem].file] = content
     _store(folder, contents | {MANIFEST: encode_manifest(msgspec.structs.replace(manifest, parts=parts))})
@@ -113,7 +113,7 @@ def _read(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
     manifest = decode_manifest(encoded)
     contents = {part.file: (folder / part.file).read_bytes() for part in manifest.parts.values()}
     for part in manifest.parts.values():
-        if checksum_of(contents[part.file]) != part.sha256:
+        if sha256(contents[part.file]).hexdigest() != part.sha256:
             raise ModelError(f"{part.file} is damaged: it does not match its checksum")
     return manifest, contents | {MANIFEST: encoded}
 

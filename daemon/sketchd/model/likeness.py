@@ -7,6 +7,7 @@ vectors plus both biases. A bias is lower for ink that is easily mistaken, such 
 """
 
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -19,7 +20,6 @@ from sketchd.features.course import course, turn_maps
 from sketchd.features.groups import Groups
 from sketchd.features.layout import layout
 from sketchd.features.maps import direction_maps
-from sketchd.model.checksums import checksum_of
 from sketchd.model.disk import explained
 from sketchd.model.onnx_part import OnnxPart
 
@@ -97,6 +97,6 @@ def network(name: NetworkName) -> OnnxPart:
     """Loaded on first use, so that a daemon with no examples does not hold it."""
     checksum, file = manifest().sha256[name], FOLDER / f"{name}.onnx"
     with explained(f"cannot use {FOLDER}"):
-        if checksum_of(file.read_bytes()) != checksum:
+        if sha256(file.read_bytes()).hexdigest() != checksum:
             raise ModelError(f"{file.name} does not match its checksum; install sketchd again")
         return OnnxPart(file)

@@ -1,12 +1,12 @@
 """manifest.json: what a model folder holds, and the checksums that show it is whole."""
 
+from hashlib import sha256
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 
 from sketchd.errors import ModelError
 from sketchd.features import FEATURE_VERSION
-from sketchd.model.checksums import checksum_of
 from sketchd.model.migration import from_version_1
 from sketchd.model.recipe import Recipe
 
@@ -100,4 +100,4 @@ def _decode(content: bytes, kind: type[_T]) -> _T:
 
 
 def _checksum(fields: dict[str, Any]) -> str:
-    return checksum_of(msgspec.json.encode(fields | {"checksum": ""}, order="sorted"))
+    return sha256(msgspec.json.encode(fields | {"checksum": ""}, order="sorted")).hexdigest()
