@@ -95,9 +95,9 @@ class Document:
 
     # Edits
 
-    def add(self, entry: Entry, stroke_id: int | None = None) -> tuple[int, list[SymbolEvent]]:
-        """Returns the stroke's id, which is a new one unless it is given, and the events for symbols."""
-        stroke_id = self.ink.entries.new_id() if stroke_id is None else stroke_id
+    def add(self, entry: Entry) -> tuple[int, list[SymbolEvent]]:
+        """Returns the stroke's id, and the events for symbols."""
+        stroke_id = self.ink.entries.new_id()
         self.ink.put(stroke_id, entry)
         return stroke_id, self.apply(self.reader.add(stroke_id))
 

@@ -75,7 +75,7 @@ class Backlog:
             self._announce(sentence(error))
         except RefusedError as error:
             self._announce(sentence(error))
-            if error.code in _FAULTS_OF_STROKE:
+            if error.code in _FAULTS_OF_STROKE:  # a tab drops a stroke only once it has heard that it waits
                 del self._waiting[0]
                 self._announce(sentence(error))
         else:

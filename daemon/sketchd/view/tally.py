@@ -81,7 +81,6 @@ def _obstacle(path: Path, entries: list[Entry], check: CheckTrainable, with_shap
     try:
         check([entry.drawing for entry in entries], with_shapes)
     except SketchdError as error:
-        return sentence(
-            re.sub(rf"^{re.escape(str(path))}:\d+: ", "", str(error))
-        )  # the page shows no line numbers
+        # The page shows no line numbers.
+        return sentence(re.sub(rf"^{re.escape(str(path))}:\d+: ", "", str(error)))
     return None
